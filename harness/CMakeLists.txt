@@ -21,14 +21,14 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/cases/*.yaml" "${PROJECT_SOURCE_DIR}/cases/*/*.yaml"
   "${PROJECT_SOURCE_DIR}/kernels/*.cl" "${PROJECT_SOURCE_DIR}/kernels/*/*.cl"
   "${PROJECT_SOURCE_DIR}/kernels/*/*.h" "${PROJECT_SOURCE_DIR}/kernels/include/clvet/*.h"
-  "${PROJECT_SOURCE_DIR}/kernels/lib/*/*.cl" "${PROJECT_SOURCE_DIR}/harness/repro/templates/*")
+  "${PROJECT_SOURCE_DIR}/kernels/lib/*/*.cl" "${PROJECT_SOURCE_DIR}/harness/commands/repro/templates/*")
 list(FILTER embedded EXCLUDE REGEX "^kernels/faulty/")
 clvet_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded.c" embedded_files "${PROJECT_SOURCE_DIR}" ${embedded})
 
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
-file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.c)
+set(commands "${CMAKE_CURRENT_SOURCE_DIR}/commands/main.c")
 list(REMOVE_ITEM sources ${commands})
-include(mutate/Libclang.cmake)
+include(commands/mutate/Libclang.cmake)
 
 # Everything but the command line, so that tests and fuzzers can link it.
 add_library(clvet_harness STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
@@ -43,7 +43,7 @@ target_link_libraries(clvet_harness PUBLIC
 file(RELATIVE_PATH reports_from_bindir
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clvet/reports")
 add_executable(clvet ${commands})
-target_compile_definitions(clvet PRIVATE
+target_compile_definitions(clvet_harness PRIVATE
   CLVET_PYTHON="${CLVET_PYTHON}" CLVET_REPORTS_FROM_BINDIR="${reports_from_bindir}")
 target_link_libraries(clvet PRIVATE clvet_harness)
 add_executable(clvet::program ALIAS clvet)

@@ -94,7 +94,7 @@ static void report_failure(const Execution *execution, const clvet_report *repor
         build_log_report(report->message + strlen(first_line), first_line,
                          execution->plan->group->suite->files, outcome);
     else if (report->cl_error != CL_SUCCESS)
-        outcome_find(outcome, KIND_API_ERROR, "libclvet: %s", report->message);
+        outcome_add(outcome, KIND_API_ERROR, "libclvet: %s", report->message);
     else
         outcome_stop(outcome, STATUS_ERROR, "libclvet refuses the call: %s", report->message);
 }

@@ -1,7 +1,7 @@
 /* `call: {reduce: ...}`: clvet_reduce(), or clvet_reduce_parts() with a queue for each part. */
 #include "calls/call.h"
 #include "calls/library.h"
-#include "suite/format.h"
+#include "plan/format.h"
 
 #include <inttypes.h>
 

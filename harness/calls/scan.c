@@ -1,7 +1,7 @@
 /* `call: {scan: ...}`: clvet_scan(). */
 #include "calls/call.h"
 #include "calls/library.h"
-#include "suite/format.h"
+#include "plan/format.h"
 
 typedef struct {
     Route route;

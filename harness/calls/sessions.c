@@ -1,6 +1,6 @@
 #include "calls/sessions.h"
 
-#include "worker/ids.h"
+#include "engines/ids.h"
 #include "worker/memory.h"
 
 #include <string.h>
@@ -134,9 +134,9 @@ static bool check_guard(const Runtime *runtime, const Guarded *guarded, bool aft
     for (size_t i = 0; i < guard; i++)
         changed += zone[i] != poison;
     if (changed)
-        outcome_find(outcome, KIND_OUT_OF_BOUNDS,
-                     "libclvet changed %zu bytes %s a scratch buffer of %zu bytes", changed,
-                     after ? "past the end of" : "before the start of", guarded->bytes);
+        outcome_add(outcome, KIND_OUT_OF_BOUNDS,
+                    "libclvet changed %zu bytes %s a scratch buffer of %zu bytes", changed,
+                    after ? "past the end of" : "before the start of", guarded->bytes);
     return true;
 }
 

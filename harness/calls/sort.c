@@ -1,7 +1,7 @@
 /* `call: {sort: ...}`: clvet_sort() for a plain vector, and otherwise clvet_sort_axis(). */
 #include "calls/call.h"
 #include "calls/library.h"
-#include "suite/format.h"
+#include "plan/format.h"
 
 #include <string.h>
 

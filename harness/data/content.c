@@ -1,7 +1,7 @@
 #include "data/content.h"
 
+#include "core/random.h"
 #include "support/error.h"
-#include "support/random.h"
 
 static void write_pattern(const Content *content, const View *view, void *target)
 {

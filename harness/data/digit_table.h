@@ -2,7 +2,7 @@
  * can be fed and judged alone. Keys fall into blocks, and a block into equal runs, one per item. */
 #pragma once
 
-#include "data/view.h"
+#include "core/view.h"
 
 typedef enum {
     DIGIT_COUNTS,        /* [block][digit]: the digit's count in the block */

@@ -1,7 +1,7 @@
 #include "data/patterns.h"
 
-#include "data/interval.h"
-#include "support/random.h"
+#include "core/interval.h"
+#include "core/random.h"
 
 static bool is_float(const Draw *draw)
 {

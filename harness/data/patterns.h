@@ -1,7 +1,7 @@
 /* Input patterns. An element depends only on the seed and its place, never on the platform. */
 #pragma once
 
-#include "data/type.h"
+#include "core/type.h"
 
 typedef struct {
     int64_t at, start;

@@ -1,6 +1,6 @@
 /* `equals`: a view holds given contents. */
 #include "oracles/tolerance.h"
-#include "suite/format.h"
+#include "plan/format.h"
 
 typedef struct {
     View view;

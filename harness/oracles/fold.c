@@ -1,7 +1,7 @@
 #include "oracles/fold.h"
 
-#include "data/interval.h"
-#include "data/poison.h"
+#include "core/interval.h"
+#include "core/poison.h"
 
 #include <inttypes.h>
 #include <limits.h>

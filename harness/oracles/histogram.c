@@ -1,6 +1,6 @@
 /* `histogram`: each slice of counts has how many of its slice's integers fall in each bin. */
 #include "oracles/mismatches.h"
-#include "suite/format.h"
+#include "plan/format.h"
 
 #include <inttypes.h>
 

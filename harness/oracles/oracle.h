@@ -2,10 +2,10 @@
  * a row in oracles.c. They are plain C, and share no code with what they judge. */
 #pragma once
 
+#include "core/outcome.h"
 #include "oracles/export.h"
 #include "plan/planner.h"
 #include "suite/shape.h"
-#include "support/outcome.h"
 
 /* The bytes of each buffer, by its index in the plan. */
 typedef struct {

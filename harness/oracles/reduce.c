@@ -1,8 +1,8 @@
 /* `reduce`: one result for each slice, or partial results that fold to it. */
-#include "data/poison.h"
+#include "core/poison.h"
 #include "oracles/fold.h"
 #include "oracles/mismatches.h"
-#include "suite/format.h"
+#include "plan/format.h"
 
 #include <inttypes.h>
 
@@ -142,9 +142,9 @@ static void report_total(const Reduce *reduce, const Evidence *evidence, uint64_
         g_string_append_printf(detail, "\n%s[%" PRIu64 "] is %s%s", view_name(evidence, output),
                                index, text, unwritten ? "; never written" : "");
     }
-    json_t *finding = outcome_find(outcome, KIND_MISMATCH, "'%s' does not fold to the %s of '%s'",
-                                   view_name(evidence, output), op_names[reduce->op],
-                                   view_name(evidence, &reduce->input));
+    json_t *finding = outcome_add(outcome, KIND_MISMATCH, "'%s' does not fold to the %s of '%s'",
+                                  view_name(evidence, output), op_names[reduce->op],
+                                  view_name(evidence, &reduce->input));
     json_set_text(finding, "detail", detail->str);
 }
 

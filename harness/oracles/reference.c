@@ -1,7 +1,7 @@
 /* `reference`: other kernels, run on the same inputs, leave the same outputs. */
-#include "data/poison.h"
+#include "core/poison.h"
 #include "oracles/tolerance.h"
-#include "suite/format.h"
+#include "plan/format.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* `scan`: each output is the fold of the inputs up to it. */
 #include "oracles/fold.h"
 #include "oracles/mismatches.h"
-#include "suite/format.h"
+#include "plan/format.h"
 
 typedef struct {
     View input, output;

@@ -1,7 +1,7 @@
 /* `sort`: each slice is in order, has the pairs it had bit for bit, and perhaps is stable. */
 #include "oracles/sort.h"
 
-#include "suite/format.h"
+#include "plan/format.h"
 
 #include <inttypes.h>
 
@@ -109,9 +109,9 @@ static void judge(const void *settings, const Evidence *evidence, Outcome *outco
     for (uint64_t slice = 0; slice < sort->keys.slices; slice++) {
         SortSlice subject = take_slice(sort, evidence, slice);
         if (subject.length < FAR_TOO_LONG) {
-            if (subject.length < LONG_SLICE || sort_screen(&subject, NULL) != SCREEN_RIGHT)
+            if (subject.length < LONG_SLICE || sort_judge_long(&subject, NULL) != SCREEN_RIGHT)
                 sort_judge_exactly(&subject, &faults);
-        } else if (sort_screen(&subject, &faults) == SCREEN_UNDECIDED) {
+        } else if (sort_judge_long(&subject, &faults) == SCREEN_UNDECIDED) {
             outcome_stop(outcome, STATUS_ERROR,
                          "in slices this long, only values that ascend show stability; "
                          "fill them with 'index'");

@@ -1,5 +1,5 @@
 /* The parts of the sort oracle. sort.c reads the check and reports; each slice is judged by
- * sort_exact.c, unless it is long and sort_screen.c finds it right. */
+ * sort_exact.c, unless it is long and sort_judge_long.c finds it right. */
 #pragma once
 
 #include "oracles/mismatches.h"
@@ -91,4 +91,4 @@ typedef enum {
 } Screening;
 
 /* Takes one pass and no memory. Adds the first fault to `faults`, unless that is NULL. */
-Screening sort_screen(const SortSlice *subject, SortFaults *faults);
+Screening sort_judge_long(const SortSlice *subject, SortFaults *faults);

@@ -1,6 +1,6 @@
 #include "oracles/tolerance.h"
 
-#include "data/poison.h"
+#include "core/poison.h"
 
 #include <math.h>
 

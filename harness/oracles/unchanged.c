@@ -1,6 +1,6 @@
 /* `unchanged`: views hold the bits that they held before the first step. */
 #include "oracles/tolerance.h"
-#include "suite/format.h"
+#include "plan/format.h"
 
 typedef struct {
     size_t count;

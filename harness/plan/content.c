@@ -1,7 +1,7 @@
 /* Reads a buffer's `fill`, or the contents that a check expects. */
 #include "plan/planner.h"
 
-#include "support/random.h"
+#include "core/random.h"
 
 #include <errno.h>
 #include <inttypes.h>

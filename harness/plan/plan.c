@@ -1,9 +1,9 @@
 #include "plan/plan.h"
 
+#include "core/random.h"
 #include "oracles/oracle.h"
 #include "plan/scope.h"
 #include "support/error.h"
-#include "support/random.h"
 
 enum {
     CASE_COST = 2000, /* what a case and a step cost however little they do */

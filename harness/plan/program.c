@@ -1,6 +1,6 @@
 #include "plan/program.h"
 
-#include "suite/source.h"
+#include "source/assemble.h"
 
 /* `<clvet/interval.h>` stays as it is, for source_assemble() to find. */
 static GStrv read_paths(Planner *planner, const Node *list)

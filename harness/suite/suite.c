@@ -1,7 +1,7 @@
 #include "suite/suite.h"
 
+#include "plan/format.h"
 #include "suite/expr.h"
-#include "suite/format.h"
 #include "suite/matrix.h"
 #include "support/error.h"
 #include "support/limits.h"

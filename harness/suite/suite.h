@@ -1,8 +1,8 @@
 /* A suite file, read and checked against the format. */
 #pragma once
 
+#include "source/files.h"
 #include "suite/document.h"
-#include "suite/files.h"
 
 typedef enum {
     TIER_QUICK,

@@ -1,8 +1,8 @@
 /* Turns a compiler's log into a finding. */
 #pragma once
 
-#include "suite/files.h"
-#include "support/outcome.h"
+#include "core/outcome.h"
+#include "source/files.h"
 
 /* The message is the log's first error, or `fallback` if none has a place. `files` may be NULL. */
 void build_log_report(const char *log, const char *fallback, const Files *files, Outcome *outcome);

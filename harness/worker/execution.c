@@ -1,11 +1,11 @@
 #include "worker/execution.h"
 
-#include "bench/timing.h"
 #include "calls/call.h"
+#include "engines/ids.h"
 #include "worker/fit.h"
-#include "worker/ids.h"
 #include "worker/launch.h"
 #include "worker/programs.h"
+#include "worker/timing.h"
 
 static Program *build_for(const Execution *execution, const size_t shape[3])
 {
@@ -95,7 +95,7 @@ static bool run_step(Execution *execution, size_t index)
                       ? clEnqueueCopyBuffer(queue, execution->memory[step->from->index]->inner,
                                             to->inner, 0, 0, to->image->bytes, 0, NULL, NULL)
                       : clEnqueueWriteBuffer(queue, to->inner, CL_TRUE, 0, to->image->bytes,
-                                             image_data(to->image), 0, NULL, NULL);
+                                             host_buffer_data(to->image), 0, NULL, NULL);
     return api_check(execution->outcome, code, "writing '%s'", step->to->name);
 }
 
@@ -135,7 +135,7 @@ static bool run_script(Execution *execution)
 
 GPtrArray *execution_run(Execution *execution, const GPtrArray *before)
 {
-    g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func((GDestroyNotify)image_free);
+    g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func((GDestroyNotify)host_buffer_free);
     const GPtrArray *buffers = execution->plan->buffers;
     bool ok = true;
 

@@ -26,6 +26,6 @@ Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *s
 void execution_free(Execution *execution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
 
-/* Runs the steps on buffers that start as `before` (Image), and returns what they end as; NULL,
- * with the reason in the outcome, if they did not all run. */
+/* Runs the steps on buffers that start as `before` (HostBuffer), and returns what they end as;
+ * NULL, with the reason in the outcome, if they did not all run. */
 GPtrArray *execution_run(Execution *execution, const GPtrArray *before);

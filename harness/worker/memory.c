@@ -18,7 +18,8 @@ cl_mem memory_part(const Memory *memory, size_t offset, size_t size, Outcome *ou
     return api_check(outcome, code, "clCreateSubBuffer of '%s'", memory->image->name) ? part : NULL;
 }
 
-Memory *memory_new(const Runtime *runtime, const Image *image, bool initialized, Outcome *outcome)
+Memory *memory_new(const Runtime *runtime, const HostBuffer *image, bool initialized,
+                   Outcome *outcome)
 {
     Memory *memory = g_new0(Memory, 1);
     cl_int code = CL_SUCCESS;
@@ -26,10 +27,11 @@ Memory *memory_new(const Runtime *runtime, const Image *image, bool initialized,
     /* Oclgrind takes memory that it is lent for uninitialized, so it can hold poison and be so. */
     memory->image = image;
     memory->host =
-        runtime->audit && !initialized ? g_memdup2(image->block, image_size(image)) : NULL;
+        runtime->audit && !initialized ? g_memdup2(image->block, host_buffer_size(image)) : NULL;
     cl_mem_flags flags = memory->host ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
-    memory->whole = clCreateBuffer(runtime->context, CL_MEM_READ_WRITE | flags, image_size(image),
-                                   memory->host ? memory->host : image->block, &code);
+    memory->whole =
+        clCreateBuffer(runtime->context, CL_MEM_READ_WRITE | flags, host_buffer_size(image),
+                       memory->host ? memory->host : image->block, &code);
 
     if (api_check(outcome, code, "clCreateBuffer for '%s'", image->name))
         memory->inner =
@@ -50,20 +52,21 @@ void memory_free(Memory *memory)
     g_free(memory);
 }
 
-Image *memory_read(const Runtime *runtime, const Memory *memory, Outcome *outcome)
+HostBuffer *memory_read(const Runtime *runtime, const Memory *memory, Outcome *outcome)
 {
-    const Image *before = memory->image;
-    g_autoptr(Image) after = image_new(before->name, before->type, before->bytes, before->guard);
+    const HostBuffer *before = memory->image;
+    g_autoptr(HostBuffer) after =
+        host_buffer_new(before->name, before->type, before->bytes, before->guard);
     if (!after) {
         outcome_stop(outcome, STATUS_ERROR, "the host has no memory to read '%s' back",
                      before->name);
         return NULL;
     }
 
-    cl_int code = clEnqueueReadBuffer(runtime->queue, memory->whole, CL_TRUE, 0, image_size(after),
-                                      after->block, 0, NULL, NULL);
+    cl_int code = clEnqueueReadBuffer(runtime->queue, memory->whole, CL_TRUE, 0,
+                                      host_buffer_size(after), after->block, 0, NULL, NULL);
     if (!api_check(outcome, code, "reading '%s' back", before->name))
         return NULL;
-    image_check_guards(before, after, outcome);
+    host_buffer_check_guards(before, after, outcome);
     return g_steal_pointer(&after);
 }

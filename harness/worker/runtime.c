@@ -80,7 +80,7 @@ bool api_check(Outcome *outcome, cl_int code, const char *format, ...)
     va_start(args, format);
     g_autofree char *call = g_strdup_vprintf(format, args);
     va_end(args);
-    outcome_find(outcome, KIND_API_ERROR, "%s failed with %s (%d)", call, clvet_cl_error_name(code),
-                 code);
+    outcome_add(outcome, KIND_API_ERROR, "%s failed with %s (%d)", call, clvet_cl_error_name(code),
+                code);
     return false;
 }

@@ -1,7 +1,7 @@
 /* The device that a worker has open, with what it keeps from case to case. */
 #pragma once
 
-#include "support/outcome.h"
+#include "core/outcome.h"
 #include "worker/protocol.h"
 
 #include <CL/cl.h>

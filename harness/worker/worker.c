@@ -1,9 +1,9 @@
 #include "worker/worker.h"
 
 #include "support/error.h"
+#include "worker/attempt.h"
 #include "worker/device.h"
 #include "worker/programs.h"
-#include "worker/trial.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -47,7 +47,7 @@ static json_t *attempt_case(const Worker *worker, const json_t *request)
 {
     Attempt attempt = attempt_from_json(request);
     g_autoptr(Outcome) outcome =
-        trial_run(worker->runtime, worker->oclgrind, worker->suite, &attempt);
+        attempt_run(worker->runtime, worker->oclgrind, worker->suite, &attempt);
 
     /* After these, the context may be lost or the heap damaged. */
     bool retire = outcome_has(outcome, KIND_API_ERROR) ||

@@ -1,3 +1,3 @@
 // Only the items that have a pair reach the barrier.
 #define BARRIER_IN_BOUNDS_CHECK
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

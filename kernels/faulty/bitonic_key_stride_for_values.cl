@@ -1,3 +1,3 @@
 // Takes the values to be laid out as the keys are.
 #define KEY_STRIDE_FOR_VALUES
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

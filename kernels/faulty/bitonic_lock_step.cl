@@ -1,3 +1,3 @@
 // Leaves out the barrier for strides within a warp.
 #define LOCK_STEP
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

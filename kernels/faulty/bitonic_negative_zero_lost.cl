@@ -1,3 +1,3 @@
 // Turns -0 into +0.
 #define NEGATIVE_ZERO_LOST
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

@@ -1,3 +1,3 @@
 // Stores the result without waiting for the last stage.
 #define NO_LAST_BARRIER
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

@@ -1,3 +1,3 @@
 // Reads past the slice for its padding, and never uses what it read.
 #define PADDING_LOADED
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

@@ -1,3 +1,3 @@
 // Pads with infinity, which ties with real keys.
 #define PADDING INFINITY
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

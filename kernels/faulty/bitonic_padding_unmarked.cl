@@ -1,3 +1,3 @@
 // Counts on local memory to start as zeros.
 #define PADDING_UNMARKED
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

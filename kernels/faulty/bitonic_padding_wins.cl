@@ -1,3 +1,3 @@
 // Pads with FLT_MAX, which comes before infinite keys.
 #define PADDING FLT_MAX
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

@@ -1,3 +1,3 @@
 // Gives what reversing a stable sort in the other direction gives.
 #define TIES_REVERSED
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

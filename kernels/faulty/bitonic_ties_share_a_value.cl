@@ -1,3 +1,3 @@
 // Leaves the keys in order, but doubles one value of a tie and loses the other.
 #define TIES_SHARE_A_VALUE
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

@@ -1,3 +1,3 @@
 // Guards local memory with a global fence.
 #define WRONG_FENCE
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

@@ -1,3 +1,3 @@
 // Puts -0 before +0, which are equal keys.
 #define ZEROS_TOLD_APART
-#include "hosts/bitonic.h"
+#include "base/bitonic.h"

@@ -1,3 +1,3 @@
 // Stores far outside any buffer, but only for slices of 13.
 #define WILD_STORE
-#include "hosts/fill.h"
+#include "base/fill.h"

@@ -1,3 +1,3 @@
 // Never ends, but only for slices of 13.
 #define ENDLESS_LOOP
-#include "hosts/fill.h"
+#include "base/fill.h"

@@ -1,3 +1,3 @@
 // Requires groups of 32, so the driver refuses every other launch.
 #define ONE_GROUP_SIZE
-#include "hosts/fill.h"
+#include "base/fill.h"

@@ -1,3 +1,3 @@
 // Writes one element past the end of each slice.
 #define ONE_TOO_MANY
-#include "hosts/fill.h"
+#include "base/fill.h"

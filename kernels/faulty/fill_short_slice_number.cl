@@ -1,3 +1,3 @@
 // Keeps the slice's number in 16 bits.
 #define SHORT_SLICE_NUMBER
-#include "hosts/fill.h"
+#include "base/fill.h"

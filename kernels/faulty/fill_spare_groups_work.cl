@@ -1,3 +1,3 @@
 // Lets the groups past the last slice fill something too.
 #define SPARE_GROUPS_WORK
-#include "hosts/fill.h"
+#include "base/fill.h"

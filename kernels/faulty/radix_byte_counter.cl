@@ -1,3 +1,3 @@
 // Counts a block's digits in 8 bits.
 #define BYTE_COUNTER
-#include "hosts/radix.h"
+#include "base/radix.h"

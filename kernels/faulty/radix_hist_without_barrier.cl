@@ -1,3 +1,3 @@
 // Counts digits that other items may not have stored yet.
 #define HIST_WITHOUT_BARRIER
-#include "hosts/radix.h"
+#include "base/radix.h"

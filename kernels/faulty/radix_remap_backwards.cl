@@ -1,3 +1,3 @@
 // Places an item's equal digits in reverse.
 #define REMAP_BACKWARDS
-#include "hosts/radix.h"
+#include "base/radix.h"

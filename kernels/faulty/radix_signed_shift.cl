@@ -1,3 +1,3 @@
 // Takes the top digit by a signed shift.
 #define SIGNED_SHIFT
-#include "hosts/radix.h"
+#include "base/radix.h"

@@ -1,3 +1,3 @@
 // Starts a minimum at FLT_MAX, which is less than infinity.
 #define HIGHEST FLT_MAX
-#include "hosts/reduce.h"
+#include "base/reduce.h"

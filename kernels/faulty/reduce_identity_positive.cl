@@ -1,3 +1,3 @@
 // Starts a maximum at FLT_MIN, which is above zero.
 #define LOWEST FLT_MIN
-#include "hosts/reduce.h"
+#include "base/reduce.h"

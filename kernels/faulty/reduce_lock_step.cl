@@ -1,3 +1,3 @@
 // Leaves out the barrier in the last 32 lanes. It gives the right sum on PoCL.
 #define LOCK_STEP
-#include "hosts/reduce.h"
+#include "base/reduce.h"

@@ -1,3 +1,3 @@
 // Keeps the length in 16 bits.
 #define SHORT_LENGTH
-#include "hosts/reduce.h"
+#include "base/reduce.h"

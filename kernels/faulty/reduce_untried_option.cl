@@ -1,3 +1,3 @@
 // Loses elements if PER_ITEM is odd and above 1, which its default is not.
 #define PAIRS_ASSUMED
-#include "hosts/reduce.h"
+#include "base/reduce.h"

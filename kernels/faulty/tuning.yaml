@@ -1,7 +1,7 @@
 # Sweeps a build option, which is the only way to find a fault that needs one of its values.
 format: 1
 suite: tuning
-source: hosts/reduce.h
+source: base/reduce.h
 options: -DPER_ITEM=$per_item
 cases:
   - name: sweep

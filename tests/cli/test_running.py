@@ -74,7 +74,7 @@ def test_tiers_add_up_and_quick_is_large(clvet):
 
 
 def test_another_source_gets_the_base_cases_and_the_required_properties(clvet):
-    source = ["--source", clvet.root / "kernels/faulty/hosts/bitonic.h"]
+    source = ["--source", clvet.root / "kernels/faulty/base/bitonic.h"]
     own, base, stable = (
         set(clvet("list", "--groups", *words).out.split())
         for words in (["bitonic"], source, [*source, "--require", "Stable"])

@@ -181,6 +181,6 @@ def test_it_judges_as_the_oracle_does(clvet, repro, name):
 
 def test_every_oracle_has_a_template(clvet):
     oracles = (clvet.root / "harness/oracles/oracles.c").read_text()
-    templates = {path.stem for path in (clvet.root / "harness/repro/templates").glob("check_*.h")}
+    templates = {path.stem for path in (clvet.root / "harness/commands/repro/templates").glob("check_*.h")}
     names = {word.strip(",") for word in oracles.split() if word.startswith("&oracle_")}
     assert {name.replace("&oracle", "check") for name in names} == templates - {"check_untouched"}

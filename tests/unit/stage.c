@@ -1,12 +1,12 @@
 #include "stage.h"
 
 #include "oracles/oracle.h"
-#include "worker/inputs.h"
+#include "plan/inputs.h"
 
 static void *copy_image(const void *original, G_GNUC_UNUSED void *unused)
 {
-    const Image *image = original;
-    Image *copy = image_new(image->name, image->type, image->bytes, 0);
+    const HostBuffer *image = original;
+    HostBuffer *copy = host_buffer_new(image->name, image->type, image->bytes, 0);
     memcpy(copy->block, image->block, image->bytes);
     return copy;
 }
@@ -58,13 +58,13 @@ const View *stage_view(const Stage *stage, const char *name)
 
 void *stage_bytes(const Stage *stage, const char *name)
 {
-    return image_data(stage->after->pdata[stage_view(stage, name)->buffer]);
+    return host_buffer_data(stage->after->pdata[stage_view(stage, name)->buffer]);
 }
 
 uint64_t stage_input(const Stage *stage, const char *name, uint64_t k)
 {
     const View *view = stage_view(stage, name);
-    return type_load(view->type, image_data(stage->before->pdata[view->buffer]),
+    return type_load(view->type, host_buffer_data(stage->before->pdata[view->buffer]),
                      view_index(view, k));
 }
 
@@ -83,8 +83,8 @@ void stage_set(Stage *stage, const char *name, uint64_t k, uint64_t bits)
 Outcome *stage_judge(const Stage *stage)
 {
     g_autoptr(GPtrArray) copies = g_ptr_array_copy(stage->after, copy_image, NULL);
-    g_autofree void **before = images_data(stage->before);
-    g_autofree void **after = images_data(copies);
+    g_autofree void **before = host_buffers_data(stage->before);
+    g_autofree void **after = host_buffers_data(copies);
     Outcome *outcome = outcome_new();
 
     oracles_judge(&(Evidence){stage->plan, before, after, NULL}, outcome);

@@ -1,9 +1,9 @@
 /* Sets up a case without a device, so that a test can play the kernel's part. */
 #pragma once
 
+#include "core/outcome.h"
+#include "core/random.h"
 #include "plan/plan.h"
-#include "support/outcome.h"
-#include "support/random.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 /* The scan, reduce and histogram oracles against the host's own arithmetic. */
 #include "stage.h"
 
-#include "data/interval.h"
+#include "core/interval.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -1,0 +1,145 @@
+#include "commands/init/probe.h"
+
+#include "supervisor/devices.h"
+#include "support/error.h"
+
+#define PROBE "clvet_probe"
+
+struct Probe {
+    const char *source, *options;
+    Workers *workers;
+    Process *worker;
+    json_t *kernels;
+    json_t *answers; /* of the probes so far, by their text */
+};
+
+static json_t *signatures(const Probe *probe, const char *source, GError **error)
+{
+    g_autoptr(json_t) request =
+        json_pack("{soso}", "signatures", json_text(source), "options", json_text(probe->options));
+    g_autoptr(json_t) reply = worker_ask(probe->worker, request, "building the kernels", error);
+    return json_incref(json_object_get(reply, "kernels"));
+}
+
+static bool build(Probe *probe, Flavour flavour, size_t device, GError **error)
+{
+    g_clear_pointer(&probe->workers, workers_free);
+    probe->workers = workers_new(&(WorkerSettings){.device = device});
+    probe->worker = workers_get(probe->workers, flavour, error);
+    probe->kernels = probe->worker ? signatures(probe, probe->source, error) : NULL;
+    return probe->kernels != NULL;
+}
+
+static bool build_on_device(Probe *probe, const char *name, GError **error)
+{
+    g_autoptr(json_t) all = devices_probe(FLAVOUR_NATIVE, (Limits){0}, error);
+    g_autoptr(json_t) chosen = all ? devices_choose(all, name, error) : NULL;
+    return chosen && build(probe, FLAVOUR_NATIVE,
+                           (size_t)json_get_int(json_array_get(chosen, 0), "index"), error);
+}
+
+Probe *probe_open(const char *source, const char *options, const char *device, GError **error)
+{
+    g_autoptr(Probe) probe = g_new(Probe, 1);
+    g_autoptr(GError) cause = NULL;
+
+    *probe = (Probe){.source = source, .options = options, .answers = json_object()};
+    if (!device && build(probe, FLAVOUR_AUDIT, 0, &cause))
+        return g_steal_pointer(&probe);
+    if (!probe->worker)
+        g_clear_error(&cause); /* Oclgrind is missing, so the device's word is the one to give */
+    if (build_on_device(probe, device, cause ? NULL : &cause))
+        return g_steal_pointer(&probe);
+
+    fail(error, "%s%s", cause->message,
+         probe->worker ? "\nIf the file needs macros or headers from its host code, give them "
+                         "with --build-options=-DNAME=VALUE or --include-path."
+                       : "");
+    return NULL;
+}
+
+void probe_free(Probe *probe)
+{
+    g_clear_pointer(&probe->workers, workers_free);
+    json_decref(probe->kernels);
+    json_decref(probe->answers);
+    g_free(probe);
+}
+
+const json_t *probe_kernels(const Probe *probe)
+{
+    return probe->kernels;
+}
+
+/* A required group size is the one way in which a compiler tells the host the values of constants
+ * without a launch. `constants` are three positive ones; they come back as 0 if the build fails. */
+static void evaluate(Probe *probe, const char *constants, uint64_t values[3])
+{
+    g_autofree char *text = g_strdup_printf(
+        "\n__kernel __attribute__((reqd_work_group_size(%s))) void " PROBE "(void) {}\n",
+        constants);
+
+    if (!json_object_get(probe->answers, text)) {
+        g_autofree char *source = g_strconcat(probe->source, text, NULL);
+        g_autoptr(json_t) kernels = signatures(probe, source, NULL);
+        json_object_set_new(probe->answers, text, json_array());
+        for (size_t i = 0; i < json_array_size(kernels); i++) {
+            const json_t *kernel = json_array_get(kernels, i);
+            if (g_str_equal(json_get_text(kernel, "name"), PROBE))
+                json_object_set(probe->answers, text, json_object_get(kernel, "required_size"));
+        }
+    }
+    const json_t *answer = json_object_get(probe->answers, text);
+    for (size_t i = 0; i < 3; i++)
+        values[i] = (uint64_t)json_integer_value(json_array_get(answer, i));
+}
+
+static GPtrArray *plain_type_names(void)
+{
+    static const char *const scalars[] = {"char", "uchar", "short", "ushort", "int",
+                                          "uint", "long",  "ulong", "float",  "double"};
+    static const char *const widths[] = {"", "2", "3", "4", "8", "16"};
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++) {
+        for (size_t k = 0; k < G_N_ELEMENTS(widths); k++)
+            g_ptr_array_add(names, g_strconcat(scalars[i], widths[k], NULL));
+    }
+    return names;
+}
+
+TypeFacts probe_type(Probe *probe, const char *name)
+{
+    TypeFacts facts = {0};
+    if (vector_type_find(name, &facts.plain, NULL)) {
+        facts.size = facts.alignment = vector_type_size(facts.plain);
+        return facts;
+    }
+
+    /* The third constant is 1, or else 2 more than the place of the type that `name` stands for. */
+    g_autoptr(GPtrArray) names = plain_type_names();
+    g_autoptr(GString) constants = g_string_new(NULL);
+    g_string_printf(constants, "sizeof(%s), __alignof__(%s), 1", name, name);
+    for (guint i = 0; i < names->len; i++) {
+        const char *plain = names->pdata[i];
+        g_string_append_printf(
+            constants, "\n#if %s\n+ %u * __builtin_types_compatible_p(%s, %s)\n#endif\n",
+            g_str_has_prefix(plain, "double") ? "defined(cl_khr_fp64)" : "1", i + 1, name, plain);
+    }
+
+    uint64_t values[3];
+    evaluate(probe, constants->str, values);
+    if (values[2] >= 2 && values[2] - 2 < names->len)
+        vector_type_find(names->pdata[values[2] - 2], &facts.plain, NULL);
+    facts.size = values[0];
+    facts.alignment = values[1];
+    return facts;
+}
+
+uint64_t probe_constant(Probe *probe, const char *expression)
+{
+    g_autofree char *constants = g_strdup_printf("(%s), 1, 1", expression);
+    uint64_t values[3];
+    evaluate(probe, constants, values);
+    return values[0];
+}

@@ -1,0 +1,229 @@
+#include "commands/init/starter.h"
+
+#include "commands/init/draft.h"
+#include "source/assemble.h"
+#include "suite/expr.h"
+#include "support/error.h"
+#include "support/yaml_text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define put g_string_append_printf
+
+enum {
+    LONGEST_NAME = 50 /* characters; they may take four bytes each in a case id */
+};
+
+/* Ends the line with a comment. */
+G_GNUC_PRINTF(2, 3) static void remark(GString *out, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    yaml_append_comment(out, text);
+}
+
+/* A suite's or a group's name, as a case id allows it. A long one ends in `number`. */
+static void write_name(GString *out, const char *text, size_t number)
+{
+    g_autoptr(GString) name = g_string_new(NULL);
+    size_t length = 0;
+
+    for (; *text && length < LONGEST_NAME; text = g_utf8_next_char(text), length++)
+        g_string_append_unichar(name, g_ascii_iscntrl(*text) ? '_' : g_utf8_get_char(text));
+    if (*text)
+        put(name, "-%zu", number);
+    yaml_append_name(out, name->str);
+}
+
+static void write_heading(GString *out, const Heading *heading)
+{
+    g_autofree char *stem = g_path_get_basename(heading->source);
+    char *dot = strrchr(stem, '.');
+    if (dot && dot > stem)
+        *dot = '\0';
+
+    put(out,
+        "# A starter suite, ready for clvet audit. The types are the compiler's; the sizes and\n"
+        "# values are guesses. Where they differ from your host code, findings may be false.\n"
+        "format: 1\nsuite: ");
+    write_name(out, stem, 1);
+    put(out, "\nsource: ");
+    yaml_append_text(out, heading->source);
+    for (char **path = heading->include_paths; *path; path++) {
+        put(out, "%s\n  - ", path == heading->include_paths ? "\ninclude-paths:" : "");
+        yaml_append_text(out, *path);
+    }
+    if (*heading->options) {
+        put(out, "\noptions: ");
+        yaml_append_text(out, heading->options);
+    }
+    put(out, "\ncases:\n");
+}
+
+/* The parameter's name if a suite allows it, or else one from its place that no other has. */
+static void write_buffer_name(GString *out, const Draft *draft, const Slot *slot)
+{
+    g_autoptr(GString) name = g_string_new(slot->name);
+    if (!is_identifier(slot->name) || name->len > LONGEST_NAME) {
+        g_string_printf(name, "arg%td", slot - draft->slots + 1);
+        for (size_t i = 0; i < draft->count; i++) {
+            while (g_str_has_prefix(draft->slots[i].name, name->str))
+                g_string_append_c(name, '_');
+        }
+    }
+    yaml_append_name(out, name->str);
+}
+
+static void write_type(GString *out, VectorType type)
+{
+    put(out, "%s", type.scalar->name);
+    if (type.lanes > 1)
+        put(out, "%u", type.lanes);
+}
+
+/* Writes `TYPE, count: FACTOR * `, for the caller to finish. */
+static void write_array(GString *out, const Slot *slot, uint64_t factor)
+{
+    write_type(out, slot->type);
+    put(out, ", count: ");
+    if (factor * slot->words > 1)
+        put(out, "%" PRIu64 " * ", factor * slot->words);
+}
+
+static bool has_buffers(const Draft *draft)
+{
+    for (size_t i = 0; i < draft->count; i++) {
+        if (draft->slots[i].kind == SLOT_BUFFER)
+            return true;
+    }
+    return false;
+}
+
+static void write_buffers(GString *out, const Draft *draft)
+{
+    put(out, "    let: {room: %s}", draft->room);
+    remark(out, "a guess with slack, which hides overruns: give exact counts");
+    put(out, "    buffers:");
+    remark(out, "take the fill off an output, and unwritten elements will show");
+
+    for (const Slot *slot = draft->slots; slot < draft->slots + draft->count; slot++) {
+        if (slot->kind != SLOT_BUFFER)
+            continue;
+        put(out, "      ");
+        write_buffer_name(out, draft, slot);
+        put(out, ": {type: ");
+        write_array(out, slot, 1);
+        put(out, "room, fill: %s}", slot->value);
+        if (slot->is_opaque)
+            remark(out, "%s as plain words, each 1: give real ones", slot->declared);
+        else
+            put(out, "\n");
+    }
+}
+
+static void write_value(GString *out, const Slot *slot)
+{
+    put(out, "%s{", slot->is_opaque ? "{struct: [" : "");
+    write_type(out, slot->type);
+    put(out, ": %s%s", slot->is_opaque ? "[" : "", slot->value);
+    for (uint64_t i = 1; i < slot->words; i++)
+        put(out, ", %s", slot->value);
+    put(out, "%s}", slot->is_opaque ? "]}]" : "");
+}
+
+static void write_argument(GString *out, const Draft *draft, const Slot *slot)
+{
+    put(out, "          - ");
+    if (slot->kind == SLOT_BUFFER) {
+        write_buffer_name(out, draft, slot);
+        put(out, "\n");
+    } else if (slot->kind == SLOT_LOCAL) {
+        put(out, "{local: ");
+        write_array(out, slot, draft->local_share);
+        put(out, "wg");
+        for (unsigned d = 1; d < draft->dims; d++)
+            put(out, " * wg_%c", "xyz"[d]);
+        put(out, "}");
+        remark(out, "%s: the count is a guess", slot->name);
+    } else {
+        write_value(out, slot);
+        if (slot->is_opaque)
+            remark(out, "%s: %s as plain words; give its members", slot->name, slot->declared);
+        else
+            remark(out, "%s: a guess", slot->name);
+    }
+}
+
+static void write_launch(GString *out, const Draft *draft)
+{
+    static const char *const groups[] = {"wg", "[wg, wg_y]", "[wg, wg_y, wg_z]"};
+    static const char *const grids[] = {
+        "round_up(n, wg)", "['round_up(n, wg)', 'round_up(n, wg_y)']",
+        "['round_up(n, wg)', 'round_up(n, wg_y)', 'round_up(n, wg_z)']"};
+
+    put(out, "    steps:\n      - kernel: ");
+    yaml_append_text(out, draft->kernel);
+    put(out, "\n        global: %s", (draft->one_group ? groups : grids)[draft->dims - 1]);
+    remark(out, draft->one_group ? "one group, as the kernel asks for no global or group id"
+                                 : "a guess: a work-item for each element");
+    put(out, "        local: %s\n", groups[draft->dims - 1]);
+    if (draft->count)
+        put(out, "        args:\n");
+    for (size_t i = 0; i < draft->count; i++)
+        write_argument(out, draft, &draft->slots[i]);
+}
+
+static void write_group(GString *out, const Draft *draft, size_t number)
+{
+    put(out, "  - name: ");
+    write_name(out, draft->kernel, number);
+    put(out, "\n    matrix:\n      n: [%" PRIu64, draft->n);
+    if (!draft->one_group)
+        put(out, ", %" PRIu64, 2 * draft->n);
+    put(out, "]");
+    remark(out, "add the awkward lengths, such as 1 and %" PRIu64, draft->n - 1);
+    put(out, "      wg: [%" PRIu64 "]", draft->local[0]);
+    remark(out, "the group size %s", draft->why_local);
+    for (unsigned d = 1; d < draft->dims; d++)
+        put(out, "      wg_%c: [%" PRIu64 "]\n", "xyz"[d], draft -> local[d]);
+    if (draft->is_large) {
+        put(out, "    audit: true");
+        remark(out, "though the buffers are larger than audit takes unasked");
+    }
+    if (has_buffers(draft))
+        write_buffers(out, draft);
+    write_launch(out, draft);
+}
+
+char *starter_write(const Heading *heading, Probe *probe, const char *source, GError **error)
+{
+    g_autofree char *code = source_without_comments(source);
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GString) omissions = g_string_new(NULL);
+    size_t written = 0;
+
+    write_heading(out, heading);
+    for (size_t i = 0; i < json_array_size(probe_kernels(probe)); i++) {
+        g_auto(Draft) draft = draft_make(probe, code, i);
+        if (draft.obstacle) {
+            remark(omissions, "%s is left out: a suite cannot pass its %s", draft.kernel,
+                   draft.obstacle);
+            continue;
+        }
+        put(out, "%s", written++ ? "\n" : "");
+        write_group(out, &draft, i + 1);
+    }
+    if (!written) {
+        fail(error, "the file has no kernel%s%s", omissions->len ? " that clvet can launch:\n" : "",
+             g_strchomp(omissions->str));
+        return NULL;
+    }
+    put(out,
+        "    # clvet run needs a check: sort, scan, reduce, histogram, equals or reference.\n"
+        "    # check: [{reduce: {op: sum, input: INPUT, partials: OUTPUT}}]\n%s",
+        omissions->str);
+    return g_string_free(g_steal_pointer(&out), FALSE);
+}

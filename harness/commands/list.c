@@ -1,0 +1,57 @@
+#include "commands/command.h"
+
+#include <stdio.h>
+
+static void print_cases(const GPtrArray *cases, bool groups_only)
+{
+    for (guint i = 0; i < cases->len; i++) {
+        const Case *subject = cases->pdata[i];
+        if (!groups_only)
+            puts(subject->id);
+        else if (i == 0 || ((const Case *)cases->pdata[i - 1])->group != subject->group)
+            printf("%s/%s\n", subject->group->suite->name, subject->group->name);
+    }
+}
+
+static void print_builtins(void)
+{
+    g_auto(GStrv) names = suite_builtins();
+    for (char **name = names; *name; name++)
+        puts(*name);
+}
+
+static ExitStatus run(const Command *command, char **argv, GError **error)
+{
+    g_auto(Options) options = {0};
+    gboolean audit = FALSE;
+    gboolean groups = FALSE;
+    gboolean suites = FALSE;
+    const GOptionEntry own[] = {
+        {"audit", 0, 0, G_OPTION_ARG_NONE, &audit, "Only the cases that audit takes", NULL},
+        {"groups", 0, 0, G_OPTION_ARG_NONE, &groups, "Print suite/group, once each", NULL},
+        {"suites", 0, 0, G_OPTION_ARG_NONE, &suites, "Print only the built-in suites' names", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    Takes takes = TAKES_SOURCE | TAKES_CASES | TAKES_SHARD | TAKES_SWEEP;
+    if (!options_parse(&options, command, takes, own, argv, error))
+        return EXIT_UNANSWERED;
+    if (suites) {
+        print_builtins();
+        return EXIT_PASSED;
+    }
+
+    options.query.audit = audit;
+    g_autoptr(Selection) selection = selection_make(&options.query, error);
+    g_autoptr(GPtrArray) cases =
+        selection ? selection_shard(selection, NULL, options.shard, NULL, error) : NULL;
+    if (!cases)
+        return EXIT_UNANSWERED;
+    print_cases(cases, groups);
+    return EXIT_PASSED;
+}
+
+const Command command_list = {
+    "list", "[SUITE...]",
+    "Prints the ids of the selected cases; needs no device.\n"
+    "A SUITE is a built-in name or a .yaml file; with none, all built-in suites are meant.",
+    "clvet list bitonic --case '*pattern=nan*'\n      lists the bitonic cases with NaN keys", run};

@@ -1,0 +1,96 @@
+#include "commands/command.h"
+#include "support/error.h"
+#include "worker/worker.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Command *const commands[] = {
+    &command_devices, &command_list,    &command_run,     &command_audit,
+    &command_init,    &command_bench,   &command_mutate,  &command_repro,
+    &command_report,  &command_compare, &command_waivers, &command_schema,
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: clvet COMMAND [OPTION...]\n\n"
+          "Checks OpenCL sort, scan and reduce kernels on real devices and under Oclgrind.\n\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-9s %.*s\n", commands[i]->name,
+                (int)strcspn(commands[i]->summary, "\n"), commands[i]->summary);
+    fputs("\nclvet COMMAND --help shows a command's options and an example.\n"
+          "Exit status: 0 something ran and nothing failed; 1 something was found;\n"
+          "2 the question could not be answered.\n",
+          stream);
+}
+
+static ExitStatus run_command(char **argv, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (strcmp(commands[i]->name, argv[0]) == 0) {
+            g_autofree char *name = g_strconcat("clvet ", argv[0], NULL);
+            g_set_prgname(name);
+            return commands[i]->run(commands[i], argv, error);
+        }
+        g_ptr_array_add(names, (void *)commands[i]->name);
+    }
+    g_autofree char *hint = suggest(argv[0], names);
+    fail(error, "unknown command '%s'; %s", argv[0], hint);
+    return EXIT_UNANSWERED;
+}
+
+static bool is_any(const char *word, const char *const *choices)
+{
+    return g_strv_contains(choices, word);
+}
+
+static ExitStatus dispatch(int argc, char **argv, GError **error)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_UNANSWERED;
+    }
+    if (strcmp(argv[1], "help") == 0 && argc > 2)
+        return run_command((char *[]){argv[2], "--help", NULL}, error);
+
+    if (is_any(argv[1], (const char *const[]){"help", "--help", "-h", NULL}))
+        print_usage(stdout);
+    else if (strcmp(argv[1], "--version") == 0)
+        puts("clvet " CLVET_VERSION);
+    else
+        return run_command(argv + 1, error);
+    return EXIT_PASSED;
+}
+
+/* Without a locale, GLib would print the ellipsis of its usage line as a question mark. */
+static void print_help(const char *text)
+{
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\u2026", "...", 0);
+    fputs(plain->str, stdout);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], "worker") == 0)
+        return worker_main();
+
+    /* A worker that has died, or a file that may grow no more, is an error to report. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    g_set_print_handler(print_help);
+
+    g_autoptr(GError) error = NULL;
+    ExitStatus status = dispatch(argc, argv, &error);
+    if (fflush(stdout) != 0 && errno != EPIPE)
+        fail(&error, "cannot write the output: %s", g_strerror(errno));
+    if (!error)
+        return (int)status;
+    fprintf(stderr, "clvet: %s\n", error->message);
+    return (int)exit_status_merge(status, EXIT_UNANSWERED);
+}

@@ -1,0 +1,22 @@
+# Takes either the parser or its stand-in out of `sources`, by whether libclang's headers are here.
+
+file(GLOB llvm_folders /usr/lib/llvm-*)
+list(SORT llvm_folders COMPARE NATURAL ORDER DESCENDING)
+find_path(CLVET_LIBCLANG_INCLUDE clang-c/Index.h HINTS ${llvm_folders} PATH_SUFFIXES include)
+find_library(CLVET_LIBCLANG clang HINTS "${CLVET_LIBCLANG_INCLUDE}/../lib")
+file(GLOB resource_folders "${CLVET_LIBCLANG_INCLUDE}/../lib/clang/*")
+find_path(CLVET_CLANG_HEADERS opencl-c-base.h HINTS ${resource_folders} PATH_SUFFIXES include)
+
+if(CLVET_LIBCLANG_INCLUDE AND CLVET_LIBCLANG AND CLVET_CLANG_HEADERS)
+  # The link without a version belongs to the development package, which users need not have.
+  file(REAL_PATH "${CLVET_LIBCLANG}" libclang)
+  list(FILTER sources EXCLUDE REGEX "/mutate/without_libclang\\.c$")
+  set(parser ${sources})
+  list(FILTER parser INCLUDE REGEX "/(mutate/[a-z_]+|libclang)\\.c$")
+  set_source_files_properties(${parser} PROPERTIES
+    COMPILE_OPTIONS "-isystem;${CLVET_LIBCLANG_INCLUDE}"
+    COMPILE_DEFINITIONS "CLVET_LIBCLANG=\"${libclang}\";CLVET_CLANG_HEADERS=\"${CLVET_CLANG_HEADERS}\"")
+else()
+  message(STATUS "clvet: no libclang (Debian's libclang-dev), so this build cannot mutate")
+  list(FILTER sources EXCLUDE REGEX "/(libclang|unit|reach|token_edits|tree_edits)\\.c$")
+endif()

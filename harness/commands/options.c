@@ -1,0 +1,258 @@
+#include "commands/options.h"
+
+#include "commands/command.h"
+#include "supervisor/devices.h"
+#include "support/error.h"
+#include "support/shell.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    DEFAULT_SEED = 1,
+    MOST_SHARDS = 10000,
+    MOST_JOBS = 1024,
+    /* More contexts only take turns on a GPU, and a CPU driver has threads of its own. */
+    DEFAULT_JOBS = 4,
+    DEFAULT_AUDIT_JOBS = 16,
+};
+
+/* Text is taken as a file name, so that it passes through whatever the locale. */
+#define TEXT(name, target, value, help)                                                            \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME, target, help, value                                     \
+    }
+#define TEXTS(name, target, value, help)                                                           \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, value                               \
+    }
+#define FLAG(name, target, help)                                                                   \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL                                          \
+    }
+
+static void add_shared(GOptionContext *context, Options *o, Takes takes)
+{
+    const struct {
+        Takes group;
+        GOptionEntry entry;
+    } rows[] = {
+        {TAKES_DEVICE, TEXT("device", &o->typed.device, "TEXT",
+                            "An index, all, gpu, cpu or part of a name (also CLVET_DEVICE)")},
+        {TAKES_SOURCE, TEXTS("source", &o->query.sources, "FILE",
+                             "Test this file instead of the suite's own; repeat it for several")},
+        {TAKES_SOURCE, TEXTS("require", &o->query.properties, "PROPERTY",
+                             "With --source: hold it to this property too, such as stable")},
+        {TAKES_CASES, TEXTS("case", &o->query.globs, "GLOB", "Only the cases whose ids match")},
+        {TAKES_CASES, TEXT("tier", &o->typed.tier, "TIER", "quick (the default), full or soak")},
+        {TAKES_SHARD, TEXT("shard", &o->typed.shard, "I/N", "Only part I of N, counted from 1")},
+        {TAKES_SWEEP, FLAG("sweep", &o->typed.sweep,
+                           "Also build without optimisation, and for each OpenCL C version")},
+        {TAKES_SHAKE, FLAG("shake", &o->typed.shake,
+                           "Also run with local and group ids reversed, and shuffled")},
+        {TAKES_EXECUTION, TEXT("seed", &o->typed.seed, "N", "Seed the inputs (default 1)")},
+        {TAKES_EXECUTION, TEXT("timeout", &o->typed.timeout, "SECONDS",
+                               "For each case, builds apart (default 60, more for large cases)")},
+        {TAKES_EXECUTION,
+         TEXT("build-options", &o->typed.build_options, "TEXT", "Add these to every build")},
+        {TAKES_LIMITS, TEXT("max-group-size", &o->typed.max_group_size, "N",
+                            "Simulate a device with this limit")},
+        {TAKES_LIMITS,
+         TEXT("local-memory", &o->typed.local_memory, "BYTES", "Simulate a device with this much")},
+        {TAKES_JOBS, TEXT("jobs", &o->typed.jobs, "N", "Run so many workers")},
+        {TAKES_VERDICTS, TEXT("repeat", &o->typed.repeat, "N",
+                              "Run each case N times; one that passes and fails is flaky")},
+        {TAKES_VERDICTS, FLAG("fail-fast", &o->fail_fast, "Stop at the first failure")},
+        {TAKES_VERDICTS, TEXTS("waivers", &o->waivers, "FILE",
+                               "Expect the failures listed there; known is the built-in list")},
+        {TAKES_VERDICTS, FLAG("verbose", &o->verbose, "Show every case")},
+        {TAKES_RESULTS, TEXT("results", &o->results, "FILE", "Write JSON Lines there")},
+        {TAKES_RESUME, FLAG("resume", &o->resume, "Carry on in the --results file")},
+        {0, TEXTS(G_OPTION_REMAINING, &o->query.suites, NULL, NULL)},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        const GOptionEntry entries[] = {rows[i].entry, G_OPTION_ENTRY_NULL};
+        if (!rows[i].group || (takes & rows[i].group))
+            g_option_context_add_main_entries(context, entries, NULL);
+    }
+}
+
+bool option_number(const char *name, const char *text, uint64_t least, uint64_t most,
+                   uint64_t *number, GError **error)
+{
+    guint64 value = *number;
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &value, NULL))
+        return fail(error,
+                    "%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
+                    ", not '%s'",
+                    name, least, most, text);
+    *number = value;
+    return true;
+}
+
+static bool read_shard(const char *text, Shard *shard, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text ? text : "1/1", "/", 2);
+    uint64_t index = 0;
+    uint64_t count = 0;
+
+    if (g_strv_length(parts) != 2 || !option_number("", parts[1], 1, MOST_SHARDS, &count, NULL) ||
+        !option_number("", parts[0], 1, count, &index, NULL))
+        return fail(error, "--shard takes I/N, with I from 1 to N and N at most %d, not '%s'",
+                    MOST_SHARDS, text);
+    *shard = (Shard){(unsigned)index, (unsigned)count};
+    return true;
+}
+
+static bool read_timeout(const char *text, double *seconds, GError **error)
+{
+    char *end = NULL;
+    *seconds = text ? g_ascii_strtod(text, &end) : 0;
+    return !text || (!*end && *seconds > 0 && isfinite(*seconds)) ||
+           fail(error, "--timeout takes a number of seconds above 0, not '%s'", text);
+}
+
+static bool read_values(Options *o, GError **error)
+{
+    Limits *limits = &o->worker_settings.limits;
+    uint64_t repeat = 1;
+    uint64_t jobs = 0;
+
+    o->how.seed = DEFAULT_SEED;
+    if (o->typed.tier && !tier_find(o->typed.tier, &o->query.tier))
+        return fail(error, "--tier takes quick, full or soak, not '%s'", o->typed.tier);
+    if (o->resume && !o->results)
+        return fail(error, "--resume needs --results, the file to carry on in");
+    if (!read_shard(o->typed.shard, &o->shard, error) ||
+        !read_timeout(o->typed.timeout, &o->worker_settings.timeout, error) ||
+        !option_number("--seed", o->typed.seed, 0, INT64_MAX, &o->how.seed, error) ||
+        !option_number("--repeat", o->typed.repeat, 1, INT32_MAX, &repeat, error) ||
+        !option_number("--jobs", o->typed.jobs, 1, MOST_JOBS, &jobs, error) ||
+        !option_number("--max-group-size", o->typed.max_group_size, 1, INT32_MAX,
+                       &limits->group_size, error) ||
+        !option_number("--local-memory", o->typed.local_memory, 1, INT32_MAX, &limits->local_memory,
+                       error))
+        return false;
+
+    o->jobs = (unsigned)jobs;
+    o->query.sweep = o->typed.sweep;
+    o->how.repeat = (unsigned)repeat;
+    o->how.shake = o->typed.shake;
+    o->how.options = o->typed.build_options;
+    o->how.small_limits = !limits->group_size && !limits->local_memory;
+    return true;
+}
+
+/* CTest gives a test its share of a resource file's `gpus` as "id:ID,slots:N". That says which
+ * GPU, so it stands in for `gpu` too. */
+static void read_device(Options *o)
+{
+    const char *resource = g_getenv("CTEST_RESOURCE_GROUP_0_GPUS");
+    const char *variable = g_getenv("CLVET_DEVICE");
+
+    if (resource && g_str_has_prefix(resource, "id:") &&
+        (!o->typed.device || strcmp(o->typed.device, "gpu") == 0)) {
+        resource += strlen("id:");
+        g_free(o->typed.device);
+        o->typed.device = g_strndup(resource, strcspn(resource, ","));
+    }
+    o->device = o->typed.device ? o->typed.device : variable;
+    o->device = o->device && *o->device ? o->device : NULL;
+}
+
+bool options_parse(Options *options, const Command *command, Takes takes, const GOptionEntry *own,
+                   char **argv, GError **error)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_autofree char *example = g_strconcat("Example:\n  ", command->example, "\n", NULL);
+    g_auto(GStrv) words = g_strdupv(argv);
+    g_autoptr(GError) cause = NULL;
+
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, example);
+    if (own)
+        g_option_context_add_main_entries(context, own, NULL);
+    add_shared(context, options, takes);
+    if (!g_option_context_parse_strv(context, &words, &cause))
+        return fail(error, "%s; see clvet %s --help", cause->message, command->name);
+    if (options->query.suites && !*command->arguments)
+        return fail(error, "clvet %s takes no '%s'", command->name, options->query.suites[0]);
+    read_device(options);
+    return read_values(options, error);
+}
+
+void options_clear(Options *options)
+{
+    char *texts[] = {options->results,
+                     options->typed.device,
+                     options->typed.tier,
+                     options->typed.shard,
+                     options->typed.seed,
+                     options->typed.repeat,
+                     options->typed.jobs,
+                     options->typed.timeout,
+                     options->typed.build_options,
+                     options->typed.max_group_size,
+                     options->typed.local_memory};
+    GStrv lists[] = {options->query.suites, options->query.sources, options->query.properties,
+                     options->query.globs, options->waivers};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_strfreev(lists[i]);
+}
+
+json_t *options_devices(const Options *options, GError **error)
+{
+    bool audit = options->how.audit;
+    g_autoptr(json_t) devices = devices_probe(audit ? FLAVOUR_AUDIT : FLAVOUR_NATIVE,
+                                              options->worker_settings.limits, error);
+    return devices ? devices_choose(devices, audit ? NULL : options->device, error) : NULL;
+}
+
+unsigned options_jobs(const Options *options)
+{
+    unsigned most = options->how.audit ? DEFAULT_AUDIT_JOBS : DEFAULT_JOBS;
+    return options->jobs ? options->jobs : MIN(g_get_num_processors(), most);
+}
+
+char *options_for_rerun(const Options *options, const json_t *device)
+{
+    g_autofree char *index = g_strdup_printf("%" G_GINT64_FORMAT, json_get_int(device, "index"));
+    bool all = options->device && g_ascii_strcasecmp(options->device, "all") == 0;
+    GString *words = g_string_new(NULL);
+
+    for (char **source = options->query.sources; source && *source; source++)
+        shell_append_option(words, "--source", *source);
+    for (char **property = options->query.properties; property && *property; property++)
+        shell_append_option(words, "--require", *property);
+    if (!options->how.audit)
+        shell_append_option(words, "--device", all ? index : options->device);
+    shell_append_option(words, "--seed", options->typed.seed);
+    shell_append_option(words, "--repeat", options->typed.repeat);
+    shell_append_option(words, "--timeout", options->typed.timeout);
+    shell_append_option(words, "--build-options", options->typed.build_options);
+    shell_append_option(words, "--max-group-size", options->typed.max_group_size);
+    shell_append_option(words, "--local-memory", options->typed.local_memory);
+    if (options->typed.shake)
+        shell_append(words, "--shake");
+    return g_string_free(words, FALSE);
+}
+
+json_t *options_settings(const Options *options)
+{
+    json_t *settings = json_object();
+
+    json_set_text(settings, "build-options", options->typed.build_options);
+    json_set_text(settings, "max-group-size", options->typed.max_group_size);
+    json_set_text(settings, "local-memory", options->typed.local_memory);
+    if (options->how.repeat > 1)
+        json_object_set_new(settings, "repeat", json_integer(options->how.repeat));
+    if (options->typed.shake)
+        json_object_set_new(settings, "shake", json_true());
+    if (options->typed.sweep)
+        json_object_set_new(settings, "sweep", json_true());
+    return settings;
+}

@@ -1,0 +1,64 @@
+/* The options that several commands share. */
+#pragma once
+
+#include "supervisor/shard.h"
+#include "supervisor/verdict.h"
+
+struct Command;
+
+/* Which of them a command takes. */
+typedef enum {
+    TAKES_DEVICE = 1 << 0,
+    TAKES_SOURCE = 1 << 1, /* --source, --require */
+    TAKES_CASES = 1 << 2,  /* --case, --tier */
+    TAKES_SHARD = 1 << 3,
+    TAKES_SWEEP = 1 << 4,
+    TAKES_EXECUTION = 1 << 5, /* --seed, --timeout, --build-options */
+    TAKES_JOBS = 1 << 6,
+    TAKES_RESULTS = 1 << 7,
+    TAKES_RESUME = 1 << 8,
+    TAKES_VERDICTS = 1 << 9, /* --repeat, --fail-fast, --waivers, --verbose */
+    TAKES_SHAKE = 1 << 10,
+    TAKES_LIMITS = 1 << 11, /* of Oclgrind's device */
+} Takes;
+
+typedef struct {
+    Query query; /* its `suites` are the words that are no option */
+    Shard shard;
+    CaseOptions how;
+    WorkerSettings worker_settings;
+    const char *device; /* from the option or the environment; may be NULL */
+    unsigned jobs;      /* 0 for the default */
+    char *results;
+    GStrv waivers;
+    gboolean resume, fail_fast, verbose;
+
+    /* As typed. */
+    struct {
+        char *device, *tier, *shard, *seed, *repeat, *jobs, *timeout, *build_options,
+            *max_group_size, *local_memory;
+        gboolean sweep, shake;
+    } typed;
+} Options;
+
+/* Reads `argv`. `own` lists the command's other options, and may be NULL. --help exits. */
+bool options_parse(Options *options, const struct Command *command, Takes takes,
+                   const GOptionEntry *own, char **argv, GError **error);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* Reads the value of a numeric option; leaves `*number` alone if `text` is NULL. */
+bool option_number(const char *name, const char *text, uint64_t least, uint64_t most,
+                   uint64_t *number, GError **error);
+
+/* The descriptions of the devices meant; for an audit, Oclgrind's. */
+json_t *options_devices(const Options *options, GError **error);
+
+/* How many cases to run at a time. */
+unsigned options_jobs(const Options *options);
+
+/* The options that a rerun on `device` needs, quoted for a shell. */
+char *options_for_rerun(const Options *options, const json_t *device);
+
+/* The `settings` of a `run` record. */
+json_t *options_settings(const Options *options);

@@ -1,0 +1,54 @@
+/* `report` and `compare`, which are the Python package in reports/. */
+#include "commands/command.h"
+#include "support/error.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* The package lies beside the program in a build tree, and under share/ once installed. */
+static char *find_package(GError **error)
+{
+    static const char *const places[] = {CLVET_REPORTS_FROM_BINDIR, "reports"};
+    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
+    g_autofree char *folder = self ? g_path_get_dirname(self) : NULL;
+
+    for (size_t i = 0; folder && i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *place = g_build_filename(folder, places[i], NULL);
+        g_autofree char *package = g_build_filename(place, "clvet_reports", NULL);
+        if (g_file_test(package, G_FILE_TEST_IS_DIR))
+            return g_steal_pointer(&place);
+    }
+    fail(error, "this copy of clvet lacks its Python package; install clvet, or take the results "
+                "to a machine that has it");
+    return NULL;
+}
+
+static ExitStatus run(G_GNUC_UNUSED const Command *command, char **argv, GError **error)
+{
+    const char *chosen = g_getenv("CLVET_PYTHON");
+    const char *python = chosen && *chosen ? chosen : CLVET_PYTHON;
+    g_autofree char *package = find_package(error);
+    if (!package)
+        return EXIT_UNANSWERED;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, python, "-m", "clvet_reports", NULL);
+    g_strv_builder_addv(builder, (const char **)argv);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+
+    g_setenv("PYTHONPATH", package, TRUE);
+    g_setenv("PYTHONSAFEPATH", "1", TRUE); /* so that a json.py of the user's is not imported */
+    g_setenv("PYTHONDONTWRITEBYTECODE", "1", TRUE);
+    execvp(python, words);
+    fail(error, "cannot start %s: %s; set CLVET_PYTHON to a Python 3 that has Jinja2", python,
+         g_strerror(errno));
+    return EXIT_UNANSWERED;
+}
+
+const Command command_report = {
+    "report", NULL, "Merges results files, and renders them as HTML, JUnit, SARIF or Markdown.",
+    NULL, run};
+
+const Command command_compare = {
+    "compare", NULL, "Lists what broke, was fixed, vanished or slowed between two runs.", NULL,
+    run};

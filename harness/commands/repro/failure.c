@@ -1,0 +1,161 @@
+#include "commands/repro/failure.h"
+
+#include "supervisor/devices.h"
+#include "support/error.h"
+
+enum {
+    /* Beyond this, Oclgrind takes minutes, and gets a case only if its suite or --audit says so. */
+    MOST_UNASKED_COST = 1 << 16,
+    COST_PER_SECOND = 1000000,
+    AUDIT_COST_PER_SECOND = 500,
+};
+
+void failure_free(Failure *failure)
+{
+    if (!failure)
+        return;
+    workers_free(failure->workers);
+    specimen_free(failure->original);
+    json_decref(failure->device);
+    g_free((char *)failure->how.options);
+    g_free(failure);
+}
+
+void failure_run(const Failure *failure, Workers *workers, Specimen *specimen)
+{
+    const Plan *plan = specimen->plan;
+    const Case subject = {.group = plan->group, .plain_id = plan->id, .cost = plan->cost};
+    CaseOptions how = failure->how;
+
+    how.seed = specimen->seed;
+    how.inputs = specimen->inputs;
+    outcome_free(specimen->outcome);
+    specimen->outcome = examine(workers, &how, &subject);
+}
+
+bool failure_shows(const Failure *failure, const Specimen *specimen)
+{
+    /* A flaky one crashed in a used worker only, so an earlier case is to blame. */
+    return outcome_has(specimen->outcome, failure->kind) &&
+           specimen->outcome->status != STATUS_FLAKY;
+}
+
+double failure_timeout(const Failure *failure, const Specimen *specimen, double seconds)
+{
+    double speed = failure->how.audit ? AUDIT_COST_PER_SECOND : COST_PER_SECOND;
+    seconds += (double)specimen->plan->cost / speed;
+    return failure->settings.timeout > 0 ? MIN(seconds, failure->settings.timeout) : seconds;
+}
+
+static Kind main_kind(const Outcome *outcome)
+{
+    static const Kind causes_first[] = {
+        KIND_BUILD_ERROR, KIND_BARRIER_DIVERGENCE, KIND_OUT_OF_BOUNDS,
+        KIND_DATA_RACE,   KIND_UNINITIALIZED,
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(causes_first); i++) {
+        if (outcome_has(outcome, causes_first[i]))
+            return causes_first[i];
+    }
+    Kind kind = 0;
+    while (kind + 1 < KIND_COUNT && !outcome_has(outcome, kind))
+        kind++;
+    return kind;
+}
+
+static json_t *choose_device(const FailureQuery *query, bool audit, Limits limits, GError **error)
+{
+    g_autoptr(json_t) all = devices_probe(audit ? FLAVOUR_AUDIT : FLAVOUR_NATIVE, limits, error);
+    g_autoptr(json_t) meant = all ? devices_choose(all, audit ? NULL : query->device, error) : NULL;
+    if (json_array_size(meant) > 1) {
+        fail(error, "a reproducer is for one device, but '%s' means %zu", query->device,
+             json_array_size(meant));
+        return NULL;
+    }
+    return json_incref(json_array_get(meant, 0));
+}
+
+/* A failure yet to be shown. */
+static Failure *prepare(const FailureQuery *query, bool audit, Limits limits, GError **error)
+{
+    const Case *subject = query->subject;
+    g_autoptr(Failure) failure = g_new0(Failure, 1);
+
+    failure->how.audit = audit;
+    failure->how.options = g_strstrip(compiler_options(subject->compiler, query->how.options));
+    failure->device = choose_device(query, audit, limits, error);
+    if (!failure->device)
+        return NULL;
+    if (subject->compiler && !compiler_is_offered(subject->compiler, failure->device)) {
+        fail(error, "%s does not offer that version of OpenCL C",
+             json_get_text(failure->device, "name"));
+        return NULL;
+    }
+    failure->settings = (WorkerSettings){(size_t)json_get_int(failure->device, "index"), limits,
+                                         query->settings.timeout};
+    failure->workers = workers_new(&failure->settings);
+    failure->original = specimen_new(subject->group, subject->plain_id, query->how.seed, NULL,
+                                     failure->device, error);
+    return failure->original ? g_steal_pointer(&failure) : NULL;
+}
+
+static bool occurs(Failure *failure, const char *where, GString *story)
+{
+    failure_run(failure, failure->workers, failure->original);
+    const Outcome *outcome = failure->original->outcome;
+
+    failure->kind = main_kind(outcome);
+    g_string_append_printf(story, "\n  %s: %s%s%s", where, status_name(outcome->status),
+                           outcome->reason ? ": " : "", outcome->reason ? outcome->reason : "");
+    return status_is_failure(outcome->status);
+}
+
+static Failure *find_on_device(const FailureQuery *query, GString *story, GError **error)
+{
+    g_autoptr(Failure) failure = prepare(query, false, (Limits){0}, error);
+    if (!failure)
+        return NULL;
+    const char *const places[] = {json_get_text(failure->device, "name"), "with ids reversed",
+                                  "with ids shuffled"};
+
+    for (Shake way = SHAKE_NONE; way <= (query->how.shake ? SHAKE_SEEDED : SHAKE_NONE); way++) {
+        failure->how.order = way;
+        if (occurs(failure, places[way], story))
+            return g_steal_pointer(&failure);
+    }
+    return NULL;
+}
+
+static Failure *find_in_oclgrind(const FailureQuery *query, bool small, GString *story)
+{
+    const Limits limits =
+        small ? (Limits){SMALL_GROUP_SIZE, SMALL_LOCAL_MEMORY} : query->settings.limits;
+    const char *where = small ? "Oclgrind with small limits" : "Oclgrind";
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Failure) failure = prepare(query, true, limits, &cause);
+
+    if (!failure)
+        g_string_append_printf(story, "\n  %s: not tried: %s", where, cause->message);
+    return failure && occurs(failure, where, story) ? g_steal_pointer(&failure) : NULL;
+}
+
+Failure *failure_find(const FailureQuery *query, GError **error)
+{
+    const Case *subject = query->subject;
+    g_autoptr(GString) story = g_string_new(NULL);
+    Failure *failure = query->how.audit ? NULL : find_on_device(query, story, error);
+    if (failure || *error)
+        return failure;
+
+    if (query->how.audit || subject->audited || subject->cost <= MOST_UNASKED_COST) {
+        failure = find_in_oclgrind(query, false, story);
+        if (!failure && query->how.small_limits && subject->reads_limits)
+            failure = find_in_oclgrind(query, true, story);
+    } else {
+        g_string_append(story, "\n  Oclgrind: not tried, as the case is large; --audit tries it");
+    }
+    if (!failure)
+        fail(error, "%s does not fail, so there is nothing to reproduce%s", subject->id,
+             story->str);
+    return failure;
+}

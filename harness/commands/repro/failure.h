@@ -1,0 +1,37 @@
+/* Finds a way in which a case fails: on the device, there with its ids shaken, or under Oclgrind.
+ */
+#pragma once
+
+#include "commands/repro/specimen.h"
+#include "supervisor/verdict.h"
+
+/* What the command line asks for. */
+typedef struct {
+    const Case *subject;
+    CaseOptions how; /* its `audit` passes over the device, and its `shake` adds ways to try */
+    WorkerSettings settings;
+    const char *device; /* as for devices_choose() */
+} FailureQuery;
+
+typedef struct {
+    CaseOptions how; /* one run, whose `options` include the case's compiler's */
+    WorkerSettings settings;
+    json_t *device;
+    Workers *workers;
+    Specimen *original;
+    Kind kind; /* of its findings, the likeliest cause of the others */
+} Failure;
+
+/* Fails if the case does not, saying what came of each way. */
+Failure *failure_find(const FailureQuery *query, GError **error);
+void failure_free(Failure *failure);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Failure, failure_free)
+
+/* Runs a specimen in the way that showed the failure, and sets its outcome. */
+void failure_run(const Failure *failure, Workers *workers, Specimen *specimen);
+
+/* Whether a specimen that has run failed with the same kind of finding. */
+bool failure_shows(const Failure *failure, const Specimen *specimen);
+
+/* So many seconds, and more for a costly specimen, but no more than --timeout. */
+double failure_timeout(const Failure *failure, const Specimen *specimen, double seconds);

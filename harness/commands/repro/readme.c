@@ -1,0 +1,144 @@
+/* README.md: what the fault is, where it showed, and how to see it. */
+#include "commands/repro/flat_source.h"
+#include "commands/repro/reproducer.h"
+#include "support/shell.h"
+
+#include <inttypes.h>
+
+/* Text from users and drivers goes into code blocks, where Markdown leaves it alone. */
+static void append_block(GString *text, const char *indent, const char *block)
+{
+    g_auto(GStrv) lines = g_strsplit_set(block ? block : "", "\r\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (**line)
+            g_string_append_printf(text, "%s%s\n", indent, *line);
+    }
+}
+
+static void append_place(GString *text, const Script *script, const json_t *place)
+{
+    const char *file = json_get_text(place, "file");
+    const char *who = json_get_text(place, "who");
+    int64_t line = file ? flat_source_line(script->source, file, json_get_int(place, "line")) : 0;
+
+    if (line)
+        g_string_append_printf(text, "      kernel.cl:%" PRId64 "%s%s\n", line, who ? ": " : "",
+                               who ? who : "");
+    else
+        append_block(text, "      ", who);
+    append_block(text, "          ", json_get_text(place, "source"));
+}
+
+static GString *describe_findings(const Specimen *specimen)
+{
+    const json_t *findings = specimen->outcome->findings;
+    GString *text = g_string_new(NULL);
+
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        g_autofree char *headline = g_strconcat(json_get_text(finding, "kind"), ": ",
+                                                json_get_text(finding, "message"), NULL);
+        append_block(text, "    ", headline);
+        append_place(text, &specimen->plan->script, finding);
+        append_place(text, &specimen->plan->script, json_object_get(finding, "other"));
+        append_block(text, "      ", json_get_text(finding, "detail"));
+    }
+    return text;
+}
+
+static GString *list_kernels(const Script *script)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < script->steps->len; i++) {
+        const char *kernel = script_step(script, i)->launch.kernel;
+        if (kernel && g_hash_table_add(seen, (void *)kernel))
+            g_string_append_printf(text, "%s`%s`", text->len ? ", " : "", kernel);
+    }
+    return text;
+}
+
+static const char *describe_conditions(const CaseOptions *how)
+{
+    if (how->audit)
+        return "\nThe fault shows under Oclgrind, which the program starts by itself.\n";
+    if (how->order != SHAKE_NONE)
+        return "\nThe fault shows once `ids.h` has permuted the work-items' ids, so the kernel "
+               "relies on their order.\nSet `REPRO_DEVICE` to part of a name to run it on another "
+               "device.\n";
+    return "\nSet `REPRO_DEVICE` to part of a name to run it on another device.\n";
+}
+
+static GString *describe_simulation(const Reproducer *reproducer, const char *obstacle)
+{
+    const Failure *failure = reproducer->failure;
+    g_autofree char *options =
+        g_strjoin(" ", "-cl-opt-disable", reproducer->specimen->plan->script.options,
+                  failure->how.options, NULL);
+    g_autoptr(GString) command = g_string_new("oclgrind-kernel --data-races --uninitialized");
+    GString *text = g_string_new(NULL);
+
+    shell_append_option(command, "--build-options", g_strchomp(options));
+    shell_append(command, "kernel.sim");
+    if (obstacle)
+        g_string_printf(text, "There is no file for oclgrind-kernel, as %s.\n", obstacle);
+    else
+        append_block(g_string_assign(text, "This runs the same launch in Oclgrind and prints the "
+                                           "outputs, but judges nothing:\n\n"),
+                     "    ", command->str);
+    return text;
+}
+
+static GString *count_elements(const Specimen *specimen, const char *unit)
+{
+    GString *text = g_string_new(NULL);
+    uint64_t count = specimen_elements(specimen);
+    g_string_printf(text, "%" PRIu64 "%s%s", count, unit, *unit && count != 1 ? "s" : "");
+    return text;
+}
+
+static void set_line(json_t *words, const char *key, const char *text)
+{
+    g_autofree char *line = g_strdup(text ? text : "");
+    json_set_text(words, key, g_strdelimit(line, "\r\n", ' '));
+}
+
+static void set_taken(json_t *words, const char *key, GString *text)
+{
+    json_set_text(words, key, text->str);
+    g_string_free(text, TRUE);
+}
+
+static gboolean put_word(const GMatchInfo *match, GString *text, void *words)
+{
+    g_autofree char *key = g_match_info_fetch(match, 1);
+    g_string_append(text, json_get_text(words, key));
+    return FALSE;
+}
+
+char *readme_text(const Reproducer *reproducer, const char *no_simulation)
+{
+    const Failure *failure = reproducer->failure;
+    const Specimen *specimen = reproducer->specimen;
+    g_autofree char *options = reproducer_options(reproducer, &specimen->plan->script);
+    g_autoptr(GRegex) gap = g_regex_new("\\$\\{(\\w+)\\}", 0, 0, NULL);
+    g_autoptr(json_t) words = json_object();
+
+    set_line(words, "kind", kind_name(failure->kind));
+    set_line(words, "device", json_get_text(failure->device, "name"));
+    set_line(words, "driver", json_get_text(failure->device, "driver"));
+    set_line(words, "platform", json_get_text(failure->device, "platform_version"));
+    set_line(words, "options", options);
+    set_line(words, "case", specimen->plan->id);
+    set_line(words, "version", CLVET_VERSION);
+    set_line(words, "command", reproducer->command);
+    json_set_text(words, "conditions", describe_conditions(&failure->how));
+    set_taken(words, "kernels", list_kernels(&specimen->plan->script));
+    set_taken(words, "findings", describe_findings(specimen));
+    set_taken(words, "elements", count_elements(specimen, ""));
+    set_taken(words, "original_elements", count_elements(failure->original, " element"));
+    set_taken(words, "simulation", describe_simulation(reproducer, no_simulation));
+    return g_regex_replace_eval(gap, reproducer_template("README.md"), -1, 0, 0, put_word, words,
+                                NULL);
+}

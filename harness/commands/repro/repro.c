@@ -1,0 +1,161 @@
+#include "commands/command.h"
+#include "commands/repro/reproducer.h"
+#include "commands/repro/shrink.h"
+#include "supervisor/terminal.h"
+#include "support/error.h"
+#include "support/shell.h"
+
+#include <inttypes.h>
+
+enum {
+    DEFAULT_SHRINK_SECONDS = 20,
+    MOST_SHRINK_SECONDS = 1000000,
+};
+
+typedef struct {
+    Options options;
+    char *out, *shrink_time;
+    gboolean audit;
+    uint64_t seconds;
+    Selection *selection;
+    Suite *witness;
+} Request;
+
+static void request_clear(Request *request)
+{
+    suite_free(request->witness);
+    selection_free(request->selection);
+    g_free(request->out);
+    g_free(request->shrink_time);
+    options_clear(&request->options);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+static bool read_request(Request *request, const Command *command, char **argv, GError **error)
+{
+    Options *options = &request->options;
+    const GOptionEntry own[] = {
+        {"case", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->query.globs, "The case that fails",
+         "ID"},
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &request->out, "A new or empty folder to write to",
+         "DIR"},
+        {"audit", 0, 0, G_OPTION_ARG_NONE, &request->audit,
+         "Look for the failure under Oclgrind only", NULL},
+        {"shrink-time", 0, 0, G_OPTION_ARG_FILENAME, &request->shrink_time,
+         "Shrink for at most so long (default 20); 0 keeps the case as it is", "SECONDS"},
+        G_OPTION_ENTRY_NULL,
+    };
+    Takes takes = TAKES_DEVICE | TAKES_SOURCE | TAKES_EXECUTION | TAKES_SHAKE | TAKES_LIMITS;
+
+    request->seconds = DEFAULT_SHRINK_SECONDS;
+    if (!options_parse(options, command, takes, own, argv, error) ||
+        !option_number("--shrink-time", request->shrink_time, 0, MOST_SHRINK_SECONDS,
+                       &request->seconds, error))
+        return false;
+    if (!options->query.globs || !request->out || !*request->out)
+        return fail(error, "clvet repro needs --case and --out; see clvet repro --help");
+    options->how.audit = request->audit;
+    options->query.sweep = strstr(options->query.globs[0], "compiler=") != NULL;
+    return folder_is_free(request->out, error);
+}
+
+static const Case *select_case(Request *request, GError **error)
+{
+    const Query *query = &request->options.query;
+    request->selection = selection_make(query, error);
+    if (!request->selection)
+        return NULL;
+
+    const GPtrArray *cases = request->selection->cases;
+    const Case *subject = cases->pdata[0];
+    if (cases->len > 1) {
+        fail(error, "clvet repro takes one case, but --case matches %u, such as %s", cases->len,
+             subject->id);
+        return NULL;
+    }
+    const Suite *suite = subject->group->suite;
+    if (query->sources)
+        request->witness = suite_read(files_new(), suite->path, suite->origin, NULL);
+
+    g_autoptr(Plan) plan = plan_without_device(subject->group, subject->plain_id, error);
+    return plan && reproducer_supports(plan, error) ? subject : NULL;
+}
+
+static void show_specimen(Screen *screen, const char *label, const Specimen *specimen)
+{
+    uint64_t elements = specimen_elements(specimen);
+    screen_print(screen, BOLD, "%s", label);
+    screen_print(screen, PLAIN, " %s, of %" PRIu64 " element%s\n", specimen->plan->id, elements,
+                 elements == 1 ? "" : "s");
+    fflush(stdout);
+}
+
+static void shrink(Search *search, Screen *screen)
+{
+    gint64 start = g_get_monotonic_time();
+
+    shrink_sizes(search);
+    shrink_values(search);
+    bool finished = search_has_time(search);
+    search_confirm(search);
+
+    const Specimen *best = search_best(search);
+    show_specimen(screen, best == search_failure(search)->original ? "Kept" : "Shrunk to", best);
+    screen_print(screen, PLAIN, "  after %zu attempts in %.1f s%s\n", search_attempts(search),
+                 (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC,
+                 finished ? "" : "; a longer --shrink-time may get further");
+    for (size_t i = 0; i < json_array_size(best->outcome->findings); i++)
+        terminal_show_finding(screen, json_array_get(best->outcome->findings, i));
+}
+
+static bool write_folder(const Request *request, const Search *search, char **argv, Screen *screen,
+                         GError **error)
+{
+    g_autoptr(GString) command = g_string_new("clvet");
+    g_autoptr(GString) usage = g_string_new("cd");
+    g_autofree char *beside = g_strconcat(*request->out == '-' ? "./" : "", request->out, NULL);
+
+    for (; *argv; argv++)
+        shell_append(command, *argv);
+    Reproducer reproducer = {search_failure(search), search_best(search), search_timeout(search),
+                             command->str};
+    if (!reproducer_write(&reproducer, request->out, error))
+        return false;
+    shell_append(usage, beside);
+    screen_print(screen, BOLD, "Wrote");
+    screen_print(screen, PLAIN, " %s; to run it:\n  %s && cc *.c -lOpenCL -lm && ./a.out\n",
+                 request->out, usage->str);
+    return true;
+}
+
+static ExitStatus run(const Command *command, char **argv, GError **error)
+{
+    g_auto(Request) request = {0};
+    const Options *options = &request.options;
+    const Case *subject =
+        read_request(&request, command, argv, error) ? select_case(&request, error) : NULL;
+    if (!subject)
+        return EXIT_UNANSWERED;
+
+    FailureQuery query = {subject, options->how, options->worker_settings, options->device};
+    g_autoptr(Failure) failure = failure_find(&query, error);
+    if (!failure)
+        return EXIT_UNANSWERED;
+    Screen screen = screen_open();
+    g_autofree char *found = g_strdup_printf("Found %s on %s in", kind_name(failure->kind),
+                                             json_get_text(failure->device, "name"));
+    show_specimen(&screen, found, failure->original);
+
+    g_autoptr(Search) search = search_new(failure, request.witness, (double)request.seconds);
+    shrink(search, &screen);
+    return write_folder(&request, search, argv, &screen, error) ? EXIT_PASSED : EXIT_UNANSWERED;
+}
+
+const Command command_repro = {
+    "repro", "SUITE",
+    "Shrinks a failing case, and writes a stand-alone reproducer.\n"
+    "It looks for the failure on the device, and then under Oclgrind. The folder gets the kernel,\n"
+    "its data, a description, and one C file that exits with 1 until the fault is fixed.",
+    "clvet repro bitonic --source my_sort.cl --case bitonic/lengths/n=70,pattern=random --out bug\n"
+    "      writes the smallest failure that it finds to the folder bug",
+    run};

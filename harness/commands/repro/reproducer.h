@@ -1,0 +1,38 @@
+/* Writes a failing specimen out as files that need nothing of clvet's. */
+#pragma once
+
+#include "commands/repro/failure.h"
+#include "commands/repro/folder.h"
+#include "oracles/export.h"
+
+typedef struct {
+    const Failure *failure;
+    const Specimen *specimen;
+    double timeout;
+    const char *command; /* that wrote it */
+} Reproducer;
+
+/* Fails, with the reason, for a plan that no reproducer can run or judge. */
+bool reproducer_supports(const Plan *plan, GError **error);
+
+bool reproducer_write(const Reproducer *reproducer, const char *path, GError **error);
+
+/* The options that a worker builds the script with. */
+char *reproducer_options(const Reproducer *reproducer, const Script *script);
+
+/* Where the buffer's data goes. */
+char *reproducer_data_path(const Buffer *buffer);
+
+/* An embedded file of repro/templates/. */
+const char *reproducer_template(const char *name);
+
+/* Each of these makes one file. */
+char *program_text(const Reproducer *reproducer, const Export *checks);
+char *readme_text(const Reproducer *reproducer, const char *no_simulation);
+
+/* Why oclgrind-kernel cannot run the plan, or NULL. */
+const char *simulation_obstacle(const Plan *plan);
+
+/* `data` has the bytes of each buffer. */
+bool simulation_write(const Reproducer *reproducer, void *const *data, Folder *folder,
+                      GError **error);

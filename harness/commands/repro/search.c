@@ -1,0 +1,170 @@
+#include "commands/repro/search.h"
+
+#include <inttypes.h>
+
+/* In seconds. Each hang that shows costs its timeout, so a search makes do with a short one. */
+enum {
+    SUSPECTED_HANG = 1,
+    CONFIRMED_HANG = 10,
+    USUAL_TIMEOUT = 60,
+};
+
+struct Search {
+    Failure *failure;
+    const Suite *witness;
+    Workers *witness_workers; /* its own, so that no crash of the subject restarts it */
+    GPtrArray *accepted;      /* Specimen, the best last */
+    GHashTable *tried;
+    gint64 deadline;
+};
+
+static bool witness_passes(const Search *search, const Specimen *specimen)
+{
+    double timeout = failure_timeout(search->failure, specimen, CONFIRMED_HANG);
+    const char *id = specimen->plan->id;
+    const Group *group = suite_group_of(search->witness, id);
+    g_autoptr(Specimen) twin = group ? specimen_new(group, id, specimen->seed, specimen->inputs,
+                                                    search->failure->device, NULL)
+                                     : NULL;
+
+    workers_set_timeout(search->witness_workers, timeout);
+    if (twin)
+        failure_run(search->failure, search->witness_workers, twin);
+    return twin && twin->outcome->status == STATUS_PASS;
+}
+
+Search *search_new(Failure *failure, const Suite *witness, double seconds)
+{
+    Search *search = g_new(Search, 1);
+    *search = (Search){
+        .failure = failure,
+        .witness = witness,
+        .witness_workers = workers_new(&failure->settings),
+        .accepted = g_ptr_array_new_with_free_func((GDestroyNotify)specimen_free),
+        .tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC),
+    };
+    /* A user's suite may have no source of its own, or the very one that is at fault. */
+    if (search->witness && witness->origin == ON_DISK &&
+        !(seconds > 0 && witness_passes(search, failure->original)))
+        search->witness = NULL;
+    return search;
+}
+
+void search_free(Search *search)
+{
+    if (!search)
+        return;
+    workers_free(search->witness_workers);
+    g_ptr_array_unref(search->accepted);
+    g_hash_table_unref(search->tried);
+    g_free(search);
+}
+
+const Failure *search_failure(const Search *search)
+{
+    return search->failure;
+}
+
+const Specimen *search_best(const Search *search)
+{
+    const GPtrArray *accepted = search->accepted;
+    return accepted->len ? accepted->pdata[accepted->len - 1] : search->failure->original;
+}
+
+bool search_has_witness(const Search *search)
+{
+    return search->witness != NULL;
+}
+
+static double seconds_left(const Search *search)
+{
+    return (double)(search->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC;
+}
+
+bool search_has_time(const Search *search)
+{
+    return seconds_left(search) > 0;
+}
+
+size_t search_attempts(const Search *search)
+{
+    return g_hash_table_size(search->tried);
+}
+
+Specimen *search_plan(const Search *search, const char *id, uint64_t seed, json_t *inputs)
+{
+    const Failure *failure = search->failure;
+    const Group *group = suite_group_of(failure->original->plan->group->suite, id);
+    return specimen_new(group, id, seed, inputs, failure->device, NULL);
+}
+
+static bool shows(const Search *search, Specimen *specimen)
+{
+    const Failure *failure = search->failure;
+    /* Beyond a few times the original's, a candidate is hanging, which is another failure. */
+    double seconds = failure->kind == KIND_TIMEOUT
+                         ? SUSPECTED_HANG
+                         : 1 + MIN(4 * failure->original->outcome->seconds, seconds_left(search));
+
+    workers_set_timeout(failure->workers, failure_timeout(failure, specimen, MAX(seconds, 1)));
+    failure_run(failure, failure->workers, specimen);
+    return failure_shows(failure, specimen);
+}
+
+/* On a device, results can depend on timing, and on what earlier launches left in local memory.
+ * That can fake a failure; it can also hide one, above all when only the values have changed. */
+static bool shows_reliably(const Search *search, Specimen *specimen)
+{
+    Failure *failure = search->failure;
+    if (failure->how.audit || (failure->kind != KIND_MISMATCH && failure->kind != KIND_UNSTABLE))
+        return shows(search, specimen);
+    if (!specimen->inputs && !shows(search, specimen))
+        return false;
+    workers_free(failure->workers);
+    failure->workers = workers_new(&failure->settings);
+    return shows(search, specimen);
+}
+
+bool search_try(Search *search, const char *id, uint64_t seed, json_t *inputs)
+{
+    g_autofree char *values = json_dumps(inputs, JSON_COMPACT | JSON_SORT_KEYS);
+    if (!search_has_time(search) ||
+        !g_hash_table_add(search->tried,
+                          g_strdup_printf("%" PRIu64 " %s %s", seed, id, values ? values : "")))
+        return false;
+
+    g_autoptr(Specimen) specimen = search_plan(search, id, seed, inputs);
+    if (!specimen || !shows_reliably(search, specimen) ||
+        (search->witness && !witness_passes(search, specimen)))
+        return false;
+    g_ptr_array_add(search->accepted, g_steal_pointer(&specimen));
+    return true;
+}
+
+double search_timeout(const Search *search)
+{
+    const Failure *failure = search->failure;
+    if (failure->kind == KIND_TIMEOUT && search->accepted->len)
+        return failure_timeout(failure, search_best(search), CONFIRMED_HANG);
+    return failure->settings.timeout > 0
+               ? failure->settings.timeout
+               : failure_timeout(failure, search_best(search), USUAL_TIMEOUT);
+}
+
+void search_confirm(Search *search)
+{
+    const Failure *failure = search->failure;
+    GPtrArray *accepted = search->accepted;
+
+    /* Going back twice as far each time bounds the work. The original needs no second run. */
+    for (guint back = 1; accepted->len; back *= 2) {
+        g_autoptr(Workers) workers = workers_new(&failure->settings);
+        Specimen *best = accepted->pdata[accepted->len - 1];
+        workers_set_timeout(workers, search_timeout(search));
+        failure_run(failure, workers, best);
+        if (failure_shows(failure, best))
+            return;
+        g_ptr_array_set_size(accepted, (int)(accepted->len - MIN(back, accepted->len)));
+    }
+}

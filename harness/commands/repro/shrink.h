@@ -1,0 +1,10 @@
+/* Makes a search's best specimen smaller and plainer, for as long as its time lasts. */
+#pragma once
+
+#include "commands/repro/search.h"
+
+/* Changes the case's parameters: its lengths and counts, then its layout and launch. */
+void shrink_sizes(Search *search);
+
+/* Replaces drawn input by small numbers, keeping the values that the failure needs. */
+void shrink_values(Search *search);

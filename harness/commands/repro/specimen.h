@@ -1,0 +1,25 @@
+/* A case with its exact input, and how large it is. */
+#pragma once
+
+#include "core/outcome.h"
+#include "plan/plan.h"
+
+typedef struct {
+    Plan *plan; /* with `inputs` put in */
+    uint64_t seed;
+    json_t *inputs;   /* as in Attempt; may be NULL */
+    Outcome *outcome; /* NULL until it has run */
+} Specimen;
+
+/* NULL if the case does not plan for `device`. */
+Specimen *specimen_new(const Group *group, const char *id, uint64_t seed, json_t *inputs,
+                       const json_t *device, GError **error);
+void specimen_free(Specimen *specimen);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Specimen, specimen_free)
+
+/* The elements of its largest input, or without inputs of its largest buffer. Gaps, structs and
+ * derived tables do not count. */
+uint64_t specimen_elements(const Specimen *specimen);
+
+/* Orders specimens by their elements, then by memory with gaps, then by work-items. */
+int specimen_compare(const Specimen *a, const Specimen *b);

@@ -1,0 +1,254 @@
+#include "engines/oclgrind_log.h"
+
+#include <string.h>
+
+enum {
+    MOST_SITES = 64
+};
+
+typedef struct {
+    const char *file; /* NULL without debug information */
+    int64_t line;
+    const char *entity; /* as "Global(..) Local(..) Group(..)", or "Group(..)" */
+} Place;
+
+/* A first line, and what the indented lines after it say. */
+typedef struct {
+    const char *headline;
+    const char *kernel, *group;
+    const char *remark; /* the first line that is none of the others */
+    Place places[2];
+    size_t place_count;
+} Message;
+
+static const struct {
+    const char *start;
+    Kind kind;
+    const char *advice;
+} headlines[] = {
+    {"Read-write data race", KIND_DATA_RACE, NULL},
+    {"Write-write data race", KIND_DATA_RACE, NULL},
+    {"Invalid read", KIND_OUT_OF_BOUNDS, NULL},
+    {"Invalid write", KIND_OUT_OF_BOUNDS, NULL},
+    {"Invalid memory", KIND_OUT_OF_BOUNDS, NULL},
+    {"Unaligned address", KIND_OUT_OF_BOUNDS, NULL},
+    {"Index (", KIND_OUT_OF_BOUNDS, NULL},
+    {"Uninitialized", KIND_UNINITIALIZED, NULL},
+    {"Controlflow depends on uninitialized", KIND_UNINITIALIZED, NULL},
+    {"Work-group divergence", KIND_BARRIER_DIVERGENCE,
+     "every work-item of a group must reach the same one"},
+    {"Work-item finished without waiting", KIND_BARRIER_DIVERGENCE, "call wait_group_events"},
+    {"Invalid wait event", KIND_API_ERROR, NULL},
+    {"Oclgrind - OpenCL runtime error", KIND_API_ERROR, NULL},
+};
+
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    if (!g_str_has_prefix(text, prefix))
+        return NULL;
+    text += strlen(prefix);
+    return text + strspn(text, " ");
+}
+
+/* "At line 12 (column 3) of FILE:" */
+static void read_place(char *text, Place *place)
+{
+    char *file = strstr(text, " of ");
+    if (!file || !g_str_has_suffix(file, ":"))
+        return;
+    file[strlen(file) - 1] = '\0';
+    int64_t line = g_ascii_strtoll(text + strlen("At line "), NULL, 10);
+    place->file = file + strlen(" of ");
+    place->line = MAX(line, 0);
+}
+
+/* `text` is a line without its tab. Instructions and quoted source are indented further. */
+static void read_detail(char *text, Message *message)
+{
+    static const char *const entity_labels[] = {
+        "Entity:", "First entity:", "Second entity:", "Work-item:"};
+    Place *place = message->place_count < 2 ? &message->places[message->place_count] : NULL;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(entity_labels); i++) {
+        if (g_str_has_prefix(text, entity_labels[i])) {
+            if (place)
+                place->entity = after_prefix(text, entity_labels[i]);
+            return;
+        }
+    }
+    bool placed = g_str_has_prefix(text, "At line ");
+    if (placed || g_str_has_prefix(text, "Debugging information not available")) {
+        if (place && placed)
+            read_place(text, place);
+        message->place_count += place != NULL;
+    } else if (g_str_has_prefix(text, "Kernel:")) {
+        message->kernel = after_prefix(text, "Kernel:");
+    } else if (g_str_has_prefix(text, "Work-group:")) {
+        message->group = after_prefix(text, "Work-group:");
+    } else if (*text && *text != ' ' && !message->remark) {
+        message->remark = text;
+    }
+}
+
+static char *coordinates(const char *entity, const char *label)
+{
+    const char *start = entity ? strstr(entity, label) : NULL;
+    if (!start)
+        return NULL;
+    start += strlen(label);
+    return g_strndup(start, strcspn(start, " "));
+}
+
+static char *name_entity(const Message *message, const Place *place)
+{
+    g_autofree char *item = coordinates(place->entity, "Local");
+    g_autofree char *group = coordinates(place->entity, "Group");
+    if (item && group)
+        return g_strdup_printf("item %s of group %s", item, group);
+    return group || message->group ? g_strconcat("group ", group ? group : message->group, NULL)
+                                   : NULL;
+}
+
+static bool in_different_groups(const Message *message)
+{
+    g_autofree char *first = coordinates(message->places[0].entity, "Group");
+    g_autofree char *second = coordinates(message->places[1].entity, "Group");
+    return g_strcmp0(first, second) != 0;
+}
+
+static char *describe_race(const Message *message)
+{
+    bool local = strstr(message->headline, " local ") != NULL;
+    const char *advice = local ? "no barrier(CLK_LOCAL_MEM_FENCE) orders these two accesses"
+                               : "no barrier(CLK_GLOBAL_MEM_FENCE) orders these two accesses";
+    if (in_different_groups(message))
+        advice = "two groups touch one address, and nothing orders groups within a launch";
+    return g_strdup_printf("%s in %s memory in %s: %s",
+                           *message->headline == 'W' ? WRITE_WRITE_RACE : "read-write race",
+                           local ? "local" : "global",
+                           message->kernel ? message->kernel : "a kernel", advice);
+}
+
+/* Oclgrind's own words, with the address turned into the byte within its allocation. */
+static char *describe(const Message *message, const char *advice)
+{
+    const uint64_t offset_mask = (UINT64_C(1) << 48) - 1;
+    const char *address = strstr(message->headline, " address 0x");
+    GString *text = g_string_new(message->headline);
+
+    text->str[0] = g_ascii_tolower(text->str[0]);
+    if (address) {
+        uint64_t byte = g_ascii_strtoull(address + strlen(" address "), NULL, 16) & offset_mask;
+        g_string_truncate(text, (gsize)(address - message->headline));
+        if (!strstr(text->str, "private") && byte < offset_mask / 2)
+            g_string_append_printf(text, " (byte %" G_GUINT64_FORMAT " of its array)", byte);
+    }
+    if (message->kernel)
+        g_string_append_printf(text, " in %s", message->kernel);
+    if (message->remark && g_str_has_prefix(message->remark, "Only "))
+        g_string_append_printf(text, ": o%s", message->remark + 1);
+    if (advice)
+        g_string_append_printf(text, "; %s", advice);
+    return g_string_free(text, FALSE);
+}
+
+static void set_place(const Message *message, const Place *place, const Files *files, json_t *json)
+{
+    g_autofree char *who = name_entity(message, place);
+    if (place->file)
+        files_set_place(files, place->file, place->line, json);
+    json_set_text(json, "who", who);
+}
+
+/* Whether no message before had this kind at these lines, in either order. */
+static bool is_new_site(const Message *message, Kind kind, GHashTable *sites)
+{
+    char *names[2];
+    for (size_t i = 0; i < 2; i++) {
+        const Place *place = &message->places[i];
+        names[i] =
+            g_strdup_printf("%s:%" G_GINT64_FORMAT, place->file ? place->file : "", place->line);
+    }
+    bool swapped = strcmp(names[0], names[1]) > 0;
+    char *site = g_strjoin(" ", kind_name(kind), names[swapped], names[!swapped], NULL);
+    g_free(names[0]);
+    g_free(names[1]);
+    return g_hash_table_add(sites, site);
+}
+
+static void add_finding(const Message *message, size_t row, const Files *files, Outcome *outcome)
+{
+    Kind kind = headlines[row].kind;
+    g_autofree char *text =
+        kind == KIND_DATA_RACE ? describe_race(message) : describe(message, headlines[row].advice);
+    json_t *finding = outcome_add(outcome, kind, "%s", text);
+
+    set_place(message, &message->places[0], files, finding);
+    if (message->place_count == 2) {
+        json_object_set_new(finding, "other", json_object());
+        set_place(message, &message->places[1], files, json_object_get(finding, "other"));
+    }
+}
+
+static void stop_for_abort(const Message *message, const char *cause, Outcome *outcome)
+{
+    const Place *place = &message->places[0];
+    g_autofree char *at =
+        place->file ? g_strdup_printf(" at %s:%" G_GINT64_FORMAT, place->file, place->line) : NULL;
+    outcome_stop(outcome, STATUS_ERROR, "Oclgrind gave up%s: %s", at ? at : "", cause);
+}
+
+static void take_message(const Message *message, const Files *files, GHashTable *sites,
+                         LogSummary *summary, Outcome *outcome)
+{
+    summary->messages++;
+    /* Copying padding about in local memory is harmless; Oclgrind follows it to any real use. */
+    if (g_str_has_prefix(message->headline, "Uninitialized value written to local"))
+        return;
+
+    for (size_t row = 0; row < G_N_ELEMENTS(headlines); row++) {
+        if (!g_str_has_prefix(message->headline, headlines[row].start))
+            continue;
+        if (g_hash_table_size(sites) == MOST_SITES)
+            outcome_note(outcome, "only the first %d sites are shown", MOST_SITES);
+        else if (is_new_site(message, headlines[row].kind, sites))
+            add_finding(message, row, files, outcome);
+        return;
+    }
+
+    if (strstr(message->headline, "suppressing further errors")) {
+        outcome_stop(outcome, STATUS_ERROR, "Oclgrind reached its cap on messages");
+        outcome_note(outcome, "Oclgrind reached its cap on messages, so there may be more faults");
+    } else if (g_str_has_prefix(message->headline, "OCLGRIND FATAL ERROR")) {
+        summary->aborted = true;
+        stop_for_abort(message, message->remark ? message->remark : message->headline, outcome);
+    } else {
+        outcome_stop(outcome, STATUS_ERROR, "Oclgrind said what clvet does not know: %s",
+                     message->headline);
+    }
+}
+
+LogSummary log_read(const char *log, const Files *files, Outcome *outcome)
+{
+    g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *copy = g_strdup(log);
+    LogSummary summary = {0};
+    Message message = {0};
+
+    for (char *rest = copy; rest;) {
+        char *line = strsep(&rest, "\n");
+        if (*line == '\t' && message.headline) {
+            read_detail(line + 1, &message);
+        } else if (*line && message.headline && !message.remark &&
+                   g_str_has_prefix(message.headline, "OCLGRIND FATAL ERROR")) {
+            message.remark = line; /* its cause is not indented */
+        } else if (*line) {
+            if (message.headline)
+                take_message(&message, files, sites, &summary, outcome);
+            message = (Message){.headline = line};
+        }
+    }
+    if (message.headline)
+        take_message(&message, files, sites, &summary, outcome);
+    return summary;
+}

@@ -1,0 +1,207 @@
+#include "plan/format.h"
+
+#include "calls/call.h"
+#include "oracles/oracle.h"
+
+#define FIELDS(...) ((const Field[]){__VA_ARGS__, {0}})
+#define MAPPING(...) (&(const Shape){.fields = FIELDS(__VA_ARGS__)})
+#define VARIANTS(...) ((const Shape *const[]){__VA_ARGS__, NULL})
+#define LIST_OF(shape) (&(const Shape){.items = (shape)})
+#define TABLE_OF(shape) (&(const Shape){.values = (shape)})
+
+/* ---- Cases ---- */
+
+static const Field range_fields[] = {
+    {"from", &shape_expression, "the first value", true},
+    {"to", &shape_expression, "no value is above this", true},
+    {"step", &shape_expression, "added to get the next value; 1 by default", false},
+    {"times", &shape_expression, "multiplies to get the next value", false},
+    {"around", &shape_expression, "also takes so many neighbours on each side", false},
+    {0},
+};
+static const Shape axis = {
+    .name = "axis", .scalar = SCALAR_TEXT, .fields = range_fields, .items = &axis};
+static const Shape matrix = {.name = "matrix", .values = &axis};
+
+/* ---- Buffers ---- */
+
+static const Field layout_fields[] = {
+    {"length", &shape_expression, "elements in a slice", false},
+    {"stride", &shape_expression, "from one element of a slice to the next; 1 by default", false},
+    {"offset", &shape_expression, "where the first slice starts", false},
+    {"slices", &shape_expressions, "how many slices, or a size for each dimension", false},
+    {"slice-stride", &shape_expressions, "from one slice to the next, for each dimension", false},
+    {0},
+};
+
+static const Field view_fields[] = {{"buffer", &shape_text, "the buffer's name", true}, {0}};
+const Shape shape_view = {
+    .name = "view", .scalar = SCALAR_TEXT, .fields = view_fields, .more_fields = layout_fields};
+const Shape shape_views = {.name = "views",
+                           .scalar = SCALAR_TEXT,
+                           .fields = view_fields,
+                           .more_fields = layout_fields,
+                           .items = &shape_view};
+
+static const Field pattern_fields[] = {
+    {"pattern", &shape_text, "the pattern's name", true},
+    {"at", &shape_expression, "the place of the peak or dip, or the first one-bit window", false},
+    {"start", &shape_expression, "the first index, position or zero-one input", false},
+    {"bits", &shape_expression, "how many random bits the bits pattern has", false},
+    {"shift", &shape_expression, "the lowest of those bits", false},
+    {0},
+};
+
+static const Field digit_table_fields[] = {
+    {"digit-table", &shape_text, "counts, item-counts, block-offsets or bin-offsets", true},
+    {"keys", &shape_view, "the keys whose digits are counted", true},
+    {"shift", &shape_expression, "the digit's lowest bit", true},
+    {"bits", &shape_expression, "the digit's width", true},
+    {"block", &shape_expression, "keys in a block", true},
+    {"items", &shape_expression, "work-items that share a block; 1 by default", false},
+    {0},
+};
+
+const Shape shape_content = {
+    .name = "content",
+    .scalar = SCALAR_TEXT,
+    .items = &shape_literal,
+    .variants = VARIANTS(&(const Shape){.fields = pattern_fields},
+                         MAPPING({"value", &shape_literal, "every element's value", true}),
+                         MAPPING({"file", &shape_text, "raw little-endian elements", true}),
+                         &(const Shape){.fields = digit_table_fields}),
+};
+
+static const Shape member = {.values = &shape_literals};
+static const Shape structure = {
+    .fields = FIELDS({"struct", LIST_OF(&member), "the members in order, as {TYPE: VALUE}", true})};
+
+static const Field array_fields[] = {
+    {"type", &shape_text, "the type of an element, such as uint or float4", true},
+    {"count", &shape_expression, "how many elements; by default, enough for the layout", false},
+    {"layout", &(const Shape){.fields = layout_fields}, "which elements hold data", false},
+    {"fill", &shape_content, "what it holds before the first step; poison by default", false},
+    {"scratch", &shape_expression, "true if the steps may leave anything in it", false},
+    {0},
+};
+static const Shape buffer = {
+    .name = "buffer", .variants = VARIANTS(&(const Shape){.fields = array_fields}, &structure)};
+
+/* ---- Steps ---- */
+
+static const Field local_fields[] = {
+    {"local", &shape_text, "the element type of a local array", true},
+    {"count", &shape_expression, "how many elements it has", true},
+    {0},
+};
+
+static const Field buffer_argument_fields[] = {
+    {"buffer", &shape_text, "the buffer's name", true},
+    {"offset", &shape_expression, "makes a sub-buffer that starts at this element", false},
+    {"count", &shape_expression, "makes a sub-buffer of so many elements", false},
+    {"as", &shape_text, "the type as which the kernel takes it", false},
+    {0},
+};
+
+static const Shape argument = {
+    .name = "argument",
+    .scalar = SCALAR_TEXT,
+    .variants = VARIANTS(&(const Shape){.fields = local_fields},
+                         &(const Shape){.fields = buffer_argument_fields}, &structure),
+    .values = &shape_literals,
+};
+
+static const Field launch_fields[] = {
+    {"kernel", &shape_text, "the kernel to launch", true},
+    {"global", &shape_expressions, "work-items in all, in one to three dimensions", true},
+    {"local", &shape_expressions, "work-items in a group; by default the driver chooses", false},
+    {"offset", &shape_expressions, "the first global id", false},
+    {"args", &(const Shape){.items = &argument, .values = &argument},
+     "the arguments: a list in order, or a mapping by name", false},
+    {0},
+};
+
+static const Shape loop = {
+    .fields = FIELDS({"var", &shape_name, "the loop variable", true},
+                     {"from", &shape_expression, "its first value", true},
+                     {"while", &shape_expression, "the condition for a turn", true},
+                     {"next", &shape_expression, "its next value", true})};
+
+static const Shape step = {
+    .name = "step",
+    .variants = VARIANTS(
+        &(const Shape){.fields = launch_fields},
+        MAPPING({"for", &loop, "repeats steps", true},
+                {"steps", &shape_steps, "the steps of one turn", true}),
+        MAPPING({"if", &shape_expression, "a condition", true},
+                {"steps", &shape_steps, "the steps if it holds", true},
+                {"else", &shape_steps, "the steps if it does not", false}),
+        MAPPING({"swap", LIST_OF(&shape_text), "two buffers that exchange their names", true}),
+        MAPPING({"set", TABLE_OF(&shape_expression), "variables and their new values", true}),
+        MAPPING({"copy", &shape_text, "the buffer to copy", true},
+                {"to", &shape_text, "a buffer of the same size", true}),
+        MAPPING({"refill", &shape_text, "a buffer that gets its first contents back", true}),
+        MAPPING({"call", &(const Shape){.one_of = call_field}, "a libclvet function", true})),
+};
+const Shape shape_steps = {.items = &step};
+
+/* ---- Suites ---- */
+
+static const Shape definition = {
+    .name = "definition",
+    .scalar = SCALAR_EXPRESSION,
+    .items = &shape_expression,
+    .fields = FIELDS({"each", &shape_name, "counts from 0", true},
+                     {"below", &shape_expression, "the length of the list", true},
+                     {"value", &shape_expression, "the item at that place", true}),
+};
+
+static const Shape condition = {
+    .name = "condition",
+    .scalar = SCALAR_EXPRESSION,
+    .fields = FIELDS({"that", &shape_expression, "what must hold", true},
+                     {"because", &shape_text, "why, for whoever reads the message", false}),
+};
+
+static const Shape check = {.name = "check", .one_of = oracle_field};
+
+/* A group takes these from its suite, unless it has its own. */
+static const Field inherited_fields[] = {
+    {"source", &shape_texts, "the kernel files, joined in this order", false},
+    {"include-paths", &shape_texts, "folders in which #include looks", false},
+    {"options", &shape_texts, "build options", false},
+    {"own-options", &shape_texts, "build options that --source leaves out", false},
+    {"extensions", &shape_texts, "a device without these skips the case", false},
+    {"needs", LIST_OF(&condition), "conditions without which the case is skipped", false},
+    {"assert", LIST_OF(&condition), "conditions without which the case is a mistake", false},
+    {"defaults", TABLE_OF(&shape_text), "values for parameters that the matrix lacks", false},
+    {"let", TABLE_OF(&definition), "named expressions", false},
+    {"buffers", TABLE_OF(&buffer), "the buffers, by name", false},
+    {"steps", &shape_steps, "what to run", false},
+    {"check", LIST_OF(&check), "what must hold afterwards", false},
+    {"audit", &shape_expression, "which cases audit takes; by default the small ones", false},
+    {0},
+};
+
+static const Shape tier = {.scalar = SCALAR_TEXT,
+                           .words = (const char *const[]){"quick", "full", "soak", NULL}};
+
+static const Field group_fields[] = {
+    {"name", &shape_text, "the group's part of its cases' ids", true},
+    {"matrix", &matrix, "parameters and their values; each combination is a case", false},
+    {"include", LIST_OF(&matrix), "further combinations", false},
+    {"exclude", LIST_OF(&matrix), "leaves out the cases that match one of these", false},
+    {"where", &shape_expression, "keeps only the cases for which this holds", false},
+    {"tier", &tier, "the first tier that runs these cases; quick by default", false},
+    {"property", &shape_texts, "with --source, they run only if --require names these", false},
+    {"variant", &shape_expression, "true if they fit only the suite's own source", false},
+    {0},
+};
+static const Shape group = {.fields = group_fields, .more_fields = inherited_fields};
+
+const Shape shape_suite = {
+    .fields = FIELDS({"format", &shape_text, "the version of the file format, which is 1", true},
+                     {"suite", &shape_text, "the suite's name, with which case ids start", true},
+                     {"cases", LIST_OF(&group), "groups of cases", false}),
+    .more_fields = inherited_fields,
+};

@@ -1,0 +1,95 @@
+#include "supervisor/runner.h"
+
+#include "supervisor/pool.h"
+#include "supervisor/queue.h"
+#include "support/shell.h"
+
+typedef struct {
+    const Run *run;
+    Queue *queue;
+    GMutex lock; /* over the members below */
+    Results *results;
+    Terminal *terminal;
+    size_t dropped;
+    GError *error;
+} Runner;
+
+static char *rerun_command(const Run *run, const Case *subject)
+{
+    const Suite *suite = subject->group->suite;
+    GString *command = g_string_new(run->rerun_start);
+
+    shell_append(command, suite->origin == EMBEDDED ? suite->name : suite->path);
+    shell_append_option(command, "--case", subject->id);
+    if (subject->compiler)
+        shell_append(command, "--sweep");
+    g_string_append_printf(command, "%s%s", *run->rerun_end ? " " : "", run->rerun_end);
+    return g_string_free(command, FALSE);
+}
+
+static void record_case(Runner *runner, const Case *subject, const Outcome *outcome)
+{
+    g_autoptr(json_t) record = json_pack("{ssss}", "type", "case", "id", subject->id);
+    g_autofree char *rerun =
+        outcome->status > STATUS_SKIP ? rerun_command(runner->run, subject) : NULL;
+    outcome_to_json(outcome, record);
+    json_set_text(record, "rerun", rerun);
+
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
+    /* After a write has failed, another would bury the torn line where no resume can drop it. */
+    if (runner->error)
+        return;
+    terminal_show(runner->terminal, subject, outcome, rerun);
+    if (!results_add(runner->results, record, &runner->error) ||
+        (runner->run->fail_fast && status_is_failure(outcome->status)))
+        runner->dropped += queue_cancel(runner->queue);
+}
+
+static void work(Workers *workers, void *context)
+{
+    Runner *runner = context;
+    const Run *run = runner->run;
+
+    for (const Case *subject = NULL; (subject = queue_next(runner->queue, subject));) {
+        g_autoptr(Outcome) outcome = examine(workers, &run->how, subject);
+        waivers_apply(run->waivers, run->device, run->how.audit, subject->id, outcome);
+        record_case(runner, subject, outcome);
+    }
+}
+
+static GPtrArray *cases_left(const Run *run, const Results *results, Terminal *terminal)
+{
+    GPtrArray *left = g_ptr_array_new();
+
+    for (guint i = 0; i < run->cases->len; i++) {
+        Case *subject = run->cases->pdata[i];
+        const json_t *earlier = results_earlier(results, subject->id);
+        g_autoptr(Outcome) outcome = earlier ? outcome_from_json(earlier) : NULL;
+        if (earlier)
+            terminal_count(terminal, subject, outcome ? outcome->status : STATUS_ERROR);
+        else
+            g_ptr_array_add(left, subject);
+    }
+    if (left->len < run->cases->len)
+        screen_print(terminal_screen(terminal), PLAIN, "Resuming: %u of them are done.\n",
+                     run->cases->len - left->len);
+    return left;
+}
+
+bool run_cases(const Run *run, Results *results, Terminal *terminal, GError **error)
+{
+    if (!results_begin(results, error))
+        return false;
+
+    g_autoptr(GPtrArray) left = cases_left(run, results, terminal);
+    g_autoptr(Queue) queue = queue_new(left);
+    Runner runner = {.run = run, .queue = queue, .results = results, .terminal = terminal};
+    g_mutex_init(&runner.lock);
+    pool_run(MIN(run->jobs, left->len), &run->worker_settings, work, &runner);
+    g_mutex_clear(&runner.lock);
+
+    if (!runner.error)
+        return results_end(results, runner.dropped ? "fail-fast" : NULL, error);
+    g_propagate_error(error, runner.error);
+    return false;
+}

@@ -1,0 +1,23 @@
+/* Runs cases on one device, and records each as it ends. */
+#pragma once
+
+#include "supervisor/results.h"
+#include "supervisor/terminal.h"
+#include "supervisor/verdict.h"
+#include "supervisor/waivers.h"
+
+typedef struct {
+    const GPtrArray *cases;
+    const json_t *device;
+    WorkerSettings worker_settings;
+    CaseOptions how;
+    unsigned jobs;
+    bool fail_fast;
+    const Waivers *waivers;
+    const char *rerun_start; /* a command line, into which go a suite and a case: */
+    const char *rerun_end;   /* START SUITE --case ID END */
+} Run;
+
+/* Writes the next section of `results`, leaving out the cases that it has already. Fails only if
+ * the results cannot be written. */
+bool run_cases(const Run *run, Results *results, Terminal *terminal, GError **error);

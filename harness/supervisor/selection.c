@@ -1,0 +1,233 @@
+#include "supervisor/selection.h"
+
+#include "plan/plan.h"
+#include "suite/case_id.h"
+#include "suite/matrix.h"
+#include "supervisor/suites.h"
+#include "support/error.h"
+
+#include <string.h>
+
+typedef struct {
+    bool taken;
+    Tier later; /* the first tier above the one asked for in which it matched; else 0 */
+} Hits;
+
+typedef struct {
+    const Query *query;
+    Selection *selection;
+    GHashTable *options; /* so that equal options are one pointer */
+    Hits *hits;          /* by glob */
+    GError **error;
+} Selector;
+
+typedef enum {
+    NO_MATCH,
+    BY_PATTERN,
+    BY_ID /* a case named in full is taken whatever its tier, and audited whatever its size */
+} Match;
+
+static Match match(Selector *selector, const Group *group, const char *id)
+{
+    char **globs = selector->query->globs;
+    bool in_tier = group->tier <= selector->query->tier;
+    Match best = !globs && in_tier ? BY_PATTERN : NO_MATCH;
+
+    for (size_t i = 0; globs && globs[i]; i++) {
+        if (!case_id_matches(globs[i], id))
+            continue;
+        Match found = in_tier ? BY_PATTERN : NO_MATCH;
+        found = strcmp(globs[i], id) == 0 ? BY_ID : found;
+        Hits *hits = &selector->hits[i];
+        hits->taken = hits->taken || found;
+        if (!found && (!hits->later || group->tier < hits->later))
+            hits->later = group->tier;
+        best = MAX(best, found);
+    }
+    return best;
+}
+
+static const char *intern(Selector *selector, const char *options)
+{
+    char *known = options ? g_hash_table_lookup(selector->options, options) : NULL;
+    if (options && !known) {
+        known = arena_keep(&selector->selection->arena, g_strdup(options));
+        g_hash_table_add(selector->options, known);
+    }
+    return known;
+}
+
+static bool is_checked(const Selector *selector, const Plan *plan)
+{
+    const Node *where = plan->group->node ? plan->group->node : plan->group->suite->root;
+    return !selector->query->need_check || plan->checks->len || plan->skip ||
+           node_fail(selector->error, where,
+                     "%s has no 'check', so a run would prove nothing; add one, or use clvet audit",
+                     plan->id);
+}
+
+static void add_case(Selector *selector, const Plan *plan, const Compiler *compiler, const char *id)
+{
+    Arena *arena = &selector->selection->arena;
+    Case *subject = ARENA_NEW(arena, Case, 1);
+
+    *subject = (Case){
+        .group = plan->group,
+        .id = arena_keep(arena, g_strdup(id)),
+        .compiler = compiler,
+        .source = plan->script.source,
+        .options = intern(selector, plan->script.options),
+        .cost = plan->cost,
+        .bytes = plan->bytes,
+        .audited = plan->audited,
+        .reads_limits = plan->reads_limits,
+    };
+    subject->plain_id = compiler ? arena_keep(arena, g_strdup(plan->id)) : subject->id;
+    g_ptr_array_add(selector->selection->cases, subject);
+}
+
+/* Takes the case as it is, and then built with each compiler of the sweep. */
+static bool select_id(void *context, const Group *group, const char *plain_id)
+{
+    Selector *selector = context;
+    g_autoptr(Plan) plan = NULL;
+
+    for (size_t i = 0; i == 0 || (selector->query->sweep && compiler_at(i - 1)); i++) {
+        const Compiler *compiler = i ? compiler_at(i - 1) : NULL;
+        g_autofree char *swept = compiler ? compiler_case_id(compiler, plain_id) : NULL;
+        Match found = match(selector, group, swept ? swept : plain_id);
+        if (!found)
+            continue;
+
+        plan = plan ? plan : plan_without_device(group, plain_id, selector->error);
+        if (!plan || plan->excluded)
+            return plan != NULL;
+        if (!is_checked(selector, plan))
+            return false;
+        if (selector->query->audit && !plan->audited && found != BY_ID)
+            selector->selection->unaudited++;
+        else
+            add_case(selector, plan, compiler, swept ? swept : plain_id);
+    }
+    return true;
+}
+
+static bool select_group(Selector *selector, const Group *group)
+{
+    const Query *query = selector->query;
+    if (!group_applies(group, query->properties) || (group->tier > query->tier && !query->globs))
+        return true;
+    return matrix_visit(group, select_id, selector, selector->error);
+}
+
+/* Cases that only call libclvet would pass whatever --source holds. */
+static bool select_suite(Selector *selector, const Suite *suite)
+{
+    const GPtrArray *cases = selector->selection->cases;
+    guint first = cases->len;
+
+    for (guint i = 0; i < suite->groups->len; i++) {
+        if (!select_group(selector, suite->groups->pdata[i]))
+            return false;
+    }
+    bool tests_source = !suite->sources || first == cases->len;
+    for (guint i = first; i < cases->len && !tests_source; i++)
+        tests_source = ((const Case *)cases->pdata[i])->source != NULL;
+    return tests_source ||
+           fail(selector->error, "the cases of %s launch no kernel, so %s would not be tested",
+                suite->name, suite->sources[0]);
+}
+
+/* A pattern that matches nothing is most likely misspelt, even if another one matches. */
+static bool check_found(const Selector *selector)
+{
+    const Query *query = selector->query;
+    const Selection *selection = selector->selection;
+
+    for (size_t i = 0; query->globs && query->globs[i]; i++) {
+        if (selector->hits[i].taken)
+            continue;
+        if (selector->hits[i].later)
+            return fail(selector->error, "no case of the %s tier matches '%s'; try --tier %s",
+                        tier_name(query->tier), query->globs[i],
+                        tier_name(selector->hits[i].later));
+        return fail(selector->error, "no case matches '%s'; clvet list shows the ids",
+                    query->globs[i]);
+    }
+    if (selection->cases->len == 0 && selection->unaudited)
+        return fail(selector->error,
+                    "audit takes none of these %zu cases: they are too large for Oclgrind, or "
+                    "'audit:' leaves them out; --case with a whole id audits one anyway",
+                    selection->unaudited);
+    return selection->cases->len > 0 ||
+           fail(selector->error, "no case is selected in the %s tier", tier_name(query->tier));
+}
+
+Selection *selection_make(const Query *query, GError **error)
+{
+    g_autoptr(GPtrArray) suites =
+        suites_open(query->suites, query->sources, query->properties, error);
+    if (!suites)
+        return NULL;
+
+    g_autoptr(Selection) selection = g_new0(Selection, 1);
+    g_autoptr(GHashTable) options = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree Hits *hits = g_new0(Hits, query->globs ? g_strv_length(query->globs) : 0);
+    Selector selector = {query, selection, options, hits, error};
+    arena_init(&selection->arena);
+    selection->suites = g_steal_pointer(&suites);
+    selection->cases = g_ptr_array_new();
+
+    for (guint i = 0; i < selection->suites->len; i++) {
+        if (!select_suite(&selector, selection->suites->pdata[i]))
+            return NULL;
+    }
+    return check_found(&selector) ? g_steal_pointer(&selection) : NULL;
+}
+
+void selection_free(Selection *selection)
+{
+    if (!selection)
+        return;
+    g_ptr_array_unref(selection->cases);
+    g_ptr_array_unref(selection->suites);
+    arena_clear(&selection->arena);
+    g_free(selection);
+}
+
+json_t *selection_digests(const Selection *selection, GError **error)
+{
+    g_autoptr(json_t) digests = json_object();
+    for (guint i = 0; i < selection->suites->len; i++) {
+        if (!suite_add_digests(selection->suites->pdata[i], digests, error))
+            return NULL;
+    }
+    return g_steal_pointer(&digests);
+}
+
+static ShardItem describe_case(const void *item)
+{
+    const Case *subject = item;
+    return (ShardItem){subject->id, subject->cost};
+}
+
+GPtrArray *selection_shard(const Selection *selection, const json_t *device, Shard shard,
+                           json_t *run, GError **error)
+{
+    g_autoptr(GPtrArray) offered = g_ptr_array_new();
+    for (guint i = 0; i < selection->cases->len; i++) {
+        Case *subject = selection->cases->pdata[i];
+        if (!device || !subject->compiler || compiler_is_offered(subject->compiler, device))
+            g_ptr_array_add(offered, subject);
+    }
+
+    g_autoptr(GPtrArray) part = shard_take(offered, describe_case, shard, run);
+    if (part->len)
+        return g_steal_pointer(&part);
+    if (offered->len)
+        fail(error, "shard %u/%u is empty: there are only %u cases", shard.index, shard.count,
+             offered->len);
+    else
+        fail(error, "%s does not offer that version of OpenCL C", json_get_text(device, "name"));
+    return NULL;
+}

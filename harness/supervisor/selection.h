@@ -1,0 +1,50 @@
+/* The cases that a command line means. Each is planned once here, so that a mistake in a suite is
+ * found before anything runs. */
+#pragma once
+
+#include "suite/suite.h"
+#include "supervisor/compilers.h"
+#include "supervisor/shard.h"
+
+typedef struct {
+    const Group *group;
+    const char *id;
+    const char *plain_id;     /* without `compiler=`: what is planned and seeded */
+    const Compiler *compiler; /* NULL for the default */
+    const char *source;       /* as in its plan's script */
+    const char *options;      /* likewise */
+    uint64_t cost, bytes;
+    bool audited, reads_limits;
+} Case;
+
+/* Lists end with NULL, and may be NULL. */
+typedef struct {
+    char **suites; /* names or paths; none means every built-in suite */
+    char **sources;
+    char **properties;
+    char **globs;
+    Tier tier;
+    bool sweep;
+    bool audit;      /* keep only the cases that audit takes */
+    bool need_check; /* refuse a case that checks nothing */
+} Query;
+
+typedef struct {
+    GPtrArray *suites;
+    GPtrArray *cases;
+    size_t unaudited; /* cases that matched, but that audit does not take */
+    Arena arena;
+} Selection;
+
+/* Fails if nothing is selected. */
+Selection *selection_make(const Query *query, GError **error);
+void selection_free(Selection *selection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
+
+/* The files of all its suites, mapped to their SHA-256. */
+json_t *selection_digests(const Selection *selection, GError **error);
+
+/* The cases that fall to `shard`, of those whose compiler `device` offers; fails if there are none.
+ * Describes them in the `run` record. `device` and `run` may be NULL. */
+GPtrArray *selection_shard(const Selection *selection, const json_t *device, Shard shard,
+                           json_t *run, GError **error);

@@ -1,0 +1,265 @@
+#include "supervisor/terminal.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    SHOWN_PER_CAUSE = 2, /* of findings without a source line; one with a line is shown once */
+    MOST_LISTED = 10,
+};
+
+struct Terminal {
+    Screen screen;
+    bool verbose;
+    size_t cases, done, failures, unshown;
+    gint64 started;
+    size_t totals[STATUS_COUNT];
+    json_t *suites;  /* names to the count of each status */
+    json_t *causes;  /* to how often each was seen */
+    json_t *skips;   /* reasons, likewise */
+    json_t *notes;   /* of passes, likewise */
+    json_t *omitted; /* the first ids of the failures that were not shown */
+};
+
+Terminal *terminal_new(size_t cases, bool verbose)
+{
+    Terminal *terminal = g_new(Terminal, 1);
+    *terminal = (Terminal){
+        .screen = screen_open(),
+        .verbose = verbose,
+        .cases = cases,
+        .started = g_get_monotonic_time(),
+        .suites = json_object(),
+        .causes = json_object(),
+        .skips = json_object(),
+        .notes = json_object(),
+        .omitted = json_array(),
+    };
+    return terminal;
+}
+
+void terminal_free(Terminal *terminal)
+{
+    if (!terminal)
+        return;
+    json_decref(terminal->suites);
+    json_decref(terminal->causes);
+    json_decref(terminal->skips);
+    json_decref(terminal->notes);
+    json_decref(terminal->omitted);
+    g_free(terminal);
+}
+
+Screen *terminal_screen(Terminal *terminal)
+{
+    return &terminal->screen;
+}
+
+/* Returns the new count. */
+static int64_t tally(json_t *counts, const char *key)
+{
+    int64_t count = json_get_int(counts, key) + 1;
+    json_object_set_new_nocheck(counts, key, json_integer(count));
+    return count;
+}
+
+void terminal_count(Terminal *terminal, const Case *subject, Status status)
+{
+    const char *suite = subject->group->suite->name;
+    if (!json_object_get(terminal->suites, suite))
+        json_object_set_new(terminal->suites, suite, json_object());
+    tally(json_object_get(terminal->suites, suite), status_name(status));
+    terminal->totals[status]++;
+    terminal->done++;
+    terminal->failures += status_is_failure(status);
+}
+
+static void show_place(Screen *screen, const json_t *place)
+{
+    const char *file = json_get_text(place, "file");
+    const char *who = json_get_text(place, "who");
+    const char *source = json_get_text(place, "source");
+
+    if (file)
+        screen_print(screen, PLAIN, "    %s:%" PRId64 "%s%s\n", file, json_get_int(place, "line"),
+                     who ? ": " : "", who ? who : "");
+    else if (who)
+        screen_print(screen, PLAIN, "    %s\n", who);
+    if (source)
+        screen_print(screen, PLAIN, "        %s\n", source);
+}
+
+void terminal_show_finding(Screen *screen, const json_t *finding)
+{
+    const char *detail = json_get_text(finding, "detail");
+
+    screen_print(screen, BOLD, "  %s:", json_get_text(finding, "kind"));
+    screen_print(screen, PLAIN, " %s\n", json_get_text(finding, "message"));
+    show_place(screen, finding);
+    show_place(screen, json_object_get(finding, "other"));
+    if (detail)
+        screen_print_block(screen, "    ", detail);
+}
+
+/* Messages that differ only in their numbers, or in the case that they name, have one cause. */
+static bool is_news(Terminal *terminal, const char *scope, const char *message, int64_t shown)
+{
+    const char *end = strstr(message, " (in case ");
+    g_autoptr(GString) cause = g_string_new(scope);
+    for (const char *at = message; *at && at != end; at++) {
+        if (!g_ascii_isdigit(*at))
+            g_string_append_c(cause, *at);
+    }
+    return tally(terminal->causes, cause->str) <= shown || terminal->verbose;
+}
+
+static GPtrArray *new_findings(Terminal *terminal, const Case *subject, const Outcome *outcome)
+{
+    GPtrArray *findings = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(outcome->findings); i++) {
+        json_t *finding = json_array_get(outcome->findings, i);
+        g_autofree char *site = json_object_get(finding, "line") ? finding_site(finding) : NULL;
+        if (site ? is_news(terminal, site, "", 1)
+                 : is_news(terminal, subject->group->suite->name, json_get_text(finding, "message"),
+                           SHOWN_PER_CAUSE))
+            g_ptr_array_add(findings, finding);
+    }
+    return findings;
+}
+
+/* A race that was shown for an earlier case may well be why this one's results are wrong. */
+static void show_repeated_kinds(Screen *screen, const Outcome *outcome, GPtrArray *shown)
+{
+    g_autoptr(json_t) kinds = json_object();
+    for (size_t i = 0; i < json_array_size(outcome->findings); i++) {
+        const json_t *finding = json_array_get(outcome->findings, i);
+        const char *kind = json_get_text(finding, "kind");
+        if (!g_ptr_array_find(shown, finding, NULL) && tally(kinds, kind) == 1)
+            screen_print(screen, PLAIN, "  %s: as above\n", kind);
+    }
+}
+
+static void show_trouble(Terminal *terminal, const Case *subject, const Outcome *outcome,
+                         const char *rerun)
+{
+    Screen *screen = &terminal->screen;
+    g_autoptr(GPtrArray) findings = new_findings(terminal, subject, outcome);
+    bool has_reason = outcome->status == STATUS_ERROR || outcome->status == STATUS_XPASS;
+
+    if (findings->len == 0 && !(has_reason && is_news(terminal, "", outcome->reason, 1))) {
+        if (terminal->unshown++ < MOST_LISTED)
+            json_array_append_new(terminal->omitted, json_string(subject->id));
+        return;
+    }
+
+    g_autofree char *status = g_ascii_strup(status_name(outcome->status), -1);
+    screen_print(screen, outcome->status == STATUS_ERROR ? YELLOW : RED, "\n%s", status);
+    screen_print(screen, BOLD, " %s\n", subject->id);
+    if (has_reason)
+        screen_print_block(screen, "  ", outcome->reason);
+    show_repeated_kinds(screen, outcome, findings);
+    for (guint i = 0; i < findings->len; i++)
+        terminal_show_finding(screen, findings->pdata[i]);
+    for (size_t i = 0; i < json_array_size(outcome->notes); i++)
+        screen_print(screen, PLAIN, "  note: %s\n",
+                     json_string_value(json_array_get(outcome->notes, i)));
+    if (outcome->output && !outcome_has(outcome, KIND_BUILD_ERROR)) {
+        screen_print(screen, PLAIN, "  the worker printed:\n");
+        screen_print_block(screen, "    ", outcome->output);
+    }
+    screen_print(screen, PLAIN, "  rerun: %s\n", rerun);
+}
+
+void terminal_show(Terminal *terminal, const Case *subject, const Outcome *outcome,
+                   const char *rerun)
+{
+    terminal_count(terminal, subject, outcome->status);
+    if (outcome->status == STATUS_SKIP)
+        tally(terminal->skips, outcome->reason);
+    for (size_t i = 0; outcome->status == STATUS_PASS && i < json_array_size(outcome->notes); i++)
+        tally(terminal->notes, json_string_value(json_array_get(outcome->notes, i)));
+
+    if (outcome->status >= STATUS_ERROR)
+        show_trouble(terminal, subject, outcome, rerun);
+    else if (terminal->verbose)
+        screen_print(&terminal->screen, PLAIN, "%-5s %s%s%s\n", status_name(outcome->status),
+                     subject->id, outcome->reason ? ": " : "",
+                     outcome->reason ? outcome->reason : "");
+    screen_progress(&terminal->screen, terminal->done, terminal->cases, "%zu failed; %s/%s",
+                    terminal->failures, subject->group->suite->name, subject->group->name);
+}
+
+static void list_counts(Screen *screen, const char *heading, json_t *counts)
+{
+    size_t listed = 0;
+    for (void *at = json_object_iter(counts); at; at = json_object_iter_next(counts, at)) {
+        if (listed++ == 0)
+            screen_print(screen, PLAIN, "\n%s\n", heading);
+        if (listed <= MOST_LISTED)
+            screen_print(screen, PLAIN, "%8" JSON_INTEGER_FORMAT "  %s\n",
+                         json_integer_value(json_object_iter_value(at)), json_object_iter_key(at));
+    }
+    if (listed > MOST_LISTED)
+        screen_print(screen, PLAIN, "          and %zu more\n", listed - MOST_LISTED);
+}
+
+static void list_omitted(Terminal *terminal)
+{
+    if (terminal->unshown)
+        screen_print(&terminal->screen, PLAIN,
+                     "\n%zu more went wrong in the same ways (--verbose shows each)%s\n",
+                     terminal->unshown, terminal->unshown > MOST_LISTED ? ", first:" : ":");
+    for (size_t i = 0; i < json_array_size(terminal->omitted); i++)
+        screen_print(&terminal->screen, PLAIN, "  %s\n",
+                     json_string_value(json_array_get(terminal->omitted, i)));
+}
+
+/* "12 pass, 1 fail" */
+static char *describe_totals(const size_t totals[STATUS_COUNT])
+{
+    GString *text = g_string_new(NULL);
+    for (Status status = 0; status < STATUS_COUNT; status++) {
+        if (totals[status] || status == STATUS_PASS)
+            g_string_append_printf(text, "%s%zu %s", text->len ? ", " : "", totals[status],
+                                   status_name(status));
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void list_suites(Terminal *terminal)
+{
+    json_t *suites = terminal->suites;
+    for (void *at = json_object_iter(suites); at; at = json_object_iter_next(suites, at)) {
+        size_t totals[STATUS_COUNT];
+        for (Status status = 0; status < STATUS_COUNT; status++)
+            totals[status] = (size_t)json_get_int(json_object_iter_value(at), status_name(status));
+        g_autofree char *text = describe_totals(totals);
+        screen_print(&terminal->screen, PLAIN, "  %-14s %s\n", json_object_iter_key(at), text);
+    }
+}
+
+ExitStatus terminal_finish(Terminal *terminal)
+{
+    static const char *const verdicts[] = {"PASSED", "FAILED", "UNANSWERED"};
+    static const Style styles[] = {GREEN, RED, YELLOW};
+    Screen *screen = &terminal->screen;
+    ExitStatus status = exit_status(terminal->totals);
+    g_autofree char *totals = describe_totals(terminal->totals);
+
+    if (terminal->done < terminal->cases)
+        status = exit_status_merge(status, EXIT_UNANSWERED);
+    list_omitted(terminal);
+    list_counts(screen, "Skipped, and so not checked:", terminal->skips);
+    list_counts(screen, "Notes on cases that passed:", terminal->notes);
+    screen_print(screen, PLAIN, "\n");
+    if (json_object_size(terminal->suites) > 1)
+        list_suites(terminal);
+
+    screen_print(screen, styles[status], "%s", verdicts[status]);
+    screen_print(screen, PLAIN, ": %s", totals);
+    if (terminal->done < terminal->cases)
+        screen_print(screen, PLAIN, ", %zu not run", terminal->cases - terminal->done);
+    screen_print(screen, PLAIN, " in %.1f s\n",
+                 (double)(g_get_monotonic_time() - terminal->started) / 1e6);
+    return status;
+}

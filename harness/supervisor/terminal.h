@@ -1,0 +1,27 @@
+/* What a person sees of one device's run: each failure as it happens, and a summary. */
+#pragma once
+
+#include "core/outcome.h"
+#include "supervisor/screen.h"
+#include "supervisor/selection.h"
+
+typedef struct Terminal Terminal;
+
+/* With `verbose`, every case gets a line and every failure is shown in full. */
+Terminal *terminal_new(size_t cases, bool verbose);
+void terminal_free(Terminal *terminal);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Terminal, terminal_free)
+
+Screen *terminal_screen(Terminal *terminal);
+
+/* Counts a case that ended in the run being resumed. */
+void terminal_count(Terminal *terminal, const Case *subject, Status status);
+
+void terminal_show(Terminal *terminal, const Case *subject, const Outcome *outcome,
+                   const char *rerun);
+
+/* Prints the summary, and returns what the cases add up to. */
+ExitStatus terminal_finish(Terminal *terminal);
+
+/* One finding, with its places and details. */
+void terminal_show_finding(Screen *screen, const json_t *finding);

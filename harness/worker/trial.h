@@ -1,9 +1,0 @@
-/* One attempt at one case, from its plan to its verdict. */
-#pragma once
-
-#include "audit/oclgrind.h"
-#include "suite/suite.h"
-
-/* `oclgrind` is NULL unless the runtime is Oclgrind's. */
-Outcome *trial_run(Runtime *runtime, Oclgrind *oclgrind, const Suite *suite,
-                   const Attempt *attempt);
