@@ -23,11 +23,11 @@ const Field route_fields[] = {
 Route route_plan(Planner *planner, const Node *node)
 {
     const char *expected = planner_text(planner, node_get(node, "expect"), "any");
-    const char *platform = json_get_text(planner->device, "platform");
+    const char *platform = planner->device->platform;
     clvet_path path = (clvet_path)planner_word(planner, node_get(node, "path"), paths);
 
     /* The library would say so too, but only after the case's input had been made. */
-    if (path == CLVET_PATH_NVIDIA && platform && !strstr(platform, "NVIDIA"))
+    if (path == CLVET_PATH_NVIDIA && *platform && !strstr(platform, "NVIDIA"))
         planner_skip(planner, "the device cannot take the nvidia path: it needs NVIDIA's driver");
     return (Route){
         path,

@@ -1,36 +1,33 @@
 #include "supervisor/devices.h"
 #include "commands/command.h"
 #include "supervisor/screen.h"
+#include "support/records.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static void show_device(Screen *screen, const json_t *device, bool is_default)
+static void show_device(Screen *screen, const DeviceInfo *device, bool is_default)
 {
-    const json_t *limits = json_object_get(device, "limits");
     g_autofree char *local =
-        g_format_size_full((guint64)json_get_int(limits, "local_memory"), G_FORMAT_SIZE_IEC_UNITS);
+        g_format_size_full(device->limits[LIMIT_LOCAL_MEMORY], G_FORMAT_SIZE_IEC_UNITS);
     g_autofree char *global =
-        g_format_size_full((guint64)json_get_int(limits, "global_memory"), G_FORMAT_SIZE_IEC_UNITS);
-    g_autofree char *buffer = g_format_size_full((guint64)json_get_int(limits, "max_allocation"),
-                                                 G_FORMAT_SIZE_IEC_UNITS);
-    bool doubles = strstr(json_get_text(device, "extensions"), "cl_khr_fp64") != NULL;
+        g_format_size_full(device->limits[LIMIT_GLOBAL_MEMORY], G_FORMAT_SIZE_IEC_UNITS);
+    g_autofree char *buffer =
+        g_format_size_full(device->limits[LIMIT_ALLOCATION], G_FORMAT_SIZE_IEC_UNITS);
+    bool doubles = device_has_extension(device, "cl_khr_fp64");
 
-    screen_print(screen, BOLD, "%" PRId64 ": %s", json_get_int(device, "index"),
-                 json_get_text(device, "name"));
-    screen_print(screen, PLAIN, " (%s%s)\n", json_get_text(device, "type"),
+    screen_print(screen, BOLD, "%zu: %s", device->index, device->name);
+    screen_print(screen, PLAIN, " (%s%s)\n", device_type_names[device->type],
                  is_default ? ", the default" : "");
-    screen_print(screen, PLAIN, "   platform  %s\n", json_get_text(device, "platform"));
-    screen_print(screen, PLAIN, "   driver    %s; %s\n", json_get_text(device, "driver"),
-                 json_get_text(device, "c_version"));
+    screen_print(screen, PLAIN, "   platform  %s\n", device->platform);
+    screen_print(screen, PLAIN, "   driver    %s; %s\n", device->driver, device->c_version);
     screen_print(screen, PLAIN,
-                 "   groups    %" PRId64 " compute units; up to %" PRId64
+                 "   groups    %" PRIu64 " compute units; up to %" PRIu64
                  " work-items and %s of local memory\n",
-                 json_get_int(limits, "compute_units"), json_get_int(limits, "max_group_size"),
-                 local);
+                 device->limits[LIMIT_COMPUTE_UNITS], device->limits[LIMIT_GROUP_SIZE], local);
     screen_print(screen, PLAIN, "   memory    %s, up to %s in a buffer\n", global, buffer);
     screen_print(screen, PLAIN, "   floats    %s doubles, %s denormals\n", doubles ? "has" : "no",
-                 json_get_int(limits, "denormals") ? "has" : "no");
+                 device->limits[LIMIT_DENORMALS] ? "has" : "no");
 }
 
 static ExitStatus run(const Command *command, char **argv, GError **error)
@@ -45,21 +42,26 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     if (!options_parse(&options, command, TAKES_DEVICE, own, argv, error))
         return EXIT_UNANSWERED;
 
-    g_autoptr(json_t) all = devices_probe(FLAVOUR_NATIVE, (Limits){0}, error);
+    g_autoptr(GPtrArray) all = devices_probe(FLAVOUR_NATIVE, (Limits){0}, error);
     const char *wanted = options.typed.device ? options.typed.device : "all";
-    g_autoptr(json_t) devices = all ? devices_choose(all, wanted, error) : NULL;
+    g_autoptr(GPtrArray) devices = all ? devices_choose(all, wanted, error) : NULL;
     if (!devices)
         return EXIT_UNANSWERED;
 
-    g_autoptr(json_t) defaults = devices_choose(all, NULL, NULL);
+    g_autoptr(GPtrArray) defaults = devices_choose(all, NULL, NULL);
     Screen screen = screen_open();
+    g_autoptr(json_t) list = json_array();
+    for (guint i = 0; i < devices->len; i++) {
+        const DeviceInfo *device = devices->pdata[i];
+        json_array_append_new(list, device_to_json(device));
+        if (!as_json)
+            show_device(&screen, device,
+                        device->index == ((DeviceInfo *)defaults->pdata[0])->index);
+    }
     if (as_json) {
-        g_autofree char *text = json_dumps(devices, JSON_INDENT(2));
+        g_autofree char *text = json_dumps(list, JSON_INDENT(2) | JSON_ENSURE_ASCII);
         puts(text);
     }
-    for (size_t i = 0; !as_json && i < json_array_size(devices); i++)
-        show_device(&screen, json_array_get(devices, i),
-                    json_array_get(devices, i) == json_array_get(defaults, 0));
     return EXIT_PASSED;
 }
 

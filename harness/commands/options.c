@@ -204,11 +204,11 @@ void options_clear(Options *options)
         g_strfreev(lists[i]);
 }
 
-json_t *options_devices(const Options *options, GError **error)
+GPtrArray *options_devices(const Options *options, GError **error)
 {
     bool audit = options->how.audit;
-    g_autoptr(json_t) devices = devices_probe(audit ? FLAVOUR_AUDIT : FLAVOUR_NATIVE,
-                                              options->worker_settings.limits, error);
+    g_autoptr(GPtrArray) devices = devices_probe(audit ? FLAVOUR_AUDIT : FLAVOUR_NATIVE,
+                                                 options->worker_settings.limits, error);
     return devices ? devices_choose(devices, audit ? NULL : options->device, error) : NULL;
 }
 
@@ -218,9 +218,9 @@ unsigned options_jobs(const Options *options)
     return options->jobs ? options->jobs : MIN(g_get_num_processors(), most);
 }
 
-char *options_for_rerun(const Options *options, const json_t *device)
+char *options_for_rerun(const Options *options, const DeviceInfo *device)
 {
-    g_autofree char *index = g_strdup_printf("%" G_GINT64_FORMAT, json_get_int(device, "index"));
+    g_autofree char *index = g_strdup_printf("%zu", device->index);
     bool all = options->device && g_ascii_strcasecmp(options->device, "all") == 0;
     GString *words = g_string_new(NULL);
 

@@ -51,14 +51,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 bool option_number(const char *name, const char *text, uint64_t least, uint64_t most,
                    uint64_t *number, GError **error);
 
-/* The descriptions of the devices meant; for an audit, Oclgrind's. */
-json_t *options_devices(const Options *options, GError **error);
+/* The DeviceInfo of the devices meant; for an audit, Oclgrind's. */
+GPtrArray *options_devices(const Options *options, GError **error);
 
 /* How many cases to run at a time. */
 unsigned options_jobs(const Options *options);
 
 /* The options that a rerun on `device` needs, quoted for a shell. */
-char *options_for_rerun(const Options *options, const json_t *device);
+char *options_for_rerun(const Options *options, const DeviceInfo *device);
 
 /* The `settings` of a `run` record. */
 json_t *options_settings(const Options *options);

@@ -11,7 +11,7 @@ typedef struct {
     Options options;
     Selection *selection;
     Waivers *waivers;
-    json_t *devices;
+    GPtrArray *devices;
     json_t *runs;     /* the `run` record of each device */
     GPtrArray *parts; /* the cases of each device */
 } Session;
@@ -20,7 +20,7 @@ static void session_clear(Session *session)
 {
     g_clear_pointer(&session->parts, g_ptr_array_unref);
     json_decref(session->runs);
-    json_decref(session->devices);
+    g_clear_pointer(&session->devices, g_ptr_array_unref);
     waivers_free(session->waivers);
     selection_free(session->selection);
     options_clear(&session->options);
@@ -38,11 +38,11 @@ static bool plan_sections(Session *session, GError **error)
     session->runs = json_array();
     session->parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 
-    for (size_t i = 0; sources && i < json_array_size(session->devices); i++) {
-        const json_t *device = json_array_get(session->devices, i);
-        json_t *run = results_run_record(session->command->name, options->how.seed,
-                                         tier_name(options->query.tier), device,
-                                         json_array_size(session->devices));
+    for (size_t i = 0; sources && i < session->devices->len; i++) {
+        const DeviceInfo *device = session->devices->pdata[i];
+        json_t *run =
+            results_run_record(session->command->name, options->how.seed,
+                               tier_name(options->query.tier), device, session->devices->len);
         json_array_append_new(session->runs, run);
         json_object_set(run, "sources", sources);
         json_object_set(run, "settings", settings);
@@ -66,10 +66,9 @@ static bool prepare(Session *session, GError **error)
 static void show_heading(const Session *session, const Run *run, Screen *screen)
 {
     screen_print(screen, BOLD, "%s %u case%s on %s", run->how.audit ? "Auditing" : "Running",
-                 run->cases->len, run->cases->len == 1 ? "" : "s",
-                 json_get_text(run->device, "name"));
-    screen_print(screen, PLAIN, " (driver %s), seed %" PRIu64 "\n",
-                 json_get_text(run->device, "driver"), run->how.seed);
+                 run->cases->len, run->cases->len == 1 ? "" : "s", run->device->name);
+    screen_print(screen, PLAIN, " (driver %s), seed %" PRIu64 "\n", run->device->driver,
+                 run->how.seed);
     if (session->selection->unaudited)
         screen_print(screen, PLAIN, "%zu more are too large for Oclgrind, or left to clvet run.\n",
                      session->selection->unaudited);
@@ -79,7 +78,7 @@ static ExitStatus run_section(const Session *session, size_t index, Results *res
                               GError **error)
 {
     const Options *options = &session->options;
-    const json_t *device = json_array_get(session->devices, index);
+    const DeviceInfo *device = session->devices->pdata[index];
     g_autoptr(GString) rerun_start = g_string_new(NULL);
     g_autofree char *rerun_end = options_for_rerun(options, device);
 
@@ -96,7 +95,7 @@ static ExitStatus run_section(const Session *session, size_t index, Results *res
         .rerun_start = rerun_start->str,
         .rerun_end = rerun_end,
     };
-    run.worker_settings.device = (size_t)json_get_int(device, "index");
+    run.worker_settings.device = device->index;
 
     g_autoptr(Terminal) terminal = terminal_new(run.cases->len, options->verbose);
     if (index > 0)
@@ -125,7 +124,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         return EXIT_UNANSWERED;
 
     ExitStatus status = EXIT_PASSED;
-    for (size_t i = 0; i < json_array_size(session.devices) && !*error; i++) {
+    for (size_t i = 0; i < session.devices->len && !*error; i++) {
         status = exit_status_merge(status, run_section(&session, i, results, error));
         if (status == EXIT_FOUND && options->fail_fast)
             break;

@@ -100,9 +100,9 @@ bool oclgrind_prove(Oclgrind *oclgrind, Runtime *runtime, GError **error)
     g_autoptr(Outcome) outcome = outcome_new();
 
     /* The canary writes out of bounds, which only a simulator forgives. */
-    if (g_strcmp0(json_get_text(runtime->info, "platform"), "Oclgrind") != 0)
+    if (g_strcmp0(runtime->info.platform, "Oclgrind") != 0)
         return fail(error, "the oclgrind program did not take over OpenCL: the device is %s",
-                    json_get_text(runtime->info, "name"));
+                    runtime->info.name);
     run_canary(runtime, outcome);
     oclgrind_collect(oclgrind, NULL, outcome);
 

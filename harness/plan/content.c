@@ -29,7 +29,7 @@ static void plan_pattern(Planner *planner, const Node *node, const View *view, C
                     buffer->name, view->type->name);
     /* Doubles always have denormals. */
     if (content->pattern->domain == FOR_DENORMALS && view->type->size == 4 &&
-        !json_get_int(json_object_get(planner->device, "limits"), "denormals"))
+        !planner->device->limits[LIMIT_DENORMALS])
         planner_skip(planner, "the device may flush float denormals to zero");
 
     int64_t width = view->type->kind == TYPE_FLOAT ? view->type->precision : 8 * view->type->size;

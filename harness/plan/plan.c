@@ -90,7 +90,7 @@ static void plan_all(Planner *planner)
 }
 
 /* The plan is incomplete if `*error` is set, which must not be NULL. */
-static Plan *attempt(const Group *group, const char *id, uint64_t seed, const json_t *device,
+static Plan *attempt(const Group *group, const char *id, uint64_t seed, const DeviceInfo *device,
                      GError **error)
 {
     Plan *plan = g_new0(Plan, 1);
@@ -116,7 +116,7 @@ static Plan *attempt(const Group *group, const char *id, uint64_t seed, const js
     return plan;
 }
 
-Plan *plan_case(const Group *group, const char *id, uint64_t seed, const json_t *device,
+Plan *plan_case(const Group *group, const char *id, uint64_t seed, const DeviceInfo *device,
                 GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -127,27 +127,36 @@ Plan *plan_case(const Group *group, const char *id, uint64_t seed, const json_t 
     return NULL;
 }
 
-static json_t *imagine_device(json_int_t group_size, json_int_t local_memory, json_int_t units)
-{
-    const json_int_t memory = (json_int_t)MAX_BUFFER_BYTES;
-    return json_pack("{s{sI sI sI sI sI sI sI sI si si si si}}", "limits", "max_group_size",
-                     group_size, "max_group_x", group_size, "max_group_y", group_size,
-                     "max_group_z", group_size, "local_memory", local_memory, "compute_units",
-                     units, "global_memory", memory, "max_allocation", memory, "constant_memory",
-                     65536, "alignment", 128, "address_bits", 64, "denormals", 1);
-}
+/* Having no name, it has every extension. */
+#define IMAGINED_DEVICE(group_size, local_memory, units)                                           \
+    {                                                                                              \
+        .limits = {                                                                                \
+            [LIMIT_GROUP_SIZE] = (group_size),                                                     \
+            [LIMIT_GROUP_X] = (group_size),                                                        \
+            [LIMIT_GROUP_Y] = (group_size),                                                        \
+            [LIMIT_GROUP_Z] = (group_size),                                                        \
+            [LIMIT_LOCAL_MEMORY] = (local_memory),                                                 \
+            [LIMIT_COMPUTE_UNITS] = (units),                                                       \
+            [LIMIT_GLOBAL_MEMORY] = MAX_BUFFER_BYTES,                                              \
+            [LIMIT_ALLOCATION] = MAX_BUFFER_BYTES,                                                 \
+            [LIMIT_CONSTANT_MEMORY] = 65536,                                                       \
+            [LIMIT_ALIGNMENT] = 128,                                                               \
+            [LIMIT_ADDRESS_BITS] = 64,                                                             \
+            [LIMIT_DENORMALS] = 1                                                                  \
+        }                                                                                          \
+    }
 
 Plan *plan_without_device(const Group *group, const char *id, GError **error)
 {
-    g_autoptr(json_t) small = imagine_device(256, 32 << 10, 4);
+    static const DeviceInfo small = IMAGINED_DEVICE(256, 32 << 10, 4);
+    static const DeviceInfo large = IMAGINED_DEVICE(4096, 1 << 20, 128);
     g_autoptr(GError) cause = NULL;
-    Plan *plan = attempt(group, id, 0, small, &cause);
+    Plan *plan = attempt(group, id, 0, &small, &cause);
 
     /* What goes wrong on only one of two devices may be right on the user's. */
     if (plan->reads_limits && (cause || plan->skip)) {
-        g_autoptr(json_t) large = imagine_device(4096, 1 << 20, 128);
         plan_free(plan);
-        plan = plan_case(group, id, 0, large, &cause);
+        plan = plan_case(group, id, 0, &large, &cause);
     } else if (cause) {
         g_clear_pointer(&plan, plan_free);
     }

@@ -2,6 +2,7 @@
  * Planning calls no OpenCL and makes no data. */
 #pragma once
 
+#include "core/device.h"
 #include "data/content.h"
 #include "suite/suite.h"
 
@@ -99,10 +100,9 @@ typedef struct {
     Arena arena;
 } Plan;
 
-/* Plans the case `id`, which need not be one that the group's matrix lists. `device` is as
- * device_describe() makes it; one without `extensions` has them all. Uses the suite's caches, so
- * only one thread at a time may plan with one suite. */
-Plan *plan_case(const Group *group, const char *id, uint64_t seed, const json_t *device,
+/* Plans the case `id`, which need not be one that the group's matrix lists. Uses the suite's
+ * caches, so only one thread at a time may plan with one suite. */
+Plan *plan_case(const Group *group, const char *id, uint64_t seed, const DeviceInfo *device,
                 GError **error);
 
 /* Plans for an ordinary imagined device, to select cases and find mistakes without OpenCL. */

@@ -43,11 +43,7 @@ void planner_skip(Planner *planner, const char *format, ...)
 
 void planner_need_extension(Planner *planner, const char *name)
 {
-    const char *extensions = json_get_text(planner->device, "extensions");
-    if (!extensions)
-        return;
-    g_auto(GStrv) names = g_strsplit(extensions, " ", -1);
-    if (!g_strv_contains((const char *const *)names, name))
+    if (*planner->device->name && !device_has_extension(planner->device, name))
         planner_skip(planner, "the device lacks %s", name);
 }
 

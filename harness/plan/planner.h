@@ -11,7 +11,7 @@ typedef struct Scope Scope;
 
 typedef struct {
     Plan *plan;
-    const json_t *device;
+    const DeviceInfo *device;
     Scope *scope;
     GError *error;
     size_t turns, arguments; /* so far */

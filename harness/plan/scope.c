@@ -81,9 +81,8 @@ static Value evaluate_let(Scope *scope, const Node *node, const char *name)
 static bool unknown_name(const Scope *scope, const char *name, GError **error)
 {
     const Group *group = scope->planner->plan->group;
-    json_t *limits = json_object_get(scope->planner->device, "limits");
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) limit_names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) limits = g_ptr_array_new_with_free_func(g_free);
 
     for (size_t i = scope->hidden; i < scope->variables->len; i++)
         g_ptr_array_add(names, (void *)g_array_index(scope->variables, Variable, i).name);
@@ -91,10 +90,10 @@ static bool unknown_name(const Scope *scope, const char *name, GError **error)
         g_ptr_array_add(names, (void *)g_array_index(scope->parameters, Parameter, i).name);
     group_add_names(group, "defaults", names);
     group_add_names(group, "let", names);
-    for (void *at = json_object_iter(limits); at; at = json_object_iter_next(limits, at))
-        g_ptr_array_add(limit_names, g_strconcat(DEVICE_PREFIX, json_object_iter_key(at), NULL));
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        g_ptr_array_add(limits, g_strconcat(DEVICE_PREFIX, limit_names[limit], NULL));
 
-    g_autofree char *hint = suggest(name, strchr(name, '.') ? limit_names : names);
+    g_autofree char *hint = suggest(name, strchr(name, '.') ? limits : names);
     return fail(error, "unknown name '%s'; %s", name, hint);
 }
 
@@ -135,13 +134,14 @@ static bool look_up(void *context, const char *name, Value *value, GError **erro
         }
     }
 
-    const json_t *limits = json_object_get(scope->planner->device, "limits");
-    if (!g_str_has_prefix(name, DEVICE_PREFIX) ||
-        !json_object_get(limits, name + strlen(DEVICE_PREFIX)))
-        return unknown_name(scope, name, error);
-    *value = (Value){.number = json_get_int(limits, name + strlen(DEVICE_PREFIX))};
-    plan->reads_limits = true;
-    return true;
+    for (Limit limit = 0; g_str_has_prefix(name, DEVICE_PREFIX) && limit < LIMIT_COUNT; limit++) {
+        if (strcmp(name + strlen(DEVICE_PREFIX), limit_names[limit]) == 0) {
+            *value = (Value){.number = (int64_t)scope->planner->device->limits[limit]};
+            plan->reads_limits = true;
+            return true;
+        }
+    }
+    return unknown_name(scope, name, error);
 }
 
 Scope *scope_new(Planner *planner)

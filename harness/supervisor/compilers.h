@@ -1,20 +1,20 @@
 /* The compiler options that --sweep tries beside the default. */
 #pragma once
 
-#include "support/json.h"
+#include "core/device.h"
 
 #include <stdbool.h>
 
 typedef struct {
     const char *name; /* in a case id, as `compiler=NAME` */
     const char *options;
-    const char *language; /* the version of OpenCL C that the device must offer, or NULL */
+    Language language; /* that the device must offer; LANGUAGE_COUNT if any will do */
 } Compiler;
 
 /* NULL past the last. */
 const Compiler *compiler_at(size_t index);
 
-bool compiler_is_offered(const Compiler *compiler, const json_t *device);
+bool compiler_is_offered(const Compiler *compiler, const DeviceInfo *device);
 
 /* The id of the case `id` when built this way. */
 char *compiler_case_id(const Compiler *compiler, const char *id);

@@ -1,70 +1,80 @@
 #include "supervisor/devices.h"
 
 #include "support/error.h"
+#include "support/records.h"
 
 #include <string.h>
 
-json_t *devices_probe(Flavour flavour, Limits limits, GError **error)
+GPtrArray *devices_probe(Flavour flavour, Limits limits, GError **error)
 {
     g_autoptr(Process) process = flavour_start(flavour, limits, error);
     g_autoptr(json_t) request = json_pack("{sb}", "devices", true);
     g_autoptr(json_t) reply =
         process ? worker_ask(process, request, "listing the devices", error) : NULL;
-    json_t *devices = json_object_get(reply, "devices");
+    const json_t *list = json_object_get(reply, "devices");
 
-    if (json_array_size(devices))
-        return json_incref(devices);
-    fail(error, "no device matches: there is no OpenCL device at all; "
-                "Debian's pocl-opencl-icd makes the CPU one");
-    return NULL;
-}
-
-static json_t *first_with(const json_t *devices, const char *key, const char *text)
-{
-    g_autofree char *wanted = g_utf8_casefold(text, -1);
-    for (size_t i = 0; i < json_array_size(devices); i++) {
-        json_t *device = json_array_get(devices, i);
-        g_autofree char *value = g_utf8_casefold(json_get_text(device, key), -1);
-        if (strstr(value, wanted))
-            return device;
+    if (json_array_size(list) == 0) {
+        fail(error, "no device matches: there is no OpenCL device at all; "
+                    "Debian's pocl-opencl-icd makes the CPU one");
+        return NULL;
     }
-    return NULL;
+    GPtrArray *devices = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        g_ptr_array_add(devices, g_new(DeviceInfo, 1));
+        device_from_json(json_array_get(list, i), devices->pdata[i]);
+    }
+    return devices;
 }
 
-static json_t *find(const json_t *devices, const char *text)
+static bool contains(const char *name, const char *text)
 {
-    /* Platforms first: PoCL's device may have "Intel" in its name. PoCL names itself only in its
-     * version. */
-    static const char *const keys[] = {"platform", "name", "platform_version"};
+    g_autofree char *whole = g_utf8_casefold(name, -1);
+    g_autofree char *part = g_utf8_casefold(text, -1);
+    return strstr(whole, part) != NULL;
+}
+
+/* How well `text` names the device; 0 for not at all. Platforms come first, as PoCL's device may
+ * have "Intel" in its name. PoCL names itself only in its version. */
+static int fit(const DeviceInfo *device, const char *text)
+{
+    if (g_ascii_strcasecmp(text, "gpu") == 0 || g_ascii_strcasecmp(text, "cpu") == 0)
+        return contains(device_type_names[device->type], text);
+    if (contains(device->platform, text))
+        return 3;
+    return contains(device->name, text) ? 2 : contains(device->platform_version, text);
+}
+
+static const DeviceInfo *find(const GPtrArray *devices, const char *text)
+{
+    const DeviceInfo *best = NULL;
     guint64 index = 0;
 
     if (g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &index, NULL) &&
-        (index < json_array_size(devices) || strlen(text) < 3))
-        return json_array_get(devices, index);
-    if (g_ascii_strcasecmp(text, "gpu") == 0 || g_ascii_strcasecmp(text, "cpu") == 0)
-        return first_with(devices, "type", text);
-
-    json_t *device = NULL;
-    for (size_t i = 0; !device && i < G_N_ELEMENTS(keys); i++)
-        device = first_with(devices, keys[i], text);
-    return device;
+        (index < devices->len || strlen(text) < 3))
+        return index < devices->len ? devices->pdata[index] : NULL;
+    for (guint i = 0; i < devices->len; i++) {
+        if (fit(devices->pdata[i], text) > (best ? fit(best, text) : 0))
+            best = devices->pdata[i];
+    }
+    return best;
 }
 
-json_t *devices_choose(const json_t *devices, const char *text, GError **error)
+GPtrArray *devices_choose(const GPtrArray *devices, const char *text, GError **error)
 {
-    if (text && g_ascii_strcasecmp(text, "all") == 0)
-        return json_copy((json_t *)devices);
-
     g_autofree char *valid = g_utf8_make_valid(text ? text : "gpu", -1);
-    json_t *device = find(devices, valid);
-    if (device || !text)
-        return json_pack("[O]", device ? device : json_array_get(devices, 0));
-
+    bool all = g_ascii_strcasecmp(valid, "all") == 0;
+    const DeviceInfo *meant = find(devices, valid);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) list = g_string_new(NULL);
-    for (size_t i = 0; i < json_array_size(devices); i++)
-        g_string_append_printf(list, "\n  %zu: %s (%s)", i,
-                               json_get_text(json_array_get(devices, i), "name"),
-                               json_get_text(json_array_get(devices, i), "platform"));
+
+    for (guint i = 0; i < devices->len; i++) {
+        const DeviceInfo *device = devices->pdata[i];
+        if (all || device == meant || (!text && !meant && i == 0))
+            g_ptr_array_add(chosen, g_memdup2(device, sizeof *device));
+        g_string_append_printf(list, "\n  %u: %s (%s)", i, device->name, device->platform);
+    }
+    if (chosen->len)
+        return g_steal_pointer(&chosen);
     fail(error, "no device matches '%s'; there are:%s", text, list->str);
     return NULL;
 }

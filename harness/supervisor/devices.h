@@ -2,11 +2,12 @@
  * hangs cannot take the supervisor with it. */
 #pragma once
 
+#include "core/device.h"
 #include "supervisor/flavour.h"
 
-/* The description of each device; fails if there is none. */
-json_t *devices_probe(Flavour flavour, Limits limits, GError **error);
+/* The DeviceInfo of each device; fails if there is none. */
+GPtrArray *devices_probe(Flavour flavour, Limits limits, GError **error);
 
-/* Those of `devices` that `text` means: an index, `all`, part of a name, or a type. NULL means the
- * first GPU, or else the first device. */
-json_t *devices_choose(const json_t *devices, const char *text, GError **error);
+/* Copies of those of `devices` that `text` means: an index, `all`, part of a name, or a type. NULL
+ * means the first GPU, or else the first device. */
+GPtrArray *devices_choose(const GPtrArray *devices, const char *text, GError **error);

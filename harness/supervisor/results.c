@@ -2,6 +2,7 @@
 
 #include "supervisor/results_reader.h"
 #include "support/error.h"
+#include "support/records.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,19 +29,18 @@ struct Results {
 };
 
 json_t *results_run_record(const char *command, uint64_t seed, const char *tier,
-                           const json_t *device, size_t sections)
+                           const DeviceInfo *device, size_t sections)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%FT%TZ");
-    json_t *info = json_deep_copy(device);
+    json_t *info = device_to_json(device);
 
     json_object_del(info, "name");
     json_object_del(info, "driver");
     return json_pack("{ss si ss ss ss sI ss ss ss so sI}", "type", "run", "format", RESULTS_FORMAT,
                      "version", CLVET_VERSION, "command", command, "started", started, "seed",
-                     (json_int_t)seed, "tier", tier, "device", json_get_text(device, "name"),
-                     "driver", json_get_text(device, "driver"), "device_info", info, "sections",
-                     (json_int_t)sections);
+                     (json_int_t)seed, "tier", tier, "device", device->name, "driver",
+                     device->driver, "device_info", info, "sections", (json_int_t)sections);
 }
 
 static void count(Section *section, const json_t *record)

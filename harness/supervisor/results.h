@@ -1,16 +1,16 @@
 /* Writes a results file, and carries on in one that was left unfinished. See docs/results.md. */
 #pragma once
 
+#include "core/device.h"
 #include "support/json.h"
 
 #include <stdbool.h>
 
 typedef struct Results Results;
 
-/* A `run` record, but for its `sources`, `settings`, `shard` and `selection`. `device` is as
- * device_describe() makes it. */
+/* A `run` record, but for its `sources`, `settings`, `shard` and `selection`. */
 json_t *results_run_record(const char *command, uint64_t seed, const char *tier,
-                           const json_t *device, size_t sections);
+                           const DeviceInfo *device, size_t sections);
 
 /* `runs` has the `run` record of each section that the finished file will have. With `resume`, the
  * sections that are there already must match them. Nothing in the file changes unless this

@@ -8,7 +8,7 @@
 
 typedef struct {
     const GPtrArray *cases;
-    const json_t *device;
+    const DeviceInfo *device;
     WorkerSettings worker_settings;
     CaseOptions how;
     unsigned jobs;

@@ -211,7 +211,7 @@ static ShardItem describe_case(const void *item)
     return (ShardItem){subject->id, subject->cost};
 }
 
-GPtrArray *selection_shard(const Selection *selection, const json_t *device, Shard shard,
+GPtrArray *selection_shard(const Selection *selection, const DeviceInfo *device, Shard shard,
                            json_t *run, GError **error)
 {
     g_autoptr(GPtrArray) offered = g_ptr_array_new();
@@ -228,6 +228,6 @@ GPtrArray *selection_shard(const Selection *selection, const json_t *device, Sha
         fail(error, "shard %u/%u is empty: there are only %u cases", shard.index, shard.count,
              offered->len);
     else
-        fail(error, "%s does not offer that version of OpenCL C", json_get_text(device, "name"));
+        fail(error, "%s does not offer that version of OpenCL C", device->name);
     return NULL;
 }

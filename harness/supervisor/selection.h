@@ -46,5 +46,5 @@ json_t *selection_digests(const Selection *selection, GError **error);
 
 /* The cases that fall to `shard`, of those whose compiler `device` offers; fails if there are none.
  * Describes them in the `run` record. `device` and `run` may be NULL. */
-GPtrArray *selection_shard(const Selection *selection, const json_t *device, Shard shard,
+GPtrArray *selection_shard(const Selection *selection, const DeviceInfo *device, Shard shard,
                            json_t *run, GError **error);

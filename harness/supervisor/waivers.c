@@ -116,16 +116,15 @@ static bool is_version(const char *version, const char *text)
            fnmatch(text, version, FNM_CASEFOLD) == 0;
 }
 
-static bool applies(const Node *entry, const json_t *device, const char *id)
+static bool applies(const Node *entry, const DeviceInfo *device, const char *id)
 {
     const Node *globs = node_get(entry, "case");
     const Node *name = node_get(entry, "device");
     const Node *driver = node_get(entry, "driver");
 
-    if (name && !contains(json_get_text(device, "name"), name->text) &&
-        !contains(json_get_text(device, "platform"), name->text))
+    if (name && !contains(device->name, name->text) && !contains(device->platform, name->text))
         return false;
-    if (driver && !is_version(json_get_text(device, "driver"), driver->text))
+    if (driver && !is_version(device->driver, driver->text))
         return false;
     for (size_t i = 0; i < node_length(globs); i++) {
         if (case_id_matches(node_item(globs, i)->text, id))
@@ -182,7 +181,7 @@ static const Node *find_cover(const GPtrArray *entries, const Outcome *outcome)
     return first;
 }
 
-void waivers_apply(const Waivers *waivers, const json_t *device, bool audit, const char *id,
+void waivers_apply(const Waivers *waivers, const DeviceInfo *device, bool audit, const char *id,
                    Outcome *outcome)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();

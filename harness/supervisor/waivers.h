@@ -1,6 +1,7 @@
 /* Known failures. See docs/qualification.md for the file's format. */
 #pragma once
 
+#include "core/device.h"
 #include "core/outcome.h"
 #include "suite/shape.h"
 
@@ -18,5 +19,5 @@ json_t *waivers_digests(const Waivers *waivers);
 
 /* Turns a failure whose every finding is waived into STATUS_XFAIL, and a pass that a waiver says
  * cannot happen into STATUS_XPASS. */
-void waivers_apply(const Waivers *waivers, const json_t *device, bool audit, const char *id,
+void waivers_apply(const Waivers *waivers, const DeviceInfo *device, bool audit, const char *id,
                    Outcome *outcome);

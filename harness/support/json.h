@@ -13,6 +13,8 @@ json_t *json_text(const char *text);
 /* Sets the member, or does nothing if `text` is NULL. */
 void json_set_text(json_t *object, const char *key, const char *text);
 
+void json_set_int(json_t *object, const char *key, int64_t number);
+
 /* The member, or NULL if it is absent or no string. */
 const char *json_get_text(const json_t *object, const char *key);
 

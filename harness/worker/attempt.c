@@ -59,7 +59,7 @@ Outcome *attempt_run(Runtime *runtime, Oclgrind *oclgrind, const Suite *suite,
 {
     const Group *group = suite_group_of(suite, attempt->id);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Plan) plan = plan_case(group, attempt->id, attempt->seed, runtime->info, &error);
+    g_autoptr(Plan) plan = plan_case(group, attempt->id, attempt->seed, &runtime->info, &error);
     Outcome *outcome = outcome_new();
 
     if (plan)

@@ -22,17 +22,17 @@ static bool buffers_fit(const Plan *plan, const Runtime *runtime, Outcome *outco
 {
     for (guint i = 0; i < plan->buffers->len; i++) {
         uint64_t bytes = buffer_bytes(plan->buffers->pdata[i]) + 2 * memory_guard(runtime);
-        if (!within_mib(bytes, runtime_limit(runtime, "max_allocation"), "MiB in one buffer",
+        if (!within_mib(bytes, runtime->info.limits[LIMIT_ALLOCATION], "MiB in one buffer",
                         outcome))
             return false;
     }
 
     /* The host holds the buffers before and after, and on a CPU the device's as well. */
-    bool on_host = g_strcmp0(json_get_text(runtime->info, "type"), "gpu") != 0;
+    bool on_host = runtime->info.type != DEVICE_GPU;
     uint64_t copies = 2U + on_host + (plan->reference.steps->len > 0);
     uint64_t host = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    return within_mib(plan->bytes, runtime_limit(runtime, "global_memory"), "MiB of device memory",
-                      outcome) &&
+    return within_mib(plan->bytes, runtime->info.limits[LIMIT_GLOBAL_MEMORY],
+                      "MiB of device memory", outcome) &&
            within_mib(copies * plan->bytes, host / 4 * 3, "MiB of host memory", outcome);
 }
 
@@ -41,13 +41,13 @@ static bool local_memory_fits(const Launch *launch, uint64_t bytes, const Runtim
 {
     for (size_t i = 0; i < launch->argument_count; i++)
         bytes += launch->arguments[i].kind == ARGUMENT_LOCAL ? launch->arguments[i].size : 0;
-    return within(bytes, runtime_limit(runtime, "local_memory"), "bytes of local memory", outcome);
+    return within(bytes, runtime->info.limits[LIMIT_LOCAL_MEMORY], "bytes of local memory",
+                  outcome);
 }
 
 static bool launch_fits(const Launch *launch, const Runtime *runtime, Outcome *outcome)
 {
-    static const char *const limits[] = {"max_group_x", "max_group_y", "max_group_z"};
-    uint64_t alignment = MAX(runtime_limit(runtime, "alignment"), 1);
+    uint64_t alignment = MAX(runtime->info.limits[LIMIT_ALIGNMENT], 1);
 
     for (size_t i = 0; i < launch->argument_count; i++) {
         if (launch->arguments[i].offset % alignment) {
@@ -58,10 +58,10 @@ static bool launch_fits(const Launch *launch, const Runtime *runtime, Outcome *o
             return false;
         }
     }
-    bool fits = within(launch_group_size(launch), runtime_limit(runtime, "max_group_size"),
+    bool fits = within(launch_group_size(launch), runtime->info.limits[LIMIT_GROUP_SIZE],
                        "work-items in a group", outcome);
     for (unsigned d = 0; fits && d < launch->dims; d++)
-        fits = within(launch->local[d], runtime_limit(runtime, limits[d]),
+        fits = within(launch->local[d], runtime->info.limits[LIMIT_GROUP_X + d],
                       "work-items along one side of a group", outcome);
     return fits && local_memory_fits(launch, 0, runtime, outcome);
 }

@@ -6,7 +6,7 @@ enum {
 
 size_t memory_guard(const Runtime *runtime)
 {
-    return runtime->audit ? 0 : MAX(GUARD_BYTES, runtime_limit(runtime, "alignment"));
+    return runtime->audit ? 0 : MAX(GUARD_BYTES, runtime->info.limits[LIMIT_ALIGNMENT]);
 }
 
 cl_mem memory_part(const Memory *memory, size_t offset, size_t size, Outcome *outcome)

@@ -1,8 +1,8 @@
 #include "worker/runtime.h"
 
 #include "calls/sessions.h"
+#include "core/device.h"
 #include "support/error.h"
-#include "worker/device.h"
 #include "worker/programs.h"
 
 #include <clvet/clvet.h>
@@ -24,21 +24,20 @@ bool runtime_renew(Runtime *runtime, GError **error)
     if (code == CL_SUCCESS)
         runtime->queue = clCreateCommandQueue(runtime->context, runtime->device, 0, &code);
     return code == CL_SUCCESS ||
-           fail(error, "cannot open %s: %s", json_get_text(runtime->info, "name"),
-                clvet_cl_error_name(code));
+           fail(error, "cannot open %s: %s", runtime->info.name, clvet_cl_error_name(code));
 }
 
 Runtime *runtime_open(size_t index, bool audit, GError **error)
 {
-    g_autoptr(GPtrArray) devices = device_list();
-    if (index >= devices->len) {
+    cl_device_id devices[MAX_DEVICES];
+    if (index >= device_list(devices)) {
         fail(error, "device %zu has gone", index);
         return NULL;
     }
 
     g_autoptr(Runtime) runtime = g_new0(Runtime, 1);
-    runtime->device = devices->pdata[index];
-    runtime->info = device_describe(runtime->device, index);
+    runtime->device = devices[index];
+    device_describe(runtime->device, index, &runtime->info);
     runtime->audit = audit;
     runtime->programs = programs_new();
 
@@ -57,13 +56,7 @@ void runtime_free(Runtime *runtime)
         return;
     drop_context(runtime);
     g_hash_table_unref(runtime->programs);
-    json_decref(runtime->info);
     g_free(runtime);
-}
-
-uint64_t runtime_limit(const Runtime *runtime, const char *name)
-{
-    return (uint64_t)json_get_int(json_object_get(runtime->info, "limits"), name);
 }
 
 void runtime_announce(Phase phase, const char *doing)

@@ -1,6 +1,7 @@
 /* The device that a worker has open, with what it keeps from case to case. */
 #pragma once
 
+#include "core/device.h"
 #include "core/outcome.h"
 #include "worker/protocol.h"
 
@@ -8,8 +9,8 @@
 
 typedef struct {
     cl_device_id device;
-    json_t *info; /* from device_describe() */
-    bool audit;   /* whether the device is Oclgrind, and buffers should be of exact size */
+    DeviceInfo info;
+    bool audit; /* whether the device is Oclgrind, and buffers should be of exact size */
     cl_context context;
     cl_command_queue queue;
     GHashTable *programs;      /* see programs.h */
@@ -22,9 +23,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runtime, runtime_free)
 
 /* Drops the context with all that belongs to it, and makes a new one. */
 bool runtime_renew(Runtime *runtime, GError **error);
-
-/* One of the `limits` in the device's description. */
-uint64_t runtime_limit(const Runtime *runtime, const char *name);
 
 /* Tells the supervisor what the worker is doing, should it not come back. */
 void runtime_announce(Phase phase, const char *doing);

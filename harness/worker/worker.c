@@ -1,8 +1,9 @@
 #include "worker/worker.h"
 
+#include "core/device.h"
 #include "support/error.h"
+#include "support/records.h"
 #include "worker/attempt.h"
-#include "worker/device.h"
 #include "worker/programs.h"
 
 #include <fcntl.h>
@@ -16,10 +17,14 @@ typedef struct {
 
 static json_t *list_devices(void)
 {
-    g_autoptr(GPtrArray) devices = device_list();
+    cl_device_id devices[MAX_DEVICES];
     json_t *list = json_array();
-    for (guint i = 0; i < devices->len; i++)
-        json_array_append_new(list, device_describe(devices->pdata[i], i));
+
+    for (size_t i = 0, count = device_list(devices); i < count; i++) {
+        DeviceInfo info;
+        device_describe(devices[i], i, &info);
+        json_array_append_new(list, device_to_json(&info));
+    }
     return json_pack("{so}", "devices", list);
 }
 

@@ -19,7 +19,7 @@ Stage *stage_new(uint64_t seed, const char *format, ...)
     va_end(args);
 
     g_autofree char *text = g_strconcat("format: 1\nsuite: s\nsteps: []\n", body, NULL);
-    g_autoptr(json_t) device = json_pack("{s{si}}", "limits", "denormals", 1);
+    static const DeviceInfo device = {.limits[LIMIT_DENORMALS] = 1};
     g_autoptr(GError) error = NULL;
     g_autoptr(Outcome) outcome = outcome_new();
     Files *files = files_new();
@@ -29,7 +29,7 @@ Stage *stage_new(uint64_t seed, const char *format, ...)
     stage->suite = suite_read(files, "s.yaml", ON_DISK, &error);
     if (stage->suite)
         stage->plan =
-            plan_case(stage->suite->groups->pdata[0], "s/main/default", seed, device, &error);
+            plan_case(stage->suite->groups->pdata[0], "s/main/default", seed, &device, &error);
     if (error)
         g_error("%s\n%s", error->message, text);
     stage->before = inputs_make(stage->plan, 0, outcome);

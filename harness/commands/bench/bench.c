@@ -13,7 +13,7 @@ typedef struct {
     uint64_t n; /* 0 for each benchmark's default */
     GPtrArray *chosen;
     Suite *suite;
-    json_t *devices;
+    GPtrArray *devices;
     Results *results;
     Screen screen;
 } Session;
@@ -21,7 +21,7 @@ typedef struct {
 static void session_clear(Session *session)
 {
     results_free(session->results);
-    json_decref(session->devices);
+    g_clear_pointer(&session->devices, g_ptr_array_unref);
     suite_free(session->suite);
     g_ptr_array_unref(session->chosen);
     g_free(session->typed_n);
@@ -45,12 +45,12 @@ static bool choose(Session *session, GError **error)
 static bool open_results(Session *session, GError **error)
 {
     const Options *options = &session->options;
-    size_t count = json_array_size(session->devices);
+    size_t count = session->devices->len;
     g_autoptr(json_t) runs = json_array();
 
     for (size_t i = 0; i < count; i++) {
         json_t *run = results_run_record("bench", options->how.seed, tier_name(TIER_QUICK),
-                                         json_array_get(session->devices, i), count);
+                                         session->devices->pdata[i], count);
         json_object_set_new(run, "sources", json_object());
         json_object_set_new(run, "settings", options_settings(options));
         json_array_append_new(runs, run);
@@ -92,8 +92,8 @@ static void show_record(Screen *screen, const json_t *record, const Outcome *out
 
 static double show_heading(Screen *screen, const Bench *bench)
 {
-    screen_print(screen, BOLD, "Timing libclvet on %s", json_get_text(bench->device, "name"));
-    screen_print(screen, PLAIN, " (driver %s)\n", json_get_text(bench->device, "driver"));
+    screen_print(screen, BOLD, "Timing libclvet on %s", bench->device->name);
+    screen_print(screen, PLAIN, " (driver %s)\n", bench->device->driver);
     double bandwidth = bench_copy_bandwidth(bench);
     if (bandwidth > 0)
         screen_print(screen, PLAIN, "A copy moves %.4g GB/s.\n", bandwidth / 1e6);
@@ -104,11 +104,11 @@ static double show_heading(Screen *screen, const Bench *bench)
     return bandwidth;
 }
 
-static ExitStatus run_section(Session *session, const json_t *device, GError **error)
+static ExitStatus run_section(Session *session, const DeviceInfo *device, GError **error)
 {
     const CaseOptions *how = &session->options.how;
     WorkerSettings settings = session->options.worker_settings;
-    settings.device = (size_t)json_get_int(device, "index");
+    settings.device = device->index;
     g_autoptr(Workers) workers = workers_new(&settings);
     const Bench bench = {
         session->suite, workers, device, {.seed = how->seed, .options = how->options}};
@@ -153,11 +153,10 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         return EXIT_UNANSWERED;
 
     ExitStatus status = EXIT_PASSED;
-    for (size_t i = 0; i < json_array_size(session.devices) && !*error; i++) {
+    for (size_t i = 0; i < session.devices->len && !*error; i++) {
         if (i > 0)
             screen_print(&session.screen, PLAIN, "\n");
-        status = exit_status_merge(
-            status, run_section(&session, json_array_get(session.devices, i), error));
+        status = exit_status_merge(status, run_section(&session, session.devices->pdata[i], error));
     }
     return status;
 }

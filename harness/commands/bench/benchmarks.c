@@ -40,10 +40,10 @@ const Benchmark *benchmark_find(const char *name, GError **error)
     return NULL;
 }
 
-uint64_t benchmark_size(const Benchmark *benchmark, const json_t *device)
+uint64_t benchmark_size(const Benchmark *benchmark, const DeviceInfo *device)
 {
-    bool gpu = g_strcmp0(json_get_text(device, "type"), "gpu") == 0;
-    uint64_t room = (uint64_t)json_get_int(json_object_get(device, "limits"), "max_allocation");
+    bool gpu = device->type == DEVICE_GPU;
+    uint64_t room = device->limits[LIMIT_ALLOCATION];
     uint64_t n = UINT64_C(1) << (gpu ? benchmark->gpu_log : benchmark->cpu_log);
     while (n > benchmark->multiple && n * benchmark->traffic > room)
         n /= 2;

@@ -2,6 +2,7 @@
  * judge it like any other case. */
 #pragma once
 
+#include "core/device.h"
 #include "supervisor/workers.h"
 
 typedef struct {
@@ -16,12 +17,12 @@ const Benchmark *benchmark_at(size_t index);
 const Benchmark *benchmark_find(const char *name, GError **error);
 
 /* The default number of elements, halved until the device has room. */
-uint64_t benchmark_size(const Benchmark *benchmark, const json_t *device);
+uint64_t benchmark_size(const Benchmark *benchmark, const DeviceInfo *device);
 
 typedef struct {
     const Suite *suite;
     Workers *workers;
-    const json_t *device;
+    const DeviceInfo *device;
     Attempt attempt; /* but for its id */
 } Bench;
 

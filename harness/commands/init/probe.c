@@ -32,10 +32,9 @@ static bool build(Probe *probe, Flavour flavour, size_t device, GError **error)
 
 static bool build_on_device(Probe *probe, const char *name, GError **error)
 {
-    g_autoptr(json_t) all = devices_probe(FLAVOUR_NATIVE, (Limits){0}, error);
-    g_autoptr(json_t) chosen = all ? devices_choose(all, name, error) : NULL;
-    return chosen && build(probe, FLAVOUR_NATIVE,
-                           (size_t)json_get_int(json_array_get(chosen, 0), "index"), error);
+    g_autoptr(GPtrArray) all = devices_probe(FLAVOUR_NATIVE, (Limits){0}, error);
+    g_autoptr(GPtrArray) chosen = all ? devices_choose(all, name, error) : NULL;
+    return chosen && build(probe, FLAVOUR_NATIVE, ((DeviceInfo *)chosen->pdata[0])->index, error);
 }
 
 Probe *probe_open(const char *source, const char *options, const char *device, GError **error)

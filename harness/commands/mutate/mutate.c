@@ -120,15 +120,15 @@ static ExitStatus list_mutants(const Request *request, const Mutants *all, GErro
 static json_t *describe_run(const Request *request, const Selection *selection, GError **error)
 {
     const Options *options = &request->options;
-    g_autoptr(json_t) devices = options_devices(options, error);
-    if (json_array_size(devices) > 1)
+    g_autoptr(GPtrArray) devices = options_devices(options, error);
+    if (devices && devices->len > 1)
         fail(error, "clvet mutate takes one device");
     g_autoptr(json_t) sources = *error ? NULL : selection_digests(selection, error);
     if (!sources)
         return NULL;
 
     json_t *run = results_run_record("mutate", options->how.seed, tier_name(options->query.tier),
-                                     json_array_get(devices, 0), 1);
+                                     devices->pdata[0], 1);
     json_t *settings = options_settings(options);
     g_autofree char *cases = options->query.globs ? g_strjoinv(" ", options->query.globs) : NULL;
     g_autofree char *properties =

@@ -16,7 +16,7 @@ void failure_free(Failure *failure)
         return;
     workers_free(failure->workers);
     specimen_free(failure->original);
-    json_decref(failure->device);
+    g_free(failure->device);
     g_free((char *)failure->how.options);
     g_free(failure);
 }
@@ -63,16 +63,17 @@ static Kind main_kind(const Outcome *outcome)
     return kind;
 }
 
-static json_t *choose_device(const FailureQuery *query, bool audit, Limits limits, GError **error)
+static DeviceInfo *choose_device(const FailureQuery *query, bool audit, Limits limits,
+                                 GError **error)
 {
-    g_autoptr(json_t) all = devices_probe(audit ? FLAVOUR_AUDIT : FLAVOUR_NATIVE, limits, error);
-    g_autoptr(json_t) meant = all ? devices_choose(all, audit ? NULL : query->device, error) : NULL;
-    if (json_array_size(meant) > 1) {
-        fail(error, "a reproducer is for one device, but '%s' means %zu", query->device,
-             json_array_size(meant));
+    g_autoptr(GPtrArray) all = devices_probe(audit ? FLAVOUR_AUDIT : FLAVOUR_NATIVE, limits, error);
+    g_autoptr(GPtrArray) meant =
+        all ? devices_choose(all, audit ? NULL : query->device, error) : NULL;
+    if (meant && meant->len > 1) {
+        fail(error, "a reproducer is for one device, but '%s' means %u", query->device, meant->len);
         return NULL;
     }
-    return json_incref(json_array_get(meant, 0));
+    return meant ? g_ptr_array_steal_index(meant, 0) : NULL;
 }
 
 /* A failure yet to be shown. */
@@ -87,12 +88,10 @@ static Failure *prepare(const FailureQuery *query, bool audit, Limits limits, GE
     if (!failure->device)
         return NULL;
     if (subject->compiler && !compiler_is_offered(subject->compiler, failure->device)) {
-        fail(error, "%s does not offer that version of OpenCL C",
-             json_get_text(failure->device, "name"));
+        fail(error, "%s does not offer that version of OpenCL C", failure->device->name);
         return NULL;
     }
-    failure->settings = (WorkerSettings){(size_t)json_get_int(failure->device, "index"), limits,
-                                         query->settings.timeout};
+    failure->settings = (WorkerSettings){failure->device->index, limits, query->settings.timeout};
     failure->workers = workers_new(&failure->settings);
     failure->original = specimen_new(subject->group, subject->plain_id, query->how.seed, NULL,
                                      failure->device, error);
@@ -115,8 +114,7 @@ static Failure *find_on_device(const FailureQuery *query, GString *story, GError
     g_autoptr(Failure) failure = prepare(query, false, (Limits){0}, error);
     if (!failure)
         return NULL;
-    const char *const places[] = {json_get_text(failure->device, "name"), "with ids reversed",
-                                  "with ids shuffled"};
+    const char *const places[] = {failure->device->name, "with ids reversed", "with ids shuffled"};
 
     for (Shake way = SHAKE_NONE; way <= (query->how.shake ? SHAKE_SEEDED : SHAKE_NONE); way++) {
         failure->how.order = way;

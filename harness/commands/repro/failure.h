@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     CaseOptions how; /* one run, whose `options` include the case's compiler's */
     WorkerSettings settings;
-    json_t *device;
+    DeviceInfo *device;
     Workers *workers;
     Specimen *original;
     Kind kind; /* of its findings, the likeliest cause of the others */

@@ -188,8 +188,8 @@ static void append_case(GString *text, const Reproducer *reproducer)
     const Plan *plan = reproducer->specimen->plan;
 
     g_string_append(text, "static const Case the_case = {\n");
-    append_literal(text, "    .platform = ", json_get_text(failure->device, "platform"));
-    append_literal(text, ",\n    .device = ", json_get_text(failure->device, "name"));
+    append_literal(text, "    .platform = ", failure->device->platform);
+    append_literal(text, ",\n    .device = ", failure->device->name);
     g_string_append_printf(text, ",\n    .timeout = %.3g,\n", reproducer->timeout);
     append_limit(text, "max_group_size", failure->settings.limits.group_size);
     append_limit(text, "local_memory", failure->settings.limits.local_memory);

@@ -126,9 +126,9 @@ char *readme_text(const Reproducer *reproducer, const char *no_simulation)
     g_autoptr(json_t) words = json_object();
 
     set_line(words, "kind", kind_name(failure->kind));
-    set_line(words, "device", json_get_text(failure->device, "name"));
-    set_line(words, "driver", json_get_text(failure->device, "driver"));
-    set_line(words, "platform", json_get_text(failure->device, "platform_version"));
+    set_line(words, "device", failure->device->name);
+    set_line(words, "driver", failure->device->driver);
+    set_line(words, "platform", failure->device->platform_version);
     set_line(words, "options", options);
     set_line(words, "case", specimen->plan->id);
     set_line(words, "version", CLVET_VERSION);

@@ -142,8 +142,8 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     if (!failure)
         return EXIT_UNANSWERED;
     Screen screen = screen_open();
-    g_autofree char *found = g_strdup_printf("Found %s on %s in", kind_name(failure->kind),
-                                             json_get_text(failure->device, "name"));
+    g_autofree char *found =
+        g_strdup_printf("Found %s on %s in", kind_name(failure->kind), failure->device->name);
     show_specimen(&screen, found, failure->original);
 
     g_autoptr(Search) search = search_new(failure, request.witness, (double)request.seconds);

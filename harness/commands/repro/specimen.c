@@ -3,7 +3,7 @@
 #include "plan/inputs.h"
 
 Specimen *specimen_new(const Group *group, const char *id, uint64_t seed, json_t *inputs,
-                       const json_t *device, GError **error)
+                       const DeviceInfo *device, GError **error)
 {
     Plan *plan = plan_case(group, id, seed, device, error);
     if (!plan)

@@ -13,7 +13,7 @@ typedef struct {
 
 /* NULL if the case does not plan for `device`. */
 Specimen *specimen_new(const Group *group, const char *id, uint64_t seed, json_t *inputs,
-                       const json_t *device, GError **error);
+                       const DeviceInfo *device, GError **error);
 void specimen_free(Specimen *specimen);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Specimen, specimen_free)
 

@@ -1,0 +1,144 @@
+#include "core/device.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const device_type_names[] = {"other", "cpu", "gpu"};
+const char *const language_names[] = {"1.2", "2.0", "3.0"};
+const char *const limit_names[] = {"max_group_size", "max_group_x",    "max_group_y",
+                                   "max_group_z",    "local_memory",   "compute_units",
+                                   "global_memory",  "max_allocation", "constant_memory",
+                                   "alignment",      "address_bits",   "denormals"};
+
+/* From OpenCL 3.0, whose headers a build may not have. */
+#define DEVICE_OPENCL_C_ALL_VERSIONS 0x1066
+typedef struct {
+    cl_uint version; /* major in the top 10 bits, minor in the next 10 */
+    char name[64];
+} NameVersion;
+
+size_t device_list(cl_device_id devices[MAX_DEVICES])
+{
+    cl_platform_id platforms[MAX_DEVICES] = {0};
+    cl_uint count = 0;
+
+    clGetPlatformIDs(MAX_DEVICES, platforms, NULL);
+    for (size_t p = 0; p < MAX_DEVICES && platforms[p] && count < MAX_DEVICES; p++) {
+        cl_uint more = 0;
+        if (!clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES - count, devices + count,
+                            &more))
+            count += more;
+    }
+    return count < MAX_DEVICES ? count : MAX_DEVICES;
+}
+
+/* Some drivers pad their names with spaces. */
+static void trim(char *text)
+{
+    size_t start = strspn(text, " \t\n");
+    size_t end = strlen(text);
+    while (end > start && isspace((unsigned char)text[end - 1]))
+        end--;
+    memmove(text, text + start, end - start);
+    text[end - start] = '\0';
+}
+
+static void read_texts(cl_device_id device, DeviceInfo *info)
+{
+    cl_platform_id platform = NULL;
+    clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+
+    const struct {
+        cl_uint query;
+        char *text;
+    } rows[] = {
+        {CL_PLATFORM_NAME, info->platform},
+        {CL_PLATFORM_VERSION, info->platform_version},
+        {CL_DEVICE_NAME, info->name},
+        {CL_DEVICE_VENDOR, info->vendor},
+        {CL_DRIVER_VERSION, info->driver},
+        {CL_DEVICE_VERSION, info->version},
+        {CL_DEVICE_OPENCL_C_VERSION, info->c_version},
+        {CL_DEVICE_EXTENSIONS, info->extensions},
+    };
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        size_t room =
+            rows[i].text == info->extensions ? sizeof info->extensions : DEVICE_TEXT_BYTES;
+        if (rows[i].query == CL_PLATFORM_NAME || rows[i].query == CL_PLATFORM_VERSION)
+            clGetPlatformInfo(platform, rows[i].query, room - 1, rows[i].text, NULL);
+        else
+            clGetDeviceInfo(device, rows[i].query, room - 1, rows[i].text, NULL);
+        trim(rows[i].text);
+    }
+}
+
+/* Any integer query; a narrower one fills the low bytes. */
+static uint64_t read_number(cl_device_id device, cl_device_info what)
+{
+    uint64_t number = 0;
+    clGetDeviceInfo(device, what, sizeof number, &number, NULL);
+    return number < INT64_MAX ? number : INT64_MAX;
+}
+
+static void read_limits(cl_device_id device, uint64_t limits[LIMIT_COUNT])
+{
+    size_t sizes[16] = {0};
+    clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL);
+
+    for (unsigned d = 0; d < 3; d++)
+        limits[LIMIT_GROUP_X + d] = sizes[d];
+    limits[LIMIT_GROUP_SIZE] = read_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    limits[LIMIT_LOCAL_MEMORY] = read_number(device, CL_DEVICE_LOCAL_MEM_SIZE);
+    limits[LIMIT_COMPUTE_UNITS] = read_number(device, CL_DEVICE_MAX_COMPUTE_UNITS);
+    limits[LIMIT_GLOBAL_MEMORY] = read_number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+    limits[LIMIT_ALLOCATION] = read_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    limits[LIMIT_CONSTANT_MEMORY] = read_number(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    limits[LIMIT_ALIGNMENT] = read_number(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    limits[LIMIT_ADDRESS_BITS] = read_number(device, CL_DEVICE_ADDRESS_BITS);
+    limits[LIMIT_DENORMALS] = (read_number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0;
+}
+
+/* Before OpenCL 3.0 a device names its latest version of the language, and takes the older too. */
+static void read_languages(cl_device_id device, DeviceInfo *info)
+{
+    NameVersion listed[16] = {0};
+
+    if (strcmp(info->version, "OpenCL 3") >= 0)
+        clGetDeviceInfo(device, DEVICE_OPENCL_C_ALL_VERSIONS, sizeof listed, listed, NULL);
+    for (Language language = 0; language < LANGUAGE_COUNT; language++) {
+        const char *number = language_names[language];
+        cl_uint wanted = (cl_uint)(number[0] - '0') << 10 | (cl_uint)(number[2] - '0');
+        char name[32];
+        snprintf(name, sizeof name, "OpenCL C %s", number);
+        info->languages[language] = !listed[0].version && strcmp(info->c_version, name) >= 0;
+        for (size_t k = 0; k < sizeof listed / sizeof *listed; k++)
+            info->languages[language] |= listed[k].version >> 12 == wanted;
+    }
+}
+
+void device_describe(cl_device_id device, size_t index, DeviceInfo *info)
+{
+    uint64_t type = read_number(device, CL_DEVICE_TYPE) & ~(uint64_t)CL_DEVICE_TYPE_DEFAULT;
+
+    *info = (DeviceInfo){.index = index};
+    /* Oclgrind claims every type. */
+    if (type == CL_DEVICE_TYPE_GPU || type == CL_DEVICE_TYPE_CPU)
+        info->type = type == CL_DEVICE_TYPE_GPU ? DEVICE_GPU : DEVICE_CPU;
+    read_texts(device, info);
+    read_limits(device, info->limits);
+    read_languages(device, info);
+}
+
+bool device_has_extension(const DeviceInfo *info, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = info->extensions; *at; at += strspn(at, " ")) {
+        size_t word = strcspn(at, " ");
+        if (word == length && strncmp(at, name, length) == 0)
+            return true;
+        at += word;
+    }
+    return false;
+}

@@ -1,0 +1,65 @@
+/* The OpenCL devices of this machine, and the facts about each. */
+#pragma once
+
+#include <CL/cl.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    DEVICE_OTHER,
+    DEVICE_CPU,
+    DEVICE_GPU,
+    DEVICE_TYPE_COUNT
+} DeviceType;
+
+typedef enum {
+    LIMIT_GROUP_SIZE,
+    LIMIT_GROUP_X,
+    LIMIT_GROUP_Y,
+    LIMIT_GROUP_Z,
+    LIMIT_LOCAL_MEMORY,
+    LIMIT_COMPUTE_UNITS,
+    LIMIT_GLOBAL_MEMORY,
+    LIMIT_ALLOCATION,
+    LIMIT_CONSTANT_MEMORY,
+    LIMIT_ALIGNMENT, /* of a sub-buffer, in bytes */
+    LIMIT_ADDRESS_BITS,
+    LIMIT_DENORMALS, /* 1 if float denormals are kept */
+    LIMIT_COUNT
+} Limit;
+
+/* Versions of OpenCL C. */
+typedef enum {
+    LANGUAGE_1_2,
+    LANGUAGE_2_0,
+    LANGUAGE_3_0,
+    LANGUAGE_COUNT
+} Language;
+
+/* As suites and results spell them. */
+extern const char *const device_type_names[DEVICE_TYPE_COUNT];
+extern const char *const limit_names[LIMIT_COUNT];
+extern const char *const language_names[LANGUAGE_COUNT];
+
+enum {
+    MAX_DEVICES = 256,
+    DEVICE_TEXT_BYTES = 512
+};
+
+typedef struct {
+    size_t index; /* among the devices of all platforms */
+    DeviceType type;
+    char name[DEVICE_TEXT_BYTES], vendor[DEVICE_TEXT_BYTES], driver[DEVICE_TEXT_BYTES];
+    char platform[DEVICE_TEXT_BYTES], platform_version[DEVICE_TEXT_BYTES];
+    char version[DEVICE_TEXT_BYTES], c_version[DEVICE_TEXT_BYTES];
+    char extensions[32 * DEVICE_TEXT_BYTES];
+    bool languages[LANGUAGE_COUNT];
+    uint64_t limits[LIMIT_COUNT];
+} DeviceInfo;
+
+/* Lists the devices of every platform, in the order that indices count. Returns how many. */
+size_t device_list(cl_device_id devices[MAX_DEVICES]);
+
+void device_describe(cl_device_id device, size_t index, DeviceInfo *info);
+
+bool device_has_extension(const DeviceInfo *info, const char *name);
