@@ -19,6 +19,7 @@ endif()
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/cases/*.yaml" "${PROJECT_SOURCE_DIR}/cases/*/*.yaml"
+  "${PROJECT_SOURCE_DIR}/kernels/*.yaml"
   "${PROJECT_SOURCE_DIR}/kernels/*.cl" "${PROJECT_SOURCE_DIR}/kernels/*/*.cl"
   "${PROJECT_SOURCE_DIR}/kernels/*/*.h" "${PROJECT_SOURCE_DIR}/kernels/include/clvet/*.h"
   "${PROJECT_SOURCE_DIR}/kernels/lib/*/*.cl" "${PROJECT_SOURCE_DIR}/harness/commands/repro/templates/*")

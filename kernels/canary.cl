@@ -1,5 +1,4 @@
-// One fault of each kind, for a group of two items and two cells. An audit worker runs this first,
-// and refuses to go on unless Oclgrind reports them all.
+// One fault of each kind, for a group of two items and two cells.
 kernel void canary(global int *cells)
 {
     size_t item = get_local_id(0);

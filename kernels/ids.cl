@@ -3,8 +3,9 @@
 //
 // CLVET_PERMUTE(i, n) permutes local ids and group ids in each dimension (--shake).
 //
-// CLVET_X, CLVET_Y and CLVET_Z give the shape of a group that is launched as one row. Oclgrind
-// needs that: in groups of more dimensions it mistakes which group an access belongs to.
+// CLVET_X, CLVET_Y and CLVET_Z give the shape of a group that is launched as one row, with its
+// first offset multiplied by the row's length. Oclgrind needs that: it finds an item's group by
+// dividing its linear global id by the group's size.
 
 #ifndef CLVET_PERMUTE
 #define CLVET_PERMUTE(i, n) (i)
@@ -14,57 +15,61 @@
 #define CLVET_LOCAL_SIZE(d) ((d) == 0 ? CLVET_X : (d) == 1 ? CLVET_Y : (d) == 2 ? CLVET_Z : 1)
 #define CLVET_BELOW(d) ((d) == 0 ? 1 : (d) == 1 ? CLVET_X : CLVET_X * CLVET_Y)
 #define CLVET_LOCAL_ID(d) (get_local_id(0) / CLVET_BELOW(d) % CLVET_LOCAL_SIZE(d))
-#define reqd_work_group_size(x, y, z) reqd_work_group_size((x) * (y) * (z), 1, 1)
+#define CLVET_OFFSET(d) (get_global_offset(d) / ((d) == 0 ? get_local_size(0) : 1))
+#pragma clang diagnostic ignored "-Wignored-attributes"
+#define reqd_work_group_size work_group_size_hint
+#define __reqd_work_group_size__ work_group_size_hint
 #else
 #define CLVET_LOCAL_SIZE(d) get_local_size(d)
 #define CLVET_LOCAL_ID(d) get_local_id(d)
+#define CLVET_OFFSET(d) get_global_offset(d)
 #endif
 
-size_t clvet_local_size(uint d)
-{
-    return CLVET_LOCAL_SIZE(d);
-}
+// The parameter's name is one that no build option defines.
+#define CLVET_ID(name, value)                                                                      \
+    size_t clvet_##name(uint clvet_d)                                                              \
+    {                                                                                              \
+        return value;                                                                              \
+    }
 
-size_t clvet_local_id(uint d)
-{
-    return CLVET_PERMUTE(CLVET_LOCAL_ID(d), CLVET_LOCAL_SIZE(d));
-}
-
-size_t clvet_group_id(uint d)
-{
-    return CLVET_PERMUTE(get_group_id(d), get_num_groups(d));
-}
-
-size_t clvet_global_size(uint d)
-{
-    return get_num_groups(d) * clvet_local_size(d);
-}
-
-size_t clvet_from_offset(uint d)
-{
-    return clvet_group_id(d) * clvet_local_size(d) + clvet_local_id(d);
-}
-
-size_t clvet_global_id(uint d)
-{
-    return get_global_offset(d) + clvet_from_offset(d);
-}
-
-#define CLVET_LINEAR(id, size) (id(0) + size(0) * (id(1) + size(1) * id(2)))
+CLVET_ID(local_size, CLVET_LOCAL_SIZE(clvet_d))
+CLVET_ID(local_id, CLVET_PERMUTE(CLVET_LOCAL_ID(clvet_d), CLVET_LOCAL_SIZE(clvet_d)))
+CLVET_ID(group_id, CLVET_PERMUTE(get_group_id(clvet_d), get_num_groups(clvet_d)))
+CLVET_ID(global_size, get_num_groups(clvet_d) * clvet_local_size(clvet_d))
+CLVET_ID(global_offset, CLVET_OFFSET(clvet_d))
+CLVET_ID(from_offset, clvet_group_id(clvet_d) * clvet_local_size(clvet_d) + clvet_local_id(clvet_d))
+CLVET_ID(global_id, clvet_global_offset(clvet_d) + clvet_from_offset(clvet_d))
 
 #undef get_local_size
 #undef get_local_id
 #undef get_group_id
 #undef get_global_size
+#undef get_global_offset
 #undef get_global_id
+#define get_local_size clvet_local_size
+#define get_local_id clvet_local_id
+#define get_group_id clvet_group_id
+#define get_global_size clvet_global_size
+#define get_global_offset clvet_global_offset
+#define get_global_id clvet_global_id
+
+#if __OPENCL_C_VERSION__ >= 200
+#define CLVET_LINEAR(id, size) (id(0) + size(0) * (id(1) + size(1) * id(2)))
+
+size_t clvet_local_linear_id(void)
+{
+    return CLVET_LINEAR(clvet_local_id, clvet_local_size);
+}
+
+size_t clvet_global_linear_id(void)
+{
+    return CLVET_LINEAR(clvet_from_offset, clvet_global_size);
+}
+
+#undef get_enqueued_local_size
 #undef get_local_linear_id
 #undef get_global_linear_id
-#define get_local_size(d) clvet_local_size(d)
-#define get_local_id(d) clvet_local_id(d)
-#define get_group_id(d) clvet_group_id(d)
-#define get_global_size(d) clvet_global_size(d)
-#define get_global_id(d) clvet_global_id(d)
-#if __OPENCL_C_VERSION__ >= 200
-#define get_local_linear_id() CLVET_LINEAR(clvet_local_id, clvet_local_size)
-#define get_global_linear_id() CLVET_LINEAR(clvet_from_offset, clvet_global_size)
+#define get_enqueued_local_size clvet_local_size
+#define get_local_linear_id clvet_local_linear_id
+#define get_global_linear_id clvet_global_linear_id
 #endif

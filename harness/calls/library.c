@@ -89,30 +89,30 @@ static void report_failure(const Execution *execution, const clvet_report *repor
     g_autofree char *first_line = g_strndup(report->message, strcspn(report->message, "\n"));
 
     if (report->status == CLVET_UNSUPPORTED || report->status == CLVET_OUT_OF_MEMORY)
-        outcome_stop(outcome, STATUS_SKIP, "%s", report->message);
+        outcome_stop(outcome, GAP_SKIP, "%s", report->message);
     else if (report->status == CLVET_BUILD_FAILED)
         build_log_report(report->message + strlen(first_line), first_line,
                          execution->plan->group->suite->files, outcome);
     else if (report->cl_error != CL_SUCCESS)
         outcome_add(outcome, KIND_API_ERROR, "libclvet: %s", report->message);
     else
-        outcome_stop(outcome, STATUS_ERROR, "libclvet refuses the call: %s", report->message);
+        outcome_stop(outcome, GAP_ERROR, "libclvet refuses the call: %s", report->message);
 }
 
 static void record_path(const Execution *execution, const clvet_report *report)
 {
-    Outcome *outcome = execution->outcome;
+    Report *attempt = execution->report;
     g_autofree char *ran =
         g_strdup_printf("%s (%s)", report->algorithm, clvet_path_name(report->path));
-    g_autofree char *earlier = g_steal_pointer(&outcome->path);
+    g_autofree char *earlier = g_steal_pointer(&attempt->path);
 
     if (!earlier)
-        outcome->path = g_steal_pointer(&ran);
+        attempt->path = g_steal_pointer(&ran);
     else
-        outcome->path = strstr(earlier, ran) ? g_steal_pointer(&earlier)
+        attempt->path = strstr(earlier, ran) ? g_steal_pointer(&earlier)
                                              : g_strconcat(earlier, ", ", ran, NULL);
     if (execution->attempt->shake != SHAKE_NONE && report->path == CLVET_PATH_NVIDIA)
-        outcome_note(outcome, "kernels that use warps were not shaken");
+        attempt->unshaken = true;
 }
 
 bool library_end(Execution *execution, const Route *route, const clvet_report *report)
@@ -124,7 +124,7 @@ bool library_end(Execution *execution, const Route *route, const clvet_report *r
     }
     record_path(execution, report);
     if (route->expected && strcmp(route->expected, report->algorithm) != 0) {
-        outcome_stop(execution->outcome, STATUS_ERROR,
+        outcome_stop(execution->outcome, GAP_ERROR,
                      "the case is meant for %s, but libclvet chose %s", route->expected,
                      report->algorithm);
         return false;

@@ -96,8 +96,8 @@ clvet_session *sessions_get(Runtime *runtime, const Attempt *attempt, Outcome *o
         runtime->sessions = sessions_new(runtime);
     Sessions *sessions = runtime->sessions;
     g_autofree char *prelude = ids_prelude(attempt->shake, attempt->seed, NULL);
-    g_autofree char *options = g_strconcat(attempt->options ? attempt->options : "",
-                                           runtime->audit ? " -cl-opt-disable" : "", NULL);
+    g_autofree char *options = g_strconcat(attempt->options ? attempt->options : "", " ",
+                                           runtime->engine->build_options, NULL);
     g_autofree char *key = g_strdup_printf("%d %s\n%s", attempt->timed, options, prelude);
 
     sessions->current = g_hash_table_lookup(sessions->by_setting, key);
@@ -105,17 +105,17 @@ clvet_session *sessions_get(Runtime *runtime, const Attempt *attempt, Outcome *o
         return sessions->current;
 
     const clvet_config config = {
-        .build_options = options,
+        .build_options = g_strstrip(options),
         .prelude = prelude,
         .on_build = announce_build,
-        .allocate = runtime->audit || attempt->timed ? NULL : allocate_guarded,
+        .allocate = runtime->engine->simulates || attempt->timed ? NULL : allocate_guarded,
         .user = sessions,
     };
     clvet_report report;
     if (clvet_session_create(runtime->context, &config, &sessions->current, &report) == CLVET_OK)
         g_hash_table_insert(sessions->by_setting, g_steal_pointer(&key), sessions->current);
     else
-        outcome_stop(outcome, STATUS_ERROR, "libclvet: %s", report.message);
+        outcome_stop(outcome, GAP_ERROR, "libclvet: %s", report.message);
     return sessions->current;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "commands/options.h"
-#include "core/outcome.h"
 
 typedef struct Command {
     const char *name;

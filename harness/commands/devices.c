@@ -42,7 +42,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     if (!options_parse(&options, command, TAKES_DEVICE, own, argv, error))
         return EXIT_UNANSWERED;
 
-    g_autoptr(GPtrArray) all = devices_probe(FLAVOUR_NATIVE, (Limits){0}, error);
+    g_autoptr(GPtrArray) all = devices_probe(&options.how.setup, error);
     const char *wanted = options.typed.device ? options.typed.device : "all";
     g_autoptr(GPtrArray) devices = all ? devices_choose(all, wanted, error) : NULL;
     if (!devices)

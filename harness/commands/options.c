@@ -115,32 +115,33 @@ static bool read_timeout(const char *text, double *seconds, GError **error)
 
 static bool read_values(Options *o, GError **error)
 {
-    Limits *limits = &o->worker_settings.limits;
+    EngineSetup *setup = &o->how.setup;
     uint64_t repeat = 1;
     uint64_t jobs = 0;
 
-    o->how.seed = DEFAULT_SEED;
+    o->how.attempt.seed = DEFAULT_SEED;
     if (o->typed.tier && !tier_find(o->typed.tier, &o->query.tier))
         return fail(error, "--tier takes quick, full or soak, not '%s'", o->typed.tier);
     if (o->resume && !o->results)
         return fail(error, "--resume needs --results, the file to carry on in");
     if (!read_shard(o->typed.shard, &o->shard, error) ||
         !read_timeout(o->typed.timeout, &o->worker_settings.timeout, error) ||
-        !option_number("--seed", o->typed.seed, 0, INT64_MAX, &o->how.seed, error) ||
+        !option_number("--seed", o->typed.seed, 0, INT64_MAX, &o->how.attempt.seed, error) ||
         !option_number("--repeat", o->typed.repeat, 1, INT32_MAX, &repeat, error) ||
         !option_number("--jobs", o->typed.jobs, 1, MOST_JOBS, &jobs, error) ||
         !option_number("--max-group-size", o->typed.max_group_size, 1, INT32_MAX,
-                       &limits->group_size, error) ||
-        !option_number("--local-memory", o->typed.local_memory, 1, INT32_MAX, &limits->local_memory,
+                       &setup->group_size, error) ||
+        !option_number("--local-memory", o->typed.local_memory, 1, INT32_MAX, &setup->local_memory,
                        error))
         return false;
 
+    setup->engine = setup->engine ? setup->engine : &engine_plain;
     o->jobs = (unsigned)jobs;
     o->query.sweep = o->typed.sweep;
     o->how.repeat = (unsigned)repeat;
     o->how.shake = o->typed.shake;
-    o->how.options = o->typed.build_options;
-    o->how.small_limits = !limits->group_size && !limits->local_memory;
+    o->how.attempt.options = o->typed.build_options;
+    o->how.small_limits = !setup->group_size && !setup->local_memory;
     return true;
 }
 
@@ -206,15 +207,15 @@ void options_clear(Options *options)
 
 GPtrArray *options_devices(const Options *options, GError **error)
 {
-    bool audit = options->how.audit;
-    g_autoptr(GPtrArray) devices = devices_probe(audit ? FLAVOUR_AUDIT : FLAVOUR_NATIVE,
-                                                 options->worker_settings.limits, error);
-    return devices ? devices_choose(devices, audit ? NULL : options->device, error) : NULL;
+    const EngineSetup *setup = &options->how.setup;
+    g_autoptr(GPtrArray) devices = devices_probe(setup, error);
+    const char *wanted = setup->engine->simulates ? NULL : options->device;
+    return devices ? devices_choose(devices, wanted, error) : NULL;
 }
 
 unsigned options_jobs(const Options *options)
 {
-    unsigned most = options->how.audit ? DEFAULT_AUDIT_JOBS : DEFAULT_JOBS;
+    unsigned most = options->how.setup.engine->simulates ? DEFAULT_AUDIT_JOBS : DEFAULT_JOBS;
     return options->jobs ? options->jobs : MIN(g_get_num_processors(), most);
 }
 
@@ -228,7 +229,7 @@ char *options_for_rerun(const Options *options, const DeviceInfo *device)
         shell_append_option(words, "--source", *source);
     for (char **property = options->query.properties; property && *property; property++)
         shell_append_option(words, "--require", *property);
-    if (!options->how.audit)
+    if (!options->how.setup.engine->simulates)
         shell_append_option(words, "--device", all ? index : options->device);
     shell_append_option(words, "--seed", options->typed.seed);
     shell_append_option(words, "--repeat", options->typed.repeat);

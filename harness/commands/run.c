@@ -41,7 +41,7 @@ static bool plan_sections(Session *session, GError **error)
     for (size_t i = 0; sources && i < session->devices->len; i++) {
         const DeviceInfo *device = session->devices->pdata[i];
         json_t *run =
-            results_run_record(session->command->name, options->how.seed,
+            results_run_record(session->command->name, options->how.attempt.seed,
                                tier_name(options->query.tier), device, session->devices->len);
         json_array_append_new(session->runs, run);
         json_object_set(run, "sources", sources);
@@ -65,10 +65,11 @@ static bool prepare(Session *session, GError **error)
 
 static void show_heading(const Session *session, const Run *run, Screen *screen)
 {
-    screen_print(screen, BOLD, "%s %u case%s on %s", run->how.audit ? "Auditing" : "Running",
-                 run->cases->len, run->cases->len == 1 ? "" : "s", run->device->name);
-    screen_print(screen, PLAIN, " (driver %s), seed %" PRIu64 "\n", run->device->driver,
-                 run->how.seed);
+    screen_print(screen, BOLD, "%s %u case%s on %s",
+                 run->how.setup.engine->watches ? "Auditing" : "Running", run->cases->len,
+                 run->cases->len == 1 ? "" : "s", run->how.device->name);
+    screen_print(screen, PLAIN, " (driver %s), seed %" PRIu64 "\n", run->how.device->driver,
+                 run->how.attempt.seed);
     if (session->selection->unaudited)
         screen_print(screen, PLAIN, "%zu more are too large for Oclgrind, or left to clvet run.\n",
                      session->selection->unaudited);
@@ -86,15 +87,15 @@ static ExitStatus run_section(const Session *session, size_t index, Results *res
     shell_append(rerun_start, session->command->name);
     Run run = {
         .cases = session->parts->pdata[index],
-        .device = device,
         .worker_settings = options->worker_settings,
         .how = options->how,
         .jobs = options_jobs(options),
         .fail_fast = options->fail_fast,
-        .waivers = session->waivers,
         .rerun_start = rerun_start->str,
         .rerun_end = rerun_end,
     };
+    run.how.waivers = session->waivers;
+    run.how.device = device;
     run.worker_settings.device = device->index;
 
     g_autoptr(Terminal) terminal = terminal_new(run.cases->len, options->verbose);
@@ -114,7 +115,8 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     g_auto(Session) session = {.command = command};
     Options *options = &session.options;
 
-    options->query.audit = options->how.audit = audit;
+    options->how.setup.engine = audit ? &engine_oclgrind : &engine_plain;
+    options->query.small_only = audit;
     options->query.need_check = !audit;
     if (!options_parse(options, command, takes, NULL, argv, error) || !prepare(&session, error))
         return EXIT_UNANSWERED;

@@ -1,23 +1,11 @@
-/* What came of a case: its status, and the findings behind it. */
+/* What came of running a case: what was found, and what could not be checked. Neither hides the
+ * other. Only the supervisor turns them into a verdict. */
 #pragma once
 
-#include "support/json.h"
+#include "core/text.h"
 
 #include <stdbool.h>
-
-/* From best to worst; merging two outcomes keeps the worse. */
-typedef enum {
-    STATUS_PASS,
-    STATUS_SKIP,
-    STATUS_XFAIL,
-    STATUS_ERROR,
-    STATUS_XPASS,
-    STATUS_FAIL,
-    STATUS_FLAKY,
-    STATUS_TIMEOUT,
-    STATUS_CRASH,
-    STATUS_COUNT
-} Status;
+#include <stdint.h>
 
 typedef enum {
     KIND_MISMATCH,
@@ -33,57 +21,65 @@ typedef enum {
     KIND_COUNT
 } Kind;
 
-typedef enum {
-    EXIT_PASSED = 0,
-    EXIT_FOUND = 1,
-    EXIT_UNANSWERED = 2
-} ExitStatus;
+extern const char *const kind_names[KIND_COUNT];
+
+/* A set of kinds has this bit for each. */
+#define KIND_BIT(kind) (1U << (kind))
+
+/* Each text is NULL where it is not known. */
+typedef struct {
+    char *file;
+    int64_t line;
+    char *source; /* the text of that line */
+    char *who;    /* the work-item that was there */
+} Place;
 
 typedef struct {
-    Status status;
-    double seconds;
-    json_t *findings; /* as docs/results.md describes them */
-    json_t *notes;
-    json_t *samples; /* a benchmark's times in milliseconds; else NULL */
-    char *reason;    /* of a skip, an error or a waiver */
-    char *path;      /* the libclvet path that ran */
-    char *output;    /* what the worker printed */
-    char *digest;    /* of the buffers after the last step, if asked for; no part of a record */
+    Kind kind;
+    char *message, *detail;
+    Place places[2]; /* a race or a divergent barrier has a second one */
+    bool two_stores; /* a race between stores, which may be of one value */
+} Finding;
+
+/* Why a case was not checked in full, from best to worst. */
+typedef enum {
+    GAP_NONE,
+    GAP_SKIP,  /* the device lacks something, or the checks showed nothing */
+    GAP_ERROR, /* a mistake in the suite, or a failure of the host or the engine */
+} Gap;
+
+typedef struct {
+    Finding *findings;
+    size_t finding_count;
+    Gap gap;
+    char *reason; /* for the gap */
+    char **notes;
+    size_t note_count;
 } Outcome;
 
-const char *status_name(Status status);
-const char *kind_name(Kind kind);
+/* Returns the new finding, for the caller to add a place or detail before it adds another. */
+Finding *outcome_add(Outcome *outcome, Kind kind, const char *format, ...) PRINTF_LIKE(3);
 
-/* Whether the status says that something is wrong, rather than unknown or fine. */
-bool status_is_failure(Status status);
+/* Records a gap, unless there is one as bad already. Returns false. */
+bool outcome_stop(Outcome *outcome, Gap gap, const char *format, ...) PRINTF_LIKE(3);
 
-/* The exit status for a run with so many cases of each status. */
-ExitStatus exit_status(const size_t totals[STATUS_COUNT]);
+/* Adds a remark that is no failure, once. */
+void outcome_note(Outcome *outcome, const char *format, ...) PRINTF_LIKE(2);
 
-/* The exit status for two runs together: a finding outranks an open question. */
-ExitStatus exit_status_merge(ExitStatus a, ExitStatus b);
+/* The set of kinds that were found. */
+unsigned outcome_kinds(const Outcome *outcome);
 
-/* A pass, until something is added. */
-Outcome *outcome_new(void);
-void outcome_free(Outcome *outcome);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+/* Whether two findings have one cause: the same kind at the same lines, in either order. */
+bool finding_same_site(const Finding *a, const Finding *b);
 
-/* Adds a finding and returns it, borrowed, for the caller to add a place or detail. */
-json_t *outcome_add(Outcome *outcome, Kind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool outcome_has_site(const Outcome *outcome, const Finding *finding);
 
-/* Says why the case is a STATUS_SKIP or a STATUS_ERROR, unless it is worse already. */
-void outcome_stop(Outcome *outcome, Status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Moves a finding of another outcome into this one, and returns it. */
+Finding *outcome_take(Outcome *outcome, Finding *finding);
 
-void outcome_note(Outcome *outcome, const char *format, ...) G_GNUC_PRINTF(2, 3);
-bool outcome_has(const Outcome *outcome, Kind kind);
+/* Moves in the gap, the notes and the new findings of `other`. A `condition`, unless NULL, says how
+ * that run differed, and is added to what it found. */
+void outcome_merge(Outcome *outcome, Outcome *other, const char *condition);
 
-/* Adds the time, notes and new findings of `other`. A `condition`, unless NULL, says how that
- * attempt differed, and is added to what it found. */
-void outcome_merge(Outcome *outcome, const Outcome *other, const char *condition);
-
-/* Names the cause of a finding: equal for the same kind at the same source lines. */
-char *finding_site(const json_t *finding);
-
-/* To and from the members of a `case` record. Reading gives NULL for an unknown status. */
-void outcome_to_json(const Outcome *outcome, json_t *record);
-Outcome *outcome_from_json(const json_t *record);
+void finding_clear(Finding *finding);
+void outcome_clear(Outcome *outcome);

@@ -29,10 +29,32 @@ char *ids_prelude(Shake shake, uint64_t seed, const size_t shape[3])
     return g_string_free(text, FALSE);
 }
 
-bool ids_are_fixed(const char *source)
+static void forbid_fixed_orders(GString *text, const char *source)
 {
     g_autofree char *code = source_without_comments(source);
-    return g_regex_match_simple("sub_group_|\\bwork_group_(scan|broadcast)|\\b(__)?asm(__)?\\b|"
-                                "\\b__builtin_amdgcn|\\b__nvvm_",
-                                code, G_REGEX_RAW, 0);
+    g_autoptr(GRegex) names = g_regex_new(
+        "\\b(\\w*sub_group_|work_group_(scan|broadcast)|__builtin_amdgcn|__nvvm_)\\w*+(?=\\s*\\()|"
+        "\\b(__)?asm(__)?\\b",
+        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+
+    for (g_regex_match(names, code, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 0);
+        g_string_append_printf(text, "#undef %s\n#define %s @\n", name, name);
+    }
+}
+
+char *ids_apply(const char *source, Shake shake, uint64_t seed, const size_t shape[3])
+{
+    g_autofree char *prelude = ids_prelude(shake, seed, shape);
+    GString *text = g_string_new(prelude);
+
+    if (shake != SHAKE_NONE)
+        forbid_fixed_orders(text, source);
+    g_string_append(text, source);
+    if (*prelude)
+        g_string_append(text, "\n#if !defined get_local_id || !defined get_group_id || "
+                              "!defined get_global_id\n#error the ids are undefined\n#endif\n");
+    return g_string_free(text, FALSE);
 }

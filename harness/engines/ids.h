@@ -1,12 +1,20 @@
 /* OpenCL C that, put before a program, changes which work-item has which ids. */
 #pragma once
 
-#include "worker/protocol.h"
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    SHAKE_NONE,
+    SHAKE_REVERSED,
+    SHAKE_SEEDED,
+} Shake;
 
 /* Text that permutes local and group ids as `shake` says. Given a `shape`, it also makes groups
- * that are launched in one dimension see themselves in that shape. Empty if there is nothing to
- * do. */
+ * that are launched as one row see themselves in that shape. Empty if there is nothing to do. */
 char *ids_prelude(Shake shake, uint64_t seed, const size_t shape[3]);
 
-/* Whether the source uses warps, sub-groups or the like, whose order ids do not decide. */
-bool ids_are_fixed(const char *source);
+/* The source after that prelude. It does not build where the new ids would not hold: if the source
+ * undefines the prelude's macros, or is shaken and uses warps or sub-groups, whose order ids do not
+ * decide. So the device's own compiler says which code is live. */
+char *ids_apply(const char *source, Shake shake, uint64_t seed, const size_t shape[3]);

@@ -1,117 +1,121 @@
-#include "engines/oclgrind.h"
-
+/* The Oclgrind simulator. docs/audit.md lists the traps that these settings avoid. */
+#include "engines/engine.h"
 #include "engines/oclgrind_log.h"
 #include "support/error.h"
-#include "worker/programs.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-struct Oclgrind {
-    int log;
-    char *path;
-    size_t messages;
+enum {
+    /* High, since harmless messages count too. The cap holds for the whole process. */
+    MOST_MESSAGES = 100000,
+    USUAL_LOCAL_MEMORY = 32 << 10,
 };
 
-Oclgrind *oclgrind_attach(GError **error)
+typedef struct {
+    int log;
+    char path[32];
+    size_t messages;
+} Oclgrind;
+
+static void add_number(GStrvBuilder *command, const char *option, uint64_t number)
 {
-    int log = memfd_create("oclgrind-log", MFD_CLOEXEC);
-    if (log < 0) {
-        fail(error, "cannot make a file for Oclgrind's log: %s", g_strerror(errno));
-        return NULL;
-    }
-    Oclgrind *oclgrind = g_new0(Oclgrind, 1);
-    oclgrind->log = log;
-    oclgrind->path = g_strdup_printf("/proc/self/fd/%d", log);
-    g_setenv("OCLGRIND_LOG", oclgrind->path, TRUE);
-    return oclgrind;
+    g_autofree char *text = g_strdup_printf("%" PRIu64, number);
+    if (number)
+        g_strv_builder_add_many(command, option, text, NULL);
 }
 
-void oclgrind_free(Oclgrind *oclgrind)
+static bool wrap_worker(const EngineSetup *setup, GStrvBuilder *command, GStrv *environment,
+                        GError **error)
 {
-    if (!oclgrind)
-        return;
-    close(oclgrind->log);
-    g_free(oclgrind->path);
-    g_free(oclgrind);
-}
+    g_autofree char *program = g_find_program_in_path("oclgrind");
+    if (!program)
+        return fail(error,
+                    "audit needs Oclgrind, which is not on the PATH; Debian's package is oclgrind");
 
-/* A race is logged at the next barrier, after the uninitialized reads that it causes. */
-static void put_causes_first(Outcome *outcome)
-{
-    json_t *findings = outcome->findings;
-    size_t at = 0;
+    g_strv_builder_add_many(command, program, "--data-races", "--check-api", "--num-threads", "1",
+                            NULL);
+    if (!(setup->ignored & KIND_BIT(KIND_UNINITIALIZED)))
+        g_strv_builder_add(command, "--uninitialized");
+    /* Without this, Oclgrind looks only at an item's first store to an address. */
+    if (!setup->allow_equal_stores)
+        g_strv_builder_add(command, "--uniform-writes");
+    add_number(command, "--max-errors", MOST_MESSAGES);
+    add_number(command, "--max-wgsize", setup->group_size);
+    /* It charges a kernel for the local arrays of every kernel whose name starts with its own, so
+     * clvet applies this limit itself. */
+    add_number(command, "--local-mem-size", INT32_MAX);
 
-    for (size_t left = json_array_size(findings); left > 0; left--) {
-        json_t *finding = json_array_get(findings, at);
-        if (g_str_equal(json_get_text(finding, "kind"), kind_name(KIND_UNINITIALIZED))) {
-            json_array_append(findings, finding);
-            json_array_remove(findings, at);
-        } else {
-            at++;
-        }
-    }
-}
-
-bool oclgrind_collect(Oclgrind *oclgrind, const Files *files, Outcome *outcome)
-{
-    g_autoptr(GError) error = NULL;
-    g_autofree char *log = NULL;
-
-    if (!g_file_get_contents(oclgrind->path, &log, NULL, &error)) {
-        outcome_stop(outcome, STATUS_ERROR, "cannot read Oclgrind's log: %s", error->message);
-        return false;
-    }
-    LogSummary summary = log_read(log, files, outcome);
-    oclgrind->messages += summary.messages;
-    put_causes_first(outcome);
-    return !summary.aborted;
-}
-
-bool oclgrind_is_spent(const Oclgrind *oclgrind)
-{
-    return oclgrind->messages > OCLGRIND_MAX_MESSAGES / 20;
-}
-
-static void run_canary(Runtime *runtime, Outcome *outcome)
-{
-    const size_t items = 2;
-    g_autoptr(Files) files = files_new();
-    const char *source = files_read(files, "kernels/canary.cl", EMBEDDED, NULL)->str;
-    Program *program = program_get(runtime, source, "", NULL, outcome);
-    const Kernel *kernel = program ? program_kernel(program, "canary", NULL, outcome) : NULL;
-    if (!kernel)
-        return;
-
-    cl_int cells[2] = {0};
-    cl_mem buffer =
-        clCreateBuffer(runtime->context, CL_MEM_COPY_HOST_PTR, sizeof cells, cells, NULL);
-    clSetKernelArg(kernel->handle, 0, sizeof(cl_mem), &buffer);
-    clEnqueueNDRangeKernel(runtime->queue, kernel->handle, 1, NULL, &items, &items, 0, NULL, NULL);
-    clFinish(runtime->queue);
-    clReleaseMemObject(buffer);
-}
-
-bool oclgrind_prove(Oclgrind *oclgrind, Runtime *runtime, GError **error)
-{
-    static const Kind planted[] = {KIND_DATA_RACE, KIND_OUT_OF_BOUNDS, KIND_UNINITIALIZED,
-                                   KIND_BARRIER_DIVERGENCE};
-    g_autoptr(Outcome) outcome = outcome_new();
-
-    /* The canary writes out of bounds, which only a simulator forgives. */
-    if (g_strcmp0(runtime->info.platform, "Oclgrind") != 0)
-        return fail(error, "the oclgrind program did not take over OpenCL: the device is %s",
-                    runtime->info.name);
-    run_canary(runtime, outcome);
-    oclgrind_collect(oclgrind, NULL, outcome);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(planted); i++) {
-        if (!outcome_has(outcome, planted[i]))
-            return fail(error,
-                        "Oclgrind missed the %s planted in clvet's canary, so its silence would "
-                        "prove nothing",
-                        kind_name(planted[i]));
+    /* The user's own settings could turn a check off, or make Oclgrind wait for a keyboard. */
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++) {
+        if (g_str_has_prefix(*name, "OCLGRIND_") && !g_str_equal(*name, "OCLGRIND_PCH_DIR"))
+            *environment = g_environ_unsetenv(*environment, *name);
     }
     return true;
 }
+
+static bool describe(const EngineSetup *setup, DeviceInfo *device, GError **error)
+{
+    device->limits[LIMIT_LOCAL_MEMORY] =
+        setup->local_memory ? setup->local_memory : USUAL_LOCAL_MEMORY;
+    /* The canary writes out of bounds, which only a simulator forgives. */
+    return g_str_equal(device->platform, "Oclgrind") ||
+           fail(error, "the oclgrind program did not take over OpenCL: the device is %s",
+                device->name);
+}
+
+static void *start(GError **error)
+{
+    Oclgrind oclgrind = {.log = memfd_create("oclgrind-log", MFD_CLOEXEC)};
+    if (oclgrind.log < 0) {
+        fail(error, "cannot make a file for Oclgrind's log: %s", g_strerror(errno));
+        return NULL;
+    }
+    g_snprintf(oclgrind.path, sizeof oclgrind.path, "/proc/self/fd/%d", oclgrind.log);
+    g_setenv("OCLGRIND_LOG", oclgrind.path, TRUE);
+    return g_memdup2(&oclgrind, sizeof oclgrind);
+}
+
+static void stop(void *state)
+{
+    close(((Oclgrind *)state)->log);
+    g_free(state);
+}
+
+/* The log starts afresh with each context. */
+static bool collect(void *state, const Files *files, Outcome *outcome)
+{
+    Oclgrind *oclgrind = state;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *log = NULL;
+
+    if (!g_file_get_contents(oclgrind->path, &log, NULL, &error))
+        return outcome_stop(outcome, GAP_ERROR, "cannot read Oclgrind's log: %s", error->message);
+    LogSummary summary = log_read(log, files, outcome);
+    oclgrind->messages += summary.messages;
+    return !summary.aborted;
+}
+
+static bool is_spent(const void *state)
+{
+    return ((const Oclgrind *)state)->messages > MOST_MESSAGES / 20;
+}
+
+const Engine engine_oclgrind = {
+    .name = "oclgrind",
+    .watches = AUDIT_KINDS,
+    .fragile = KIND_BIT(KIND_UNINITIALIZED),
+    .simulates = true,
+    .cost_per_second = 200,
+    /* Optimised, it misses faults, and dies on some valid code. */
+    .build_options = "-cl-opt-disable",
+    .wrap_worker = wrap_worker,
+    .describe = describe,
+    .start = start,
+    .stop = stop,
+    .collect = collect,
+    .is_spent = is_spent,
+};

@@ -1,5 +1,8 @@
 #include "engines/oclgrind_log.h"
 
+#include "core/oclgrind_messages.h"
+#include "support/records.h"
+
 #include <string.h>
 
 enum {
@@ -10,37 +13,16 @@ typedef struct {
     const char *file; /* NULL without debug information */
     int64_t line;
     const char *entity; /* as "Global(..) Local(..) Group(..)", or "Group(..)" */
-} Place;
+} Mention;
 
 /* A first line, and what the indented lines after it say. */
 typedef struct {
     const char *headline;
     const char *kernel, *group;
     const char *remark; /* the first line that is none of the others */
-    Place places[2];
+    Mention places[2];
     size_t place_count;
 } Message;
-
-static const struct {
-    const char *start;
-    Kind kind;
-    const char *advice;
-} headlines[] = {
-    {"Read-write data race", KIND_DATA_RACE, NULL},
-    {"Write-write data race", KIND_DATA_RACE, NULL},
-    {"Invalid read", KIND_OUT_OF_BOUNDS, NULL},
-    {"Invalid write", KIND_OUT_OF_BOUNDS, NULL},
-    {"Invalid memory", KIND_OUT_OF_BOUNDS, NULL},
-    {"Unaligned address", KIND_OUT_OF_BOUNDS, NULL},
-    {"Index (", KIND_OUT_OF_BOUNDS, NULL},
-    {"Uninitialized", KIND_UNINITIALIZED, NULL},
-    {"Controlflow depends on uninitialized", KIND_UNINITIALIZED, NULL},
-    {"Work-group divergence", KIND_BARRIER_DIVERGENCE,
-     "every work-item of a group must reach the same one"},
-    {"Work-item finished without waiting", KIND_BARRIER_DIVERGENCE, "call wait_group_events"},
-    {"Invalid wait event", KIND_API_ERROR, NULL},
-    {"Oclgrind - OpenCL runtime error", KIND_API_ERROR, NULL},
-};
 
 static const char *after_prefix(const char *text, const char *prefix)
 {
@@ -51,7 +33,7 @@ static const char *after_prefix(const char *text, const char *prefix)
 }
 
 /* "At line 12 (column 3) of FILE:" */
-static void read_place(char *text, Place *place)
+static void read_place(char *text, Mention *place)
 {
     char *file = strstr(text, " of ");
     if (!file || !g_str_has_suffix(file, ":"))
@@ -67,7 +49,7 @@ static void read_detail(char *text, Message *message)
 {
     static const char *const entity_labels[] = {
         "Entity:", "First entity:", "Second entity:", "Work-item:"};
-    Place *place = message->place_count < 2 ? &message->places[message->place_count] : NULL;
+    Mention *place = message->place_count < 2 ? &message->places[message->place_count] : NULL;
 
     for (size_t i = 0; i < G_N_ELEMENTS(entity_labels); i++) {
         if (g_str_has_prefix(text, entity_labels[i])) {
@@ -99,7 +81,7 @@ static char *coordinates(const char *entity, const char *label)
     return g_strndup(start, strcspn(start, " "));
 }
 
-static char *name_entity(const Message *message, const Place *place)
+static char *name_entity(const Message *message, const Mention *place)
 {
     g_autofree char *item = coordinates(place->entity, "Local");
     g_autofree char *group = coordinates(place->entity, "Group");
@@ -124,7 +106,7 @@ static char *describe_race(const Message *message)
     if (in_different_groups(message))
         advice = "two groups touch one address, and nothing orders groups within a launch";
     return g_strdup_printf("%s in %s memory in %s: %s",
-                           *message->headline == 'W' ? WRITE_WRITE_RACE : "read-write race",
+                           *message->headline == 'W' ? "write-write race" : "read-write race",
                            local ? "local" : "global",
                            message->kernel ? message->kernel : "a kernel", advice);
 }
@@ -152,85 +134,69 @@ static char *describe(const Message *message, const char *advice)
     return g_string_free(text, FALSE);
 }
 
-static void set_place(const Message *message, const Place *place, const Files *files, json_t *json)
+static Finding make_finding(const Message *message, const OclgrindMessage *known,
+                            const Files *files)
 {
-    g_autofree char *who = name_entity(message, place);
-    if (place->file)
-        files_set_place(files, place->file, place->line, json);
-    json_set_text(json, "who", who);
+    bool race = known->kind == KIND_DATA_RACE;
+    Finding finding = {.kind = known->kind,
+                       .message = race ? describe_race(message) : describe(message, known->advice),
+                       .two_stores = race && *message->headline == 'W'};
+
+    for (size_t i = 0; i < MAX(message->place_count, 1); i++) {
+        const Mention *place = &message->places[i];
+        if (place->file)
+            finding.places[i] = files_place(files, place->file, place->line);
+        finding.places[i].who = name_entity(message, place);
+    }
+    return finding;
 }
 
-/* Whether no message before had this kind at these lines, in either order. */
-static bool is_new_site(const Message *message, Kind kind, GHashTable *sites)
+static void add_finding(const Message *message, const OclgrindMessage *known, const Files *files,
+                        Outcome *found)
 {
-    char *names[2];
-    for (size_t i = 0; i < 2; i++) {
-        const Place *place = &message->places[i];
-        names[i] =
-            g_strdup_printf("%s:%" G_GINT64_FORMAT, place->file ? place->file : "", place->line);
-    }
-    bool swapped = strcmp(names[0], names[1]) > 0;
-    char *site = g_strjoin(" ", kind_name(kind), names[swapped], names[!swapped], NULL);
-    g_free(names[0]);
-    g_free(names[1]);
-    return g_hash_table_add(sites, site);
-}
+    Finding finding = make_finding(message, known, files);
+    bool is_new = !outcome_has_site(found, &finding);
 
-static void add_finding(const Message *message, size_t row, const Files *files, Outcome *outcome)
-{
-    Kind kind = headlines[row].kind;
-    g_autofree char *text =
-        kind == KIND_DATA_RACE ? describe_race(message) : describe(message, headlines[row].advice);
-    json_t *finding = outcome_add(outcome, kind, "%s", text);
-
-    set_place(message, &message->places[0], files, finding);
-    if (message->place_count == 2) {
-        json_object_set_new(finding, "other", json_object());
-        set_place(message, &message->places[1], files, json_object_get(finding, "other"));
-    }
+    if (is_new && found->finding_count == MOST_SITES)
+        outcome_stop(found, GAP_ERROR, "there are more sites than the %d that are shown",
+                     MOST_SITES);
+    else if (is_new)
+        outcome_take(found, &finding);
+    finding_clear(&finding);
 }
 
 static void stop_for_abort(const Message *message, const char *cause, Outcome *outcome)
 {
-    const Place *place = &message->places[0];
+    const Mention *place = &message->places[0];
     g_autofree char *at =
         place->file ? g_strdup_printf(" at %s:%" G_GINT64_FORMAT, place->file, place->line) : NULL;
-    outcome_stop(outcome, STATUS_ERROR, "Oclgrind gave up%s: %s", at ? at : "", cause);
+    outcome_stop(outcome, GAP_ERROR, "Oclgrind gave up%s: %s", at ? at : "", cause);
 }
 
-static void take_message(const Message *message, const Files *files, GHashTable *sites,
-                         LogSummary *summary, Outcome *outcome)
+static void take_message(const Message *message, const Files *files, LogSummary *summary,
+                         Outcome *outcome)
 {
+    const OclgrindMessage *known = oclgrind_message_find(message->headline);
+
     summary->messages++;
-    /* Copying padding about in local memory is harmless; Oclgrind follows it to any real use. */
-    if (g_str_has_prefix(message->headline, "Uninitialized value written to local"))
-        return;
-
-    for (size_t row = 0; row < G_N_ELEMENTS(headlines); row++) {
-        if (!g_str_has_prefix(message->headline, headlines[row].start))
-            continue;
-        if (g_hash_table_size(sites) == MOST_SITES)
-            outcome_note(outcome, "only the first %d sites are shown", MOST_SITES);
-        else if (is_new_site(message, headlines[row].kind, sites))
-            add_finding(message, row, files, outcome);
-        return;
-    }
-
-    if (strstr(message->headline, "suppressing further errors")) {
-        outcome_stop(outcome, STATUS_ERROR, "Oclgrind reached its cap on messages");
-        outcome_note(outcome, "Oclgrind reached its cap on messages, so there may be more faults");
+    if (known) {
+        if (known->kind != KIND_COUNT)
+            add_finding(message, known, files, outcome);
+    } else if (strstr(message->headline, "suppressing further errors")) {
+        outcome_stop(outcome, GAP_ERROR,
+                     "Oclgrind reached its cap on messages, so there may be more faults");
     } else if (g_str_has_prefix(message->headline, "OCLGRIND FATAL ERROR")) {
         summary->aborted = true;
         stop_for_abort(message, message->remark ? message->remark : message->headline, outcome);
     } else {
-        outcome_stop(outcome, STATUS_ERROR, "Oclgrind said what clvet does not know: %s",
+        outcome_stop(outcome, GAP_ERROR, "Oclgrind said what clvet does not know: %s",
                      message->headline);
     }
 }
 
 LogSummary log_read(const char *log, const Files *files, Outcome *outcome)
 {
-    g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(Outcome) found = {0};
     g_autofree char *copy = g_strdup(log);
     LogSummary summary = {0};
     Message message = {0};
@@ -244,11 +210,21 @@ LogSummary log_read(const char *log, const Files *files, Outcome *outcome)
             message.remark = line; /* its cause is not indented */
         } else if (*line) {
             if (message.headline)
-                take_message(&message, files, sites, &summary, outcome);
+                take_message(&message, files, &summary, &found);
             message = (Message){.headline = line};
         }
     }
     if (message.headline)
-        take_message(&message, files, sites, &summary, outcome);
+        take_message(&message, files, &summary, &found);
+
+    /* A race is logged at the next barrier, after the uninitialized reads that it causes. */
+    for (int late = 0; late < 2; late++) {
+        for (size_t i = 0; i < found.finding_count; i++) {
+            if ((found.findings[i].kind == KIND_UNINITIALIZED) == late)
+                outcome_take(outcome, &found.findings[i]);
+        }
+    }
+    if (found.gap)
+        outcome_stop(outcome, found.gap, "%s", found.reason);
     return summary;
 }

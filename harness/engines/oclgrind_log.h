@@ -5,14 +5,11 @@
 #include "core/outcome.h"
 #include "source/files.h"
 
-/* How the message of a race between two stores starts. */
-#define WRITE_WRITE_RACE "write-write race"
-
 typedef struct {
     size_t messages;
     bool aborted; /* Oclgrind abandoned a kernel */
 } LogSummary;
 
-/* Adds a finding for each distinct site. `files`, which may be NULL, has the source lines: those
- * that Oclgrind quotes are wrong after a #line. */
+/* Adds a finding for each distinct site, causes first. `files`, which may be NULL, has the source
+ * lines: those that Oclgrind quotes are wrong after a #line. */
 LogSummary log_read(const char *log, const Files *files, Outcome *outcome);

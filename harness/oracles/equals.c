@@ -27,7 +27,7 @@ static void judge(const void *settings, const Evidence *evidence, Outcome *outco
     g_autoptr(GError) error = NULL;
 
     if (!content_write(equals->expected, &packed, evidence->before, expected, &error)) {
-        outcome_stop(outcome, STATUS_ERROR, "%s", error->message);
+        outcome_stop(outcome, GAP_ERROR, "%s", error->message);
         return;
     }
     tolerance_compare(&equals->tolerance, &packed, expected, &wrong);

@@ -120,7 +120,7 @@ bool fold_can_judge(const Fold *fold, Outcome *outcome)
     if (!is_float_sum(fold) ||
         MAX(fold->positive, fold->negative) <= type_to_real(fold->type, type_max(fold->type)))
         return true;
-    outcome_stop(outcome, STATUS_ERROR,
+    outcome_stop(outcome, GAP_ERROR,
                  "this sum overflows %s in some orders of addition; give it smaller input",
                  fold->type->name);
     return false;

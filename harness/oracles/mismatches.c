@@ -63,10 +63,10 @@ void mismatches_report(Mismatches *wrong, Outcome *outcome, Kind kind, const cha
 {
     if (wrong->count == 0)
         return;
-    json_t *finding =
+    Finding *finding =
         outcome_add(outcome, kind, "'%s' %s: %" PRIu64 " of %" PRIu64 " elements %s wrong",
                     view_name(wrong->evidence, wrong->view), what, wrong->count,
                     view_count(wrong->view), wrong->count == 1 ? "is" : "are");
     g_autofree char *rows = g_string_free(g_steal_pointer(&wrong->rows), FALSE);
-    json_set_text(finding, "detail", rows);
+    finding->detail = g_strdup(rows);
 }

@@ -142,10 +142,10 @@ static void report_total(const Reduce *reduce, const Evidence *evidence, uint64_
         g_string_append_printf(detail, "\n%s[%" PRIu64 "] is %s%s", view_name(evidence, output),
                                index, text, unwritten ? "; never written" : "");
     }
-    json_t *finding = outcome_add(outcome, KIND_MISMATCH, "'%s' does not fold to the %s of '%s'",
-                                  view_name(evidence, output), op_names[reduce->op],
-                                  view_name(evidence, &reduce->input));
-    json_set_text(finding, "detail", detail->str);
+    Finding *finding = outcome_add(outcome, KIND_MISMATCH, "'%s' does not fold to the %s of '%s'",
+                                   view_name(evidence, output), op_names[reduce->op],
+                                   view_name(evidence, &reduce->input));
+    finding->detail = g_strdup(detail->str);
 }
 
 static void judge(const void *settings, const Evidence *evidence, Outcome *outcome)

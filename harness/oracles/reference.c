@@ -76,7 +76,7 @@ static bool was_written(const Evidence *evidence, const View *view, const void *
     }
     if (!unwritten || (view->type->kind != TYPE_FLOAT && unwritten < view_count(view)))
         return true;
-    outcome_stop(outcome, STATUS_ERROR,
+    outcome_stop(outcome, GAP_ERROR,
                  "the reference never writes %s[%" PRIu64 "]; mend it, or narrow 'outputs'",
                  view_name(evidence, view), first);
     return false;

@@ -112,7 +112,7 @@ static void judge(const void *settings, const Evidence *evidence, Outcome *outco
             if (subject.length < LONG_SLICE || sort_judge_long(&subject, NULL) != SCREEN_RIGHT)
                 sort_judge_exactly(&subject, &faults);
         } else if (sort_judge_long(&subject, &faults) == SCREEN_UNDECIDED) {
-            outcome_stop(outcome, STATUS_ERROR,
+            outcome_stop(outcome, GAP_ERROR,
                          "in slices this long, only values that ascend show stability; "
                          "fill them with 'index'");
         }

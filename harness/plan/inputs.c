@@ -47,7 +47,7 @@ GPtrArray *inputs_make(const Plan *plan, size_t guard, Outcome *outcome)
         HostBuffer *image =
             host_buffer_new(buffer->name, buffer->type, buffer_bytes(buffer), guard);
         if (!image) {
-            outcome_stop(outcome, STATUS_ERROR, "the host has no memory for '%s'", buffer->name);
+            outcome_stop(outcome, GAP_ERROR, "the host has no memory for '%s'", buffer->name);
             return NULL;
         }
         g_ptr_array_add(images, image);
@@ -59,6 +59,6 @@ GPtrArray *inputs_make(const Plan *plan, size_t guard, Outcome *outcome)
     g_autofree void **data = host_buffers_data(images);
     if (write_fills(plan, data, false, &error) && write_fills(plan, data, true, &error))
         return g_steal_pointer(&images);
-    outcome_stop(outcome, STATUS_ERROR, "%s", error->message);
+    outcome_stop(outcome, GAP_ERROR, "%s", error->message);
     return NULL;
 }

@@ -121,13 +121,10 @@ static const char *identify(const Files *files, const char *name)
     return shortest ? shortest : name;
 }
 
-void files_set_place(const Files *files, const char *name, int64_t line, json_t *place)
+Place files_place(const Files *files, const char *name, int64_t line)
 {
     const char *path = files ? identify(files, name) : name;
-    g_autofree char *source = files ? files_line(files, path, line) : NULL;
-    json_set_text(place, "file", path);
-    json_object_set_new(place, "line", json_integer(line));
-    json_set_text(place, "source", source);
+    return (Place){g_strdup(path), line, files ? files_line(files, path, line) : NULL, NULL};
 }
 
 static void add_digest(void *path, void *value, void *digests)

@@ -2,6 +2,7 @@
  * every worker see the same bytes even if the file changes during a run. */
 #pragma once
 
+#include "core/outcome.h"
 #include "support/json.h"
 
 #include <stdbool.h>
@@ -27,9 +28,9 @@ void files_put(Files *files, const char *path, const char *bytes, size_t size);
 /* Line `line` (from 1) of a file that was read or is embedded, trimmed; else NULL. */
 char *files_line(const Files *files, const char *path, int64_t line);
 
-/* Sets `file`, `line` and, if the file is known, `source` in `place`. `name` is what a compiler
- * calls the file. `files` may be NULL. */
-void files_set_place(const Files *files, const char *name, int64_t line, json_t *place);
+/* The place, with the line's text if the file is known. `name` is what a compiler calls the file.
+ * `files` may be NULL. */
+Place files_place(const Files *files, const char *name, int64_t line);
 
 /* Adds each file's SHA-256 to `digests`. */
 void files_add_digests(const Files *files, json_t *digests);

@@ -1,16 +1,16 @@
 #include "supervisor/devices.h"
 
 #include "support/error.h"
-#include "support/records.h"
+#include "worker/protocol.h"
 
 #include <string.h>
 
-GPtrArray *devices_probe(Flavour flavour, Limits limits, GError **error)
+GPtrArray *devices_probe(const EngineSetup *setup, GError **error)
 {
-    g_autoptr(Process) process = flavour_start(flavour, limits, error);
-    g_autoptr(json_t) request = json_pack("{sb}", "devices", true);
+    g_autoptr(Process) process = process_start(setup, error);
+    g_autoptr(json_t) request = json_pack("{so}", "devices", setup_to_json(setup));
     g_autoptr(json_t) reply =
-        process ? worker_ask(process, request, "listing the devices", error) : NULL;
+        process ? process_ask(process, request, "listing the devices", error) : NULL;
     const json_t *list = json_object_get(reply, "devices");
 
     if (json_array_size(list) == 0) {

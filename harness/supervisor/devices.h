@@ -3,10 +3,10 @@
 #pragma once
 
 #include "core/device.h"
-#include "supervisor/flavour.h"
+#include "supervisor/process.h"
 
 /* The DeviceInfo of each device; fails if there is none. */
-GPtrArray *devices_probe(Flavour flavour, Limits limits, GError **error);
+GPtrArray *devices_probe(const EngineSetup *setup, GError **error);
 
 /* Copies of those of `devices` that `text` means: an index, `all`, part of a name, or a type. NULL
  * means the first GPU, or else the first device. */

@@ -1,5 +1,6 @@
 #include "supervisor/process.h"
 
+#include "supervisor/driver_settings.h"
 #include "support/error.h"
 #include "worker/protocol.h"
 
@@ -16,7 +17,8 @@
 
 enum {
     KEPT_OUTPUT = 4096,
-    CHUNK = 65536
+    CHUNK = 65536,
+    PATIENCE = 300 /* seconds for a driver to start, list its devices or build a program */
 };
 
 struct Process {
@@ -63,15 +65,17 @@ static bool spawn(Process *process, char **argv, char **environment, GError **er
     return started;
 }
 
-Process *process_start(char *const *wrapper, char **environment, GError **error)
+Process *process_start(const EngineSetup *setup, GError **error)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
     if (!self)
         return NULL;
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (wrapper)
-        g_strv_builder_addv(builder, (const char **)wrapper);
+    g_auto(GStrv) environment = driver_environment();
+    if (setup->engine->wrap_worker &&
+        !setup->engine->wrap_worker(setup, builder, &environment, error))
+        return NULL;
     g_strv_builder_add_many(builder, self, "worker", NULL);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
 
@@ -149,13 +153,40 @@ Receipt process_receive(Process *process, double seconds, json_t **message)
     return *message ? RECEIVED : DIED;
 }
 
-char *process_describe_end(Process *process)
+json_t *process_ask(Process *process, const json_t *request, const char *doing, GError **error)
+{
+    g_autoptr(json_t) reply = NULL;
+    Receipt receipt = RECEIVED;
+
+    process_send(process, request);
+    while (receipt == RECEIVED && (!reply || json_object_get(reply, "phase"))) {
+        g_clear_pointer(&reply, json_decref);
+        receipt = process_receive(process, PATIENCE, &reply);
+    }
+    if (receipt == RECEIVED && !json_get_text(reply, "error"))
+        return g_steal_pointer(&reply);
+
+    if (receipt == RECEIVED) {
+        fail(error, "%s", json_get_text(reply, "error"));
+        return NULL;
+    }
+    g_autofree char *end = receipt == DIED ? process_describe_end(process) : g_strdup("hung");
+    g_autofree char *output = process_take_output(process);
+    fail(error, "the worker %s while %s%s%s", end, doing, output ? ": " : "", output ? output : "");
+    return NULL;
+}
+
+int process_signal(Process *process)
 {
     reap(process);
-    if (!WIFSIGNALED(process->status))
-        return g_strdup_printf("exited with status %d", WEXITSTATUS(process->status));
-    int number = WTERMSIG(process->status);
-    return g_strdup_printf("was killed by signal %d (%s)", number, g_strsignal(number));
+    return WIFSIGNALED(process->status) ? WTERMSIG(process->status) : 0;
+}
+
+char *process_describe_end(Process *process)
+{
+    int number = process_signal(process);
+    return number ? g_strdup_printf("was killed by signal %d (%s)", number, g_strsignal(number))
+                  : g_strdup_printf("exited with status %d", WEXITSTATUS(process->status));
 }
 
 char *process_take_output(Process *process)

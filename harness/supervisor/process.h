@@ -2,7 +2,7 @@
  * however that ends. */
 #pragma once
 
-#include "support/json.h"
+#include "engines/engine.h"
 
 #include <stdbool.h>
 
@@ -14,8 +14,8 @@ typedef enum {
     TIMED_OUT
 } Receipt;
 
-/* Starts this program as a worker, behind the command `wrapper` if that is not NULL. */
-Process *process_start(char *const *wrapper, char **environment, GError **error);
+/* Starts this program as a worker, in the way that the engine needs. */
+Process *process_start(const EngineSetup *setup, GError **error);
 
 /* Kills it, with all that it has started. */
 void process_free(Process *process);
@@ -26,6 +26,12 @@ void process_send(Process *process, const json_t *message);
 
 /* Waits up to `seconds` for the next message. */
 Receipt process_receive(Process *process, double seconds, json_t **message);
+
+/* Sends a request that runs no case, and returns the reply. Fails if the worker does. */
+json_t *process_ask(Process *process, const json_t *request, const char *doing, GError **error);
+
+/* After DIED, the signal that killed it, or 0. */
+int process_signal(Process *process);
 
 /* After DIED, how: "was killed by SIGSEGV (Segmentation fault)". */
 char *process_describe_end(Process *process);

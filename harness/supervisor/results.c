@@ -1,21 +1,25 @@
 #include "supervisor/results.h"
 
+#include "supervisor/driver_settings.h"
 #include "supervisor/results_reader.h"
 #include "support/error.h"
 #include "support/records.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
-    json_t *earlier; /* ids to what results_earlier() returns */
+    json_t *earlier; /* ids to their statuses */
     json_t *totals;
-    bool begun, ended;
     double seconds; /* that the earlier records took */
+    GString *kept;  /* the earlier lines that are yet to be written again */
+    bool begun, ended;
+    bool reopened; /* it had ended, but with cases left to run */
 } Section;
 
 struct Results {
@@ -23,10 +27,21 @@ struct Results {
     int fd;
     json_t *runs;
     Section *sections;
-    size_t begun;    /* sections found in the file while reading it, and then those begun since */
-    int64_t stop_at; /* where the `end` of a run that stopped early starts; else 0 */
+    size_t begun; /* sections found in the file while reading it, and then those begun since */
     gint64 started;
 };
+
+static json_t *describe_environment(const DeviceInfo *device)
+{
+    g_auto(GStrv) settings = driver_settings(device);
+    json_t *environment = json_object();
+
+    for (char **entry = settings; *entry; entry++) {
+        g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
+        json_set_text(environment, parts[0], parts[1]);
+    }
+    return environment;
+}
 
 json_t *results_run_record(const char *command, uint64_t seed, const char *tier,
                            const DeviceInfo *device, size_t sections)
@@ -34,21 +49,28 @@ json_t *results_run_record(const char *command, uint64_t seed, const char *tier,
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%FT%TZ");
     json_t *info = device_to_json(device);
+    json_t *run = json_object();
 
     json_object_del(info, "name");
     json_object_del(info, "driver");
-    return json_pack("{ss si ss ss ss sI ss ss ss so sI}", "type", "run", "format", RESULTS_FORMAT,
-                     "version", CLVET_VERSION, "command", command, "started", started, "seed",
-                     (json_int_t)seed, "tier", tier, "device", device->name, "driver",
-                     device->driver, "device_info", info, "sections", (json_int_t)sections);
+    json_set_text(run, "type", "run");
+    json_set_int(run, "format", RESULTS_FORMAT);
+    json_set_text(run, "version", CLVET_VERSION);
+    json_set_text(run, "command", command);
+    json_set_text(run, "started", started);
+    json_set_int(run, "seed", (int64_t)seed);
+    json_set_text(run, "tier", tier);
+    json_set_text(run, "device", device->name);
+    json_set_text(run, "driver", device->driver);
+    json_object_set_new(run, "device_info", info);
+    json_object_set_new(run, "environment", describe_environment(device));
+    json_set_int(run, "sections", (int64_t)sections);
+    return run;
 }
 
-static void count(Section *section, const json_t *record)
+static void count(Section *section, const char *status)
 {
-    const char *status = json_get_text(record, "status");
-    if (status)
-        json_object_set_new(section->totals, status,
-                            json_integer(json_get_int(section->totals, status) + 1));
+    json_set_int(section->totals, status, json_get_int(section->totals, status) + 1);
 }
 
 /* The name of a member in which two objects differ, or NULL. */
@@ -65,12 +87,29 @@ static const char *first_difference(json_t *a, json_t *b)
     return NULL;
 }
 
-static bool check_same_run(const json_t *old, const json_t *now, GError **error)
+/* Results that name no environment are taken to have had clvet's defaults. */
+static void assume_defaults(json_t *old, const json_t *now)
 {
-    static const char *const keys[] = {"command", "version", "seed",     "tier",
-                                       "device",  "driver",  "sections", "settings",
-                                       "sources", "shard",   "selection"};
+    json_t *settings = json_object_get(now, "environment");
+    json_t *defaults = json_object();
 
+    for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at)) {
+        g_autofree char *entry = g_strconcat(json_object_iter_key(at), "=",
+                                             json_string_value(json_object_iter_value(at)), NULL);
+        if (driver_setting_is_default(entry))
+            json_object_set(defaults, json_object_iter_key(at), json_object_iter_value(at));
+    }
+    json_object_set_new(old, "environment", defaults);
+}
+
+static bool check_same_run(json_t *old, const json_t *now, GError **error)
+{
+    static const char *const keys[] = {"command",     "version", "seed",     "tier",
+                                       "device",      "driver",  "sections", "settings",
+                                       "environment", "sources", "shard",    "selection"};
+
+    if (!json_object_get(old, "environment"))
+        assume_defaults(old, now);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         json_t *was = json_object_get(old, keys[i]);
         json_t *is = json_object_get(now, keys[i]);
@@ -88,35 +127,42 @@ static bool check_same_run(const json_t *old, const json_t *now, GError **error)
     return true;
 }
 
-static bool take_record(void *context, json_t *record, int64_t offset, GError **error)
+static bool keep_record(void *context, json_t *record, GError **error)
 {
     Results *results = context;
     const char *type = json_get_text(record, "type");
     const char *id = json_get_text(record, "id");
+    const char *status = json_get_text(record, "status");
     Section *section = results->begun ? &results->sections[results->begun - 1] : NULL;
+    bool over = section && (section->ended || section->reopened);
 
     if (strcmp(type, "run") == 0) {
         const json_t *now = json_array_get(results->runs, results->begun);
-        if (!now || (section && !section->ended))
+        if (!now || (section && !over))
             return fail(error, "cannot resume: the file holds more than one run");
-        results->sections[results->begun++].begun = true;
+        section = &results->sections[results->begun++];
+        section->begun = true;
+        json_append_line(section->kept, record);
         return check_same_run(record, now, error);
     }
-    if (!section || section->ended || results->stop_at)
+    if (!section || over)
         return fail(error, "cannot resume: this record belongs to no run");
 
     if (strcmp(type, "end") == 0) {
-        section->ended = !json_object_get(record, "stopped");
-        results->stop_at = section->ended ? 0 : offset;
+        section->reopened = json_object_get(record, "stopped") ||
+                            json_object_get(json_object_get(record, "totals"), "error");
+        section->ended = !section->reopened;
+    } else if (id && (json_object_get(section->earlier, id) || !status)) {
+        return fail(error, "cannot resume: %s is there twice, or has no status", id);
+    } else if (id && strcmp(status, "error") == 0) {
+        return true;
     } else if (id) {
-        if (json_object_get(section->earlier, id) || !json_get_text(record, "status"))
-            return fail(error, "cannot resume: %s is there twice, or has no status", id);
-        json_object_set_new(section->earlier, id,
-                            json_pack("{sOsO*}", "status", json_object_get(record, "status"),
-                                      "equivalent", json_object_get(record, "equivalent")));
+        json_set_text(section->earlier, id, status);
         section->seconds += json_number_value(json_object_get(record, "seconds"));
-        count(section, record);
+        count(section, status);
     }
+    if (!section->reopened)
+        json_append_line(section->kept, record);
     return true;
 }
 
@@ -125,24 +171,73 @@ static bool cannot_write(const Results *results, GError **error)
     return fail(error, "cannot write %s: %s", results->path, g_strerror(errno));
 }
 
-/* Leaves the file ending in a whole line: with `resume` its last sound one, and otherwise none. */
-static bool trim(Results *results, bool resume, GError **error)
+static bool open_locked(Results *results, GError **error)
 {
-    int64_t end = 0;
-    char last = '\n';
-
-    if (flock(results->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return fail(error, "another clvet is writing %s", results->path);
-    if (resume ? !results_read(results->path, take_record, results, &end, error)
-               : !results_recognise(results->path, error))
-        return false;
-    end = results->stop_at ? results->stop_at : end;
-    results->begun = 0;
-
-    if (ftruncate(results->fd, end) != 0 || (end && pread(results->fd, &last, 1, end - 1) != 1) ||
-        (last != '\n' && write(results->fd, "\n", 1) != 1))
+    int fd = open(results->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (fd < 0)
         return cannot_write(results, error);
+    if (results->fd >= 0)
+        close(results->fd);
+    results->fd = fd;
+    return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           fail(error, "another clvet is writing %s", results->path);
+}
+
+/* Replaces the file, all at once, by what is kept of it up to the first section with work left.
+ * Later sections are written again when their turn comes. */
+static bool resume_file(Results *results, GError **error)
+{
+    g_autofree char *real = realpath(results->path, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct stat status;
+
+    if (!real || stat(real, &status) != 0)
+        return cannot_write(results, error);
+    if (!results_read(results->path, keep_record, results, error))
+        return false;
+    for (size_t i = 0; i < results->begun && (i == 0 || results->sections[i - 1].ended); i++) {
+        g_string_append(text, results->sections[i].kept->str);
+        g_string_truncate(results->sections[i].kept, 0);
+    }
+    results->begun = 0;
+    return g_file_set_contents_full(real, text->str, (gssize)text->len,
+                                    G_FILE_SET_CONTENTS_CONSISTENT, (int)(status.st_mode & 0777),
+                                    error) &&
+           open_locked(results, error);
+}
+
+static bool note_progress(void *sections_left, json_t *record, G_GNUC_UNUSED GError **error)
+{
+    int64_t *left = sections_left;
+    const char *type = json_get_text(record, "type");
+
+    if (strcmp(type, "run") == 0 && *left == 0)
+        *left = MAX(json_get_int(record, "sections"), 1);
+    if (strcmp(type, "end") == 0)
+        *left = json_object_get(record, "stopped") ? 0 : *left - 1;
     return true;
+}
+
+/* Hours of work may lie in a run that --resume could still finish. */
+static bool start_file(Results *results, GError **error)
+{
+    g_autofree char *aside = g_strconcat(results->path, ".unfinished", NULL);
+    g_autofree char *text = NULL;
+    int64_t sections_left = 0;
+    gsize size = 0;
+
+    if (!results_recognise(results->path, error))
+        return false;
+    results_read(results->path, note_progress, &sections_left, NULL);
+    if (sections_left > 0) {
+        if ((g_file_test(aside, G_FILE_TEST_EXISTS) && !results_recognise(aside, error)) ||
+            !g_file_get_contents(results->path, &text, &size, error) ||
+            !g_file_set_contents(aside, text, (gssize)size, error))
+            return false;
+        warn("%s held an unfinished run, which is now in %s; --resume would carry on in it",
+             results->path, aside);
+    }
+    return ftruncate(results->fd, 0) == 0 || cannot_write(results, error);
 }
 
 Results *results_open(const char *path, bool resume, json_t *runs, GError **error)
@@ -151,18 +246,20 @@ Results *results_open(const char *path, bool resume, json_t *runs, GError **erro
     *results = (Results){.path = g_strdup(path), .fd = -1, .runs = json_incref(runs)};
     results->sections = g_new0(Section, json_array_size(runs));
     for (size_t i = 0; i < json_array_size(runs); i++)
-        results->sections[i] = (Section){.earlier = json_object(), .totals = json_object()};
-    if (!path)
-        return g_steal_pointer(&results);
+        results->sections[i] = (Section){
+            .earlier = json_object(), .totals = json_object(), .kept = g_string_new(NULL)};
 
-    /* A pipe or a terminal has nothing to lose or to resume. */
     struct stat status;
-    bool is_stream = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    results->fd =
-        open(path, (is_stream ? O_WRONLY : O_RDWR | O_CREAT) | O_APPEND | O_CLOEXEC, 0666);
-    if (results->fd < 0 ? cannot_write(results, error) : is_stream || trim(results, resume, error))
-        return g_steal_pointer(&results);
-    return NULL;
+    bool ok = true;
+    /* A pipe or a terminal has nothing to lose or to resume. */
+    if (path && stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        results->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+        ok = results->fd >= 0 || cannot_write(results, error);
+    } else if (path) {
+        ok = open_locked(results, error) &&
+             (resume ? resume_file(results, error) : start_file(results, error));
+    }
+    return ok ? g_steal_pointer(&results) : NULL;
 }
 
 void results_free(Results *results)
@@ -172,6 +269,7 @@ void results_free(Results *results)
     for (size_t i = 0; i < json_array_size(results->runs); i++) {
         json_decref(results->sections[i].earlier);
         json_decref(results->sections[i].totals);
+        g_string_free(results->sections[i].kept, TRUE);
     }
     if (results->fd >= 0)
         close(results->fd);
@@ -195,17 +293,19 @@ bool results_begin(Results *results, GError **error)
 {
     const json_t *run = json_array_get(results->runs, results->begun++);
     results->started = g_get_monotonic_time();
-    return current(results)->begun || write_record(results, run, error);
+    if (!current(results)->begun)
+        return write_record(results, run, error);
+    return write_whole(results->fd, current(results)->kept) || cannot_write(results, error);
 }
 
-const json_t *results_earlier(const Results *results, const char *id)
+const char *results_earlier(const Results *results, const char *id)
 {
-    return json_object_get(current(results)->earlier, id);
+    return json_get_text(current(results)->earlier, id);
 }
 
 bool results_add(Results *results, const json_t *record, GError **error)
 {
-    count(current(results), record);
+    count(current(results), json_get_text(record, "status"));
     return write_record(results, record, error);
 }
 

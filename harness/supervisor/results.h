@@ -13,8 +13,9 @@ json_t *results_run_record(const char *command, uint64_t seed, const char *tier,
                            const DeviceInfo *device, size_t sections);
 
 /* `runs` has the `run` record of each section that the finished file will have. With `resume`, the
- * sections that are there already must match them. Nothing in the file changes unless this
- * succeeds. With a NULL `path`, records are only counted. */
+ * sections that are there already must match them, and their errors are dropped, to be tried again.
+ * Nothing in the file changes unless this succeeds. With a NULL `path`, records are only counted.
+ */
 Results *results_open(const char *path, bool resume, json_t *runs, GError **error);
 void results_free(Results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
@@ -22,9 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 /* Starts the next section, or goes on with it. */
 bool results_begin(Results *results, GError **error);
 
-/* What the section had already about this `id`: its `status`, and `equivalent` if it has that.
- * NULL if nothing. */
-const json_t *results_earlier(const Results *results, const char *id);
+/* The status that the section had already for this `id`, or NULL. */
+const char *results_earlier(const Results *results, const char *id);
 
 bool results_add(Results *results, const json_t *record, GError **error);
 

@@ -45,8 +45,7 @@ static bool check_record(const json_t *record, GError **error)
            fail(error, "this clvet reads results format %d only", RESULTS_FORMAT);
 }
 
-bool results_read(const char *path, RecordVisitor visit, void *context, int64_t *end,
-                  GError **error)
+bool results_read(const char *path, RecordVisitor visit, void *context, GError **error)
 {
     if (!results_recognise(path, error))
         return false;
@@ -55,7 +54,6 @@ bool results_read(const char *path, RecordVisitor visit, void *context, int64_t 
     size_t room = 0;
     ssize_t length = 0;
 
-    *end = 0;
     for (size_t number = 1; file && (length = getline(&line, &room, file)) > 0; number++) {
         json_error_t cause;
         bool blank = !*text_of(line) && strlen(line) == (size_t)length;
@@ -64,12 +62,10 @@ bool results_read(const char *path, RecordVisitor visit, void *context, int64_t 
             break;
         if (!record && !blank)
             fail(error, "the line is damaged: %s", cause.text);
-        if (!blank &&
-            !(record && check_record(record, error) && visit(context, record, *end, error))) {
+        if (!blank && !(record && check_record(record, error) && visit(context, record, error))) {
             g_prefix_error(error, "%s:%zu: ", path, number);
             return false;
         }
-        *end += length;
     }
     return (file && !ferror(file)) || fail(error, "cannot read %s: %s", path, g_strerror(errno));
 }

@@ -9,13 +9,11 @@ enum {
     RESULTS_FORMAT = 1
 };
 
-/* Gets each record, and the offset at which its line starts. */
-typedef bool (*RecordVisitor)(void *context, json_t *record, int64_t offset, GError **error);
+typedef bool (*RecordVisitor)(void *context, json_t *record, GError **error);
 
 /* Whether the file starts as a results file does, as far as it goes. An empty one does. */
 bool results_recognise(const char *path, GError **error);
 
-/* Visits each record. A last line that was cut short is passed over, and `*end` is where the
- * whole lines end. Other damage fails with its line number. */
-bool results_read(const char *path, RecordVisitor visit, void *context, int64_t *end,
-                  GError **error);
+/* Visits each record. A last line that was cut short is passed over. Other damage fails with its
+ * line number. */
+bool results_read(const char *path, RecordVisitor visit, void *context, GError **error);

@@ -27,21 +27,21 @@ static char *rerun_command(const Run *run, const Case *subject)
     return g_string_free(command, FALSE);
 }
 
-static void record_case(Runner *runner, const Case *subject, const Outcome *outcome)
+static void record_case(Runner *runner, const Case *subject, const Verdict *verdict)
 {
     g_autoptr(json_t) record = json_pack("{ssss}", "type", "case", "id", subject->id);
     g_autofree char *rerun =
-        outcome->status > STATUS_SKIP ? rerun_command(runner->run, subject) : NULL;
-    outcome_to_json(outcome, record);
+        verdict->status > STATUS_SKIP ? rerun_command(runner->run, subject) : NULL;
+    verdict_to_record(verdict, record);
     json_set_text(record, "rerun", rerun);
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
     /* After a write has failed, another would bury the torn line where no resume can drop it. */
     if (runner->error)
         return;
-    terminal_show(runner->terminal, subject, outcome, rerun);
+    terminal_show(runner->terminal, subject, verdict, rerun);
     if (!results_add(runner->results, record, &runner->error) ||
-        (runner->run->fail_fast && status_is_failure(outcome->status)))
+        (runner->run->fail_fast && status_is_failure(verdict->status)))
         runner->dropped += queue_cancel(runner->queue);
 }
 
@@ -51,9 +51,8 @@ static void work(Workers *workers, void *context)
     const Run *run = runner->run;
 
     for (const Case *subject = NULL; (subject = queue_next(runner->queue, subject));) {
-        g_autoptr(Outcome) outcome = examine(workers, &run->how, subject);
-        waivers_apply(run->waivers, run->device, run->how.audit, subject->id, outcome);
-        record_case(runner, subject, outcome);
+        g_auto(Verdict) verdict = verdict_reach(workers, &run->how, subject);
+        record_case(runner, subject, &verdict);
     }
 }
 
@@ -63,10 +62,10 @@ static GPtrArray *cases_left(const Run *run, const Results *results, Terminal *t
 
     for (guint i = 0; i < run->cases->len; i++) {
         Case *subject = run->cases->pdata[i];
-        const json_t *earlier = results_earlier(results, subject->id);
-        g_autoptr(Outcome) outcome = earlier ? outcome_from_json(earlier) : NULL;
+        const char *earlier = results_earlier(results, subject->id);
+        Status status = status_find(earlier);
         if (earlier)
-            terminal_count(terminal, subject, outcome ? outcome->status : STATUS_ERROR);
+            terminal_count(terminal, subject, status < STATUS_COUNT ? status : STATUS_ERROR);
         else
             g_ptr_array_add(left, subject);
     }

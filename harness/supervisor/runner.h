@@ -8,12 +8,10 @@
 
 typedef struct {
     const GPtrArray *cases;
-    const DeviceInfo *device;
     WorkerSettings worker_settings;
     CaseOptions how;
     unsigned jobs;
     bool fail_fast;
-    const Waivers *waivers;
     const char *rerun_start; /* a command line, into which go a suite and a case: */
     const char *rerun_end;   /* START SUITE --case ID END */
 } Run;

@@ -104,7 +104,7 @@ static bool select_id(void *context, const Group *group, const char *plain_id)
             return plan != NULL;
         if (!is_checked(selector, plan))
             return false;
-        if (selector->query->audit && !plan->audited && found != BY_ID)
+        if (selector->query->small_only && !plan->audited && found != BY_ID)
             selector->selection->unaudited++;
         else
             add_case(selector, plan, compiler, swept ? swept : plain_id);

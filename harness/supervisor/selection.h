@@ -25,7 +25,7 @@ typedef struct {
     char **globs;
     Tier tier;
     bool sweep;
-    bool audit;      /* keep only the cases that audit takes */
+    bool small_only; /* keep only the cases that a simulator takes */
     bool need_check; /* refuse a case that checks nothing */
 } Query;
 

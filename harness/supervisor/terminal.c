@@ -14,6 +14,7 @@ struct Terminal {
     size_t cases, done, failures, unshown;
     gint64 started;
     size_t totals[STATUS_COUNT];
+    Outcome sites;   /* of the findings shown so far */
     json_t *suites;  /* names to the count of each status */
     json_t *causes;  /* to how often each was seen */
     json_t *skips;   /* reasons, likewise */
@@ -42,6 +43,7 @@ void terminal_free(Terminal *terminal)
 {
     if (!terminal)
         return;
+    outcome_clear(&terminal->sites);
     json_decref(terminal->suites);
     json_decref(terminal->causes);
     json_decref(terminal->skips);
@@ -74,31 +76,31 @@ void terminal_count(Terminal *terminal, const Case *subject, Status status)
     terminal->failures += status_is_failure(status);
 }
 
-static void show_place(Screen *screen, const json_t *place)
+static void show_place(Screen *screen, const Place *place)
 {
-    const char *file = json_get_text(place, "file");
-    const char *who = json_get_text(place, "who");
-    const char *source = json_get_text(place, "source");
-
-    if (file)
-        screen_print(screen, PLAIN, "    %s:%" PRId64 "%s%s\n", file, json_get_int(place, "line"),
-                     who ? ": " : "", who ? who : "");
-    else if (who)
-        screen_print(screen, PLAIN, "    %s\n", who);
-    if (source)
-        screen_print(screen, PLAIN, "        %s\n", source);
+    if (place->file)
+        screen_print(screen, PLAIN, "    %s:%" PRId64 "%s%s\n", place->file, place->line,
+                     place->who ? ": " : "", place->who ? place->who : "");
+    else if (place->who)
+        screen_print(screen, PLAIN, "    %s\n", place->who);
+    if (place->source)
+        screen_print(screen, PLAIN, "        %s\n", place->source);
 }
 
-void terminal_show_finding(Screen *screen, const json_t *finding)
+static void show_finding(Screen *screen, const Finding *finding)
 {
-    const char *detail = json_get_text(finding, "detail");
+    screen_print(screen, BOLD, "  %s:", kind_names[finding->kind]);
+    screen_print(screen, PLAIN, " %s\n", finding->message);
+    show_place(screen, &finding->places[0]);
+    show_place(screen, &finding->places[1]);
+    if (finding->detail)
+        screen_print_block(screen, "    ", finding->detail);
+}
 
-    screen_print(screen, BOLD, "  %s:", json_get_text(finding, "kind"));
-    screen_print(screen, PLAIN, " %s\n", json_get_text(finding, "message"));
-    show_place(screen, finding);
-    show_place(screen, json_object_get(finding, "other"));
-    if (detail)
-        screen_print_block(screen, "    ", detail);
+void terminal_show_findings(Screen *screen, const Outcome *outcome)
+{
+    for (size_t i = 0; i < outcome->finding_count; i++)
+        show_finding(screen, &outcome->findings[i]);
 }
 
 /* Messages that differ only in their numbers, or in the case that they name, have one cause. */
@@ -113,76 +115,78 @@ static bool is_news(Terminal *terminal, const char *scope, const char *message, 
     return tally(terminal->causes, cause->str) <= shown || terminal->verbose;
 }
 
-static GPtrArray *new_findings(Terminal *terminal, const Case *subject, const Outcome *outcome)
+static bool is_new_finding(Terminal *terminal, const Case *subject, const Finding *finding)
 {
-    GPtrArray *findings = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(outcome->findings); i++) {
-        json_t *finding = json_array_get(outcome->findings, i);
-        g_autofree char *site = json_object_get(finding, "line") ? finding_site(finding) : NULL;
-        if (site ? is_news(terminal, site, "", 1)
-                 : is_news(terminal, subject->group->suite->name, json_get_text(finding, "message"),
-                           SHOWN_PER_CAUSE))
-            g_ptr_array_add(findings, finding);
-    }
-    return findings;
+    if (!finding->places[0].file)
+        return is_news(terminal, subject->group->suite->name, finding->message, SHOWN_PER_CAUSE);
+    if (outcome_has_site(&terminal->sites, finding))
+        return terminal->verbose;
+
+    Finding *site = outcome_add(&terminal->sites, finding->kind, "%s", finding->message);
+    for (size_t i = 0; i < G_N_ELEMENTS(site->places); i++)
+        site->places[i] =
+            (Place){.file = g_strdup(finding->places[i].file), .line = finding->places[i].line};
+    return true;
 }
 
-/* A race that was shown for an earlier case may well be why this one's results are wrong. */
-static void show_repeated_kinds(Screen *screen, const Outcome *outcome, GPtrArray *shown)
-{
-    g_autoptr(json_t) kinds = json_object();
-    for (size_t i = 0; i < json_array_size(outcome->findings); i++) {
-        const json_t *finding = json_array_get(outcome->findings, i);
-        const char *kind = json_get_text(finding, "kind");
-        if (!g_ptr_array_find(shown, finding, NULL) && tally(kinds, kind) == 1)
-            screen_print(screen, PLAIN, "  %s: as above\n", kind);
-    }
-}
-
-static void show_trouble(Terminal *terminal, const Case *subject, const Outcome *outcome,
+static void show_trouble(Terminal *terminal, const Case *subject, const Verdict *verdict,
                          const char *rerun)
 {
     Screen *screen = &terminal->screen;
-    g_autoptr(GPtrArray) findings = new_findings(terminal, subject, outcome);
-    bool has_reason = outcome->status == STATUS_ERROR || outcome->status == STATUS_XPASS;
+    const Outcome *outcome = &verdict->report.outcome;
+    g_autoptr(GPtrArray) findings = g_ptr_array_new();
+    unsigned repeated = 0;
 
-    if (findings->len == 0 && !(has_reason && is_news(terminal, "", outcome->reason, 1))) {
+    for (size_t i = 0; i < outcome->finding_count; i++) {
+        if (is_new_finding(terminal, subject, &outcome->findings[i]))
+            g_ptr_array_add(findings, &outcome->findings[i]);
+        else
+            repeated |= KIND_BIT(outcome->findings[i].kind);
+    }
+    if (!(outcome->reason && is_news(terminal, "", outcome->reason, 1)) && findings->len == 0) {
         if (terminal->unshown++ < MOST_LISTED)
             json_array_append_new(terminal->omitted, json_string(subject->id));
         return;
     }
 
-    g_autofree char *status = g_ascii_strup(status_name(outcome->status), -1);
-    screen_print(screen, outcome->status == STATUS_ERROR ? YELLOW : RED, "\n%s", status);
+    g_autofree char *status = g_ascii_strup(status_name(verdict->status), -1);
+    screen_print(screen, verdict->status == STATUS_ERROR ? YELLOW : RED, "\n%s", status);
     screen_print(screen, BOLD, " %s\n", subject->id);
-    if (has_reason)
+    if (outcome->reason && verdict->status < STATUS_FAIL)
         screen_print_block(screen, "  ", outcome->reason);
-    show_repeated_kinds(screen, outcome, findings);
+    /* A race that was shown for an earlier case may well be why this one's results are wrong. */
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        if (repeated & KIND_BIT(kind))
+            screen_print(screen, PLAIN, "  %s: as above\n", kind_names[kind]);
+    }
     for (guint i = 0; i < findings->len; i++)
-        terminal_show_finding(screen, findings->pdata[i]);
-    for (size_t i = 0; i < json_array_size(outcome->notes); i++)
-        screen_print(screen, PLAIN, "  note: %s\n",
-                     json_string_value(json_array_get(outcome->notes, i)));
-    if (outcome->output && !outcome_has(outcome, KIND_BUILD_ERROR)) {
+        show_finding(screen, findings->pdata[i]);
+    if (outcome->reason && verdict->status >= STATUS_FAIL)
+        screen_print(screen, PLAIN, "  not checked in full: %s\n", outcome->reason);
+    for (size_t i = 0; i < outcome->note_count; i++)
+        screen_print(screen, PLAIN, "  note: %s\n", outcome->notes[i]);
+    if (verdict->report.output && !(outcome_kinds(outcome) & KIND_BIT(KIND_BUILD_ERROR))) {
         screen_print(screen, PLAIN, "  the worker printed:\n");
-        screen_print_block(screen, "    ", outcome->output);
+        screen_print_block(screen, "    ", verdict->report.output);
     }
     screen_print(screen, PLAIN, "  rerun: %s\n", rerun);
 }
 
-void terminal_show(Terminal *terminal, const Case *subject, const Outcome *outcome,
+void terminal_show(Terminal *terminal, const Case *subject, const Verdict *verdict,
                    const char *rerun)
 {
-    terminal_count(terminal, subject, outcome->status);
-    if (outcome->status == STATUS_SKIP)
-        tally(terminal->skips, outcome->reason);
-    for (size_t i = 0; outcome->status == STATUS_PASS && i < json_array_size(outcome->notes); i++)
-        tally(terminal->notes, json_string_value(json_array_get(outcome->notes, i)));
+    const Outcome *outcome = &verdict->report.outcome;
 
-    if (outcome->status >= STATUS_ERROR)
-        show_trouble(terminal, subject, outcome, rerun);
+    terminal_count(terminal, subject, verdict->status);
+    if (verdict->status == STATUS_SKIP)
+        tally(terminal->skips, outcome->reason);
+    for (size_t i = 0; verdict->status == STATUS_PASS && i < outcome->note_count; i++)
+        tally(terminal->notes, outcome->notes[i]);
+
+    if (verdict->status >= STATUS_ERROR)
+        show_trouble(terminal, subject, verdict, rerun);
     else if (terminal->verbose)
-        screen_print(&terminal->screen, PLAIN, "%-5s %s%s%s\n", status_name(outcome->status),
+        screen_print(&terminal->screen, PLAIN, "%-5s %s%s%s\n", status_name(verdict->status),
                      subject->id, outcome->reason ? ": " : "",
                      outcome->reason ? outcome->reason : "");
     screen_progress(&terminal->screen, terminal->done, terminal->cases, "%zu failed; %s/%s",

@@ -1,9 +1,8 @@
 /* What a person sees of one device's run: each failure as it happens, and a summary. */
 #pragma once
 
-#include "core/outcome.h"
 #include "supervisor/screen.h"
-#include "supervisor/selection.h"
+#include "supervisor/verdict.h"
 
 typedef struct Terminal Terminal;
 
@@ -17,11 +16,11 @@ Screen *terminal_screen(Terminal *terminal);
 /* Counts a case that ended in the run being resumed. */
 void terminal_count(Terminal *terminal, const Case *subject, Status status);
 
-void terminal_show(Terminal *terminal, const Case *subject, const Outcome *outcome,
+void terminal_show(Terminal *terminal, const Case *subject, const Verdict *verdict,
                    const char *rerun);
 
 /* Prints the summary, and returns what the cases add up to. */
 ExitStatus terminal_finish(Terminal *terminal);
 
-/* One finding, with its places and details. */
-void terminal_show_finding(Screen *screen, const json_t *finding);
+/* Each finding, with its places and details. */
+void terminal_show_findings(Screen *screen, const Outcome *outcome);

@@ -1,124 +1,323 @@
+/* The whole policy from attempts to a verdict is in this file, from one attempt at the top to the
+ * status at the bottom. */
 #include "supervisor/verdict.h"
 
-#include "engines/oclgrind_log.h"
+#include "supervisor/host_fault.h"
 
 #include <inttypes.h>
 
 typedef struct {
     Workers *workers;
+    const CaseOptions *how;
     const Case *subject;
     Attempt attempt;
-} Sitting;
+    bool flaky;
+} CaseRun;
 
-static Outcome *run(const Sitting *sitting, Flavour flavour, Shake shake, bool digest)
+static void absorb(Report *report, Report *other, const char *condition)
 {
-    Attempt attempt = sitting->attempt;
+    outcome_merge(&report->outcome, &other->outcome, condition);
+    report->seconds += other->seconds;
+    if (!report->path)
+        report->path = g_steal_pointer(&other->path);
+    if (!report->output)
+        report->output = g_steal_pointer(&other->output);
+    if (!report->samples)
+        report->samples = g_steal_pointer(&other->samples);
+    report_clear(other);
+}
+
+/* ---- One attempt ---- */
+
+/* A worker that died, or a driver that refused, for want of disk or memory has found nothing. */
+static bool excuse_host_fault(Report *report, const Ending *ending)
+{
+    Outcome *outcome = &report->outcome;
+    Finding *last = outcome->finding_count ? &outcome->findings[outcome->finding_count - 1] : NULL;
+    bool refused = last && (last->kind == KIND_BUILD_ERROR || last->kind == KIND_API_ERROR) &&
+                   !last->places[0].file;
+    if (!refused && ending->receipt != DIED)
+        return false;
+
+    g_autofree char *said =
+        g_strconcat(report->output ? report->output : "", refused ? last->detail : NULL, NULL);
+    g_autofree char *fault =
+        host_fault(said, ending->signal, refused && last->kind == KIND_BUILD_ERROR);
+    if (!fault)
+        return false;
+    outcome_stop(outcome, GAP_ERROR, "%s: %s%s; with more room, --resume tries the case again",
+                 fault, refused ? "" : "the worker ", refused ? last->message : ending->how);
+    if (refused)
+        finding_clear(&outcome->findings[--outcome->finding_count]);
+    return true;
+}
+
+/* Leaves `ending->receipt` DIED only for a crash that the caller must account for. */
+static Report try_once(const CaseRun *run, const EngineSetup *setup, const Attempt *attempt,
+                       Ending *ending)
+{
+    Report report = workers_run(run->workers, setup, run->subject->group->suite, attempt,
+                                run->subject->cost, ending);
+    if (excuse_host_fault(&report, ending)) {
+        workers_retire(run->workers, setup); /* it would remember the failed build */
+        ending->receipt = RECEIVED;
+    }
+    if (ending->receipt == TIMED_OUT)
+        outcome_add(&report.outcome, KIND_TIMEOUT, "%s", ending->how);
+    return report;
+}
+
+/* A simulator holds every fault of a kernel, so its crash is its own. Without its fragile checks,
+ * the others may still find something. */
+static Report survive_simulator(const CaseRun *run, EngineSetup setup, const Attempt *attempt,
+                                const Ending *crash)
+{
+    Ending ending;
+    setup.ignored |= setup.engine->fragile;
+    Report report = try_once(run, &setup, attempt, &ending);
+
+    outcome_stop(
+        &report.outcome, GAP_ERROR, "the %s simulator itself %s%s", setup.engine->name, crash->how,
+        report.judged ? "; it ran to the end without its check for uninitialized values" : "");
+    return report;
+}
+
+/* A crash in a worker that had run other cases is tried again in a new one. */
+static Report run_attempt(CaseRun *run, const EngineSetup *setup, Shake shake, bool digest)
+{
+    Attempt attempt = run->attempt;
+    Ending first;
+    Ending second;
+
     attempt.shake = shake;
     attempt.digest = digest;
-    return workers_run(sitting->workers, flavour, sitting->subject->group->suite, &attempt,
-                       sitting->subject->cost);
+    Report report = try_once(run, setup, &attempt, &first);
+    if (first.receipt != DIED)
+        return report;
+
+    second = first;
+    if (*first.previous) {
+        report_clear(&report);
+        report = try_once(run, setup, &attempt, &second);
+    }
+    if (second.receipt == DIED && setup->engine->simulates) {
+        report_clear(&report);
+        return survive_simulator(run, *setup, &attempt, &second);
+    }
+    if (second.receipt == DIED) {
+        outcome_add(&report.outcome, KIND_CRASH, "the worker %s", second.how);
+    } else if (!setup->engine->simulates && report.outcome.finding_count == 0) {
+        /* Something crashed, and the run must not read as clean; but perhaps not this case. */
+        outcome_add(&report.outcome, KIND_CRASH,
+                    "the worker %s (but not in a new worker, so an earlier case may be to blame)",
+                    first.how);
+        outcome_note(&report.outcome, "the case before it in that worker was %s", first.previous);
+        run->flaky = true;
+    }
+    return report;
 }
 
-static bool is_write_race(const json_t *finding)
-{
-    return g_str_has_prefix(json_get_text(finding, "message"), WRITE_WRITE_RACE);
-}
+/* ---- Stores of one value ---- */
 
-static bool has_write_race(const Outcome *outcome)
+static bool has_store_race(const Outcome *outcome, const Outcome *known)
 {
-    for (size_t i = 0; i < json_array_size(outcome->findings); i++) {
-        if (is_write_race(json_array_get(outcome->findings, i)))
+    for (size_t i = 0; i < outcome->finding_count; i++) {
+        if (outcome->findings[i].two_stores && !outcome_has_site(known, &outcome->findings[i]))
             return true;
     }
     return false;
 }
 
-/* Oclgrind either lets all stores of equal values pass, and with them some real races, or reports
- * them all, harmless ones too. So a race that only the strict setting sees counts if the order of
- * the work-items makes a difference to any buffer. */
-static Outcome *audit(const Sitting *sitting, Flavour flavour)
+/* Whether a run with the work-items reversed really happened, and left what `forward` did. */
+static bool order_is_harmless(CaseRun *run, const EngineSetup *setup, Report *forward)
 {
-    g_autoptr(Outcome) strict = run(sitting, flavour, SHAKE_NONE, false);
-    if (!has_write_race(strict))
-        return g_steal_pointer(&strict);
+    g_auto(Report) reversed = run_attempt(run, setup, SHAKE_REVERSED, true);
+    bool same = reversed.judged && !reversed.unshaken &&
+                reversed.outcome.gap <= forward->outcome.gap &&
+                g_strcmp0(reversed.digest, forward->digest) == 0;
 
-    g_autoptr(Outcome) lenient = run(sitting, flavour | FLAVOUR_LENIENT, SHAKE_NONE, true);
-    if (lenient->status != STATUS_PASS)
-        return outcome_has(lenient, KIND_DATA_RACE) ? g_steal_pointer(&lenient)
-                                                    : g_steal_pointer(&strict);
-    g_autoptr(Outcome) reversed = run(sitting, flavour | FLAVOUR_LENIENT, SHAKE_REVERSED, true);
-    if (reversed->status != STATUS_PASS || g_strcmp0(reversed->digest, lenient->digest) != 0)
-        return g_steal_pointer(&strict);
-
-    for (size_t i = 0; i < json_array_size(strict->findings); i++) {
-        const json_t *race = json_array_get(strict->findings, i);
-        const char *file = json_get_text(race, "file");
-        outcome_note(lenient, "%s:%" PRId64 ": several work-items store the same value here",
-                     file ? file : "?", json_get_int(race, "line"));
-    }
-    lenient->seconds += strict->seconds + reversed->seconds;
-    return g_steal_pointer(&lenient);
+    for (size_t i = 0; same && i < reversed.outcome.finding_count; i++)
+        same = outcome_has_site(&forward->outcome, &reversed.outcome.findings[i]);
+    forward->seconds += reversed.seconds;
+    return same;
 }
 
-static Outcome *audit_case(const Sitting *sitting, bool small_limits)
+/* An engine either lets all stores of equal values pass, and with them some real races, or reports
+ * them all, harmless ones too. So a race that only the strict setting sees counts unless the order
+ * of the work-items is shown to make no difference to any buffer. */
+static Report run_setup(CaseRun *run, EngineSetup setup)
 {
-    Outcome *outcome = audit(sitting, FLAVOUR_AUDIT);
-    if (!small_limits || !sitting->subject->reads_limits || outcome->status != STATUS_PASS)
-        return outcome;
+    Report strict = run_attempt(run, &setup, run->attempt.shake, false);
+    if (!strict.judged || !has_store_race(&strict.outcome, &(Outcome){0}))
+        return strict;
 
-    g_autoptr(Outcome) small = audit(sitting, FLAVOUR_AUDIT | FLAVOUR_SMALL);
+    setup.allow_equal_stores = true;
+    Report lenient = run_attempt(run, &setup, SHAKE_NONE, true);
+    bool harmless = lenient.judged && has_store_race(&strict.outcome, &lenient.outcome) &&
+                    order_is_harmless(run, &setup, &lenient);
+
+    for (size_t i = 0; i < strict.outcome.finding_count; i++) {
+        Finding *race = &strict.outcome.findings[i];
+        const Place *place = &race->places[0];
+        if (outcome_has_site(&lenient.outcome, race))
+            continue;
+        if (harmless && race->two_stores)
+            outcome_note(&lenient.outcome,
+                         "%s:%" PRId64 ": several work-items store the same value here",
+                         place->file ? place->file : "?", place->line);
+        else
+            outcome_take(&lenient.outcome, race);
+    }
+    if (strict.outcome.gap)
+        outcome_stop(&lenient.outcome, strict.outcome.gap, "%s", strict.outcome.reason);
+    lenient.seconds += strict.seconds;
+    report_clear(&strict);
+    return lenient;
+}
+
+/* ---- Further attempts ---- */
+
+/* The waiver of the first finding, if each finding has one. */
+static const Waiver *find_waiver(const CaseRun *run, const Outcome *outcome)
+{
+    const Waiver *first = NULL;
+    for (size_t i = outcome->finding_count; i-- > 0;) {
+        first = waivers_cover(run->how->waivers, run->how->device, run->subject->id,
+                              &outcome->findings[i], run->flaky);
+        if (!first)
+            return NULL;
+    }
+    return first;
+}
+
+/* A waived finding must not keep the later attempts from finding others. */
+static bool may_go_on(const CaseRun *run, const Report *report)
+{
+    return report->judged && report->outcome.gap != GAP_ERROR &&
+           (report->outcome.finding_count == 0 || find_waiver(run, &report->outcome));
+}
+
+static void add_small_limits(CaseRun *run, Report *report)
+{
+    EngineSetup setup = run->how->setup;
+    setup.group_size = SMALL_GROUP_SIZE;
+    setup.local_memory = SMALL_LOCAL_MEMORY;
+
+    g_auto(Report) small = run_setup(run, setup);
     g_autofree char *condition = g_strdup_printf("with --max-group-size %d --local-memory %d",
                                                  SMALL_GROUP_SIZE, SMALL_LOCAL_MEMORY);
-    if (small->status != STATUS_SKIP)
-        outcome_merge(outcome, small, condition);
-    return outcome;
+    if (small.outcome.gap == GAP_SKIP)
+        small.outcome.gap = GAP_NONE; /* the case need not fit so small a device */
+    absorb(report, &small, condition);
 }
 
-static Outcome *run_case(const Sitting *sitting, bool shake)
+static void add_shaken(CaseRun *run, Shake way, Report *report)
 {
-    static const char *const conditions[] = {NULL, "only with ids reversed, so order matters",
-                                             "only with ids shuffled, so order matters"};
-    Outcome *outcome = run(sitting, FLAVOUR_NATIVE, sitting->attempt.shake, false);
+    g_auto(Report) shaken = run_attempt(run, &run->how->setup, way, false);
 
-    for (Shake way = SHAKE_REVERSED; shake && way <= SHAKE_SEEDED; way++) {
-        if (outcome->status != STATUS_PASS)
-            break;
-        g_autoptr(Outcome) shaken = run(sitting, FLAVOUR_NATIVE, way, false);
-        if (shaken->status == STATUS_SKIP)
-            outcome_note(outcome, "not shaken: %s", shaken->reason);
-        else
-            outcome_merge(outcome, shaken, conditions[way]);
+    if (shaken.unshaken)
+        outcome_note(&report->outcome,
+                     "not shaken: a kernel uses warps or sub-groups, or undefines its ids");
+    if (shaken.outcome.gap == GAP_SKIP && !shaken.judged)
+        outcome_note(&report->outcome, "not shaken: %s", shaken.outcome.reason);
+    if (shaken.outcome.gap == GAP_SKIP)
+        shaken.outcome.gap = GAP_NONE;
+    absorb(report, &shaken,
+           way == SHAKE_REVERSED ? "only with ids reversed, so order matters"
+                                 : "only with ids shuffled, so order matters");
+}
+
+static Report run_all_ways(CaseRun *run)
+{
+    const CaseOptions *how = run->how;
+    Report report = run_setup(run, how->setup);
+
+    if (how->small_limits && how->setup.engine->simulates && run->subject->reads_limits &&
+        may_go_on(run, &report))
+        add_small_limits(run, &report);
+    for (Shake way = SHAKE_REVERSED; how->shake && way <= SHAKE_SEEDED; way++) {
+        if (may_go_on(run, &report))
+            add_shaken(run, way, &report);
     }
-    return outcome;
+    return report;
 }
 
-Outcome *examine(Workers *workers, const CaseOptions *how, const Case *subject)
+static Report run_repeatedly(CaseRun *run)
 {
-    g_autofree char *options = compiler_options(subject->compiler, how->options);
-    Sitting sitting = {
-        workers,
-        subject,
-        {.id = subject->plain_id,
-         .seed = how->seed,
-         .options = options,
-         .source = how->source,
-         .inputs = how->inputs,
-         .shake = how->order},
-    };
-    Outcome *total = outcome_new();
+    Report total = {0};
     unsigned passes = 0;
     unsigned failures = 0;
 
-    for (unsigned turn = 0; turn < MAX(how->repeat, 1) && total->status != STATUS_SKIP; turn++) {
-        g_autoptr(Outcome) outcome =
-            how->audit ? audit_case(&sitting, how->small_limits) : run_case(&sitting, how->shake);
-        passes += outcome->status == STATUS_PASS;
-        failures += status_is_failure(outcome->status);
-        outcome_merge(total, outcome, NULL);
+    for (unsigned turn = 0; turn < MAX(run->how->repeat, 1); turn++) {
+        Report report = run_all_ways(run);
+        failures += report.outcome.finding_count > 0;
+        passes += report.outcome.finding_count == 0 && !report.outcome.gap;
+        absorb(&total, &report, NULL);
+        if (total.outcome.gap == GAP_SKIP && !failures)
+            break;
     }
     if (passes && failures) {
-        total->status = STATUS_FLAKY;
-        outcome_note(total, "it failed %u of %u times", failures, how->repeat);
+        run->flaky = true;
+        outcome_note(&total.outcome, "it failed %u of %u times", failures, run->how->repeat);
     }
     return total;
+}
+
+/* ---- The status ---- */
+
+static Status failure_status(const CaseRun *run, const Outcome *outcome)
+{
+    unsigned kinds = outcome_kinds(outcome);
+    if (run->flaky)
+        return STATUS_FLAKY;
+    if (kinds & KIND_BIT(KIND_CRASH))
+        return STATUS_CRASH;
+    return kinds & KIND_BIT(KIND_TIMEOUT) ? STATUS_TIMEOUT : STATUS_FAIL;
+}
+
+static Status decide(const CaseRun *run, Outcome *outcome)
+{
+    const CaseOptions *how = run->how;
+    bool found = outcome->finding_count > 0;
+    const Waiver *waiver =
+        found ? find_waiver(run, outcome)
+              : waivers_expect(how->waivers, how->device, run->subject->id, how->setup.engine);
+
+    if (found && !waiver)
+        return failure_status(run, outcome);
+    /* A waiver covers its findings, and never what went unchecked. */
+    if (outcome->gap)
+        return found || outcome->gap == GAP_ERROR ? STATUS_ERROR : STATUS_SKIP;
+    if (!waiver)
+        return STATUS_PASS;
+
+    g_free(outcome->reason);
+    outcome->reason = g_strstrip(g_strdup(waiver->reason));
+    if (!found)
+        outcome_note(outcome, "it passed; narrow or remove the waiver at %s:%u", waiver->node->file,
+                     waiver->node->line);
+    return found ? STATUS_XFAIL : STATUS_XPASS;
+}
+
+Verdict verdict_reach(Workers *workers, const CaseOptions *how, const Case *subject)
+{
+    g_autofree char *options = compiler_options(subject->compiler, how->attempt.options);
+    CaseRun run = {workers, how, subject, how->attempt, false};
+
+    run.attempt.id = subject->plain_id;
+    run.attempt.options = options;
+    Report report = run_repeatedly(&run);
+    Status status = decide(&run, &report.outcome);
+    return (Verdict){status, report};
+}
+
+void verdict_clear(Verdict *verdict)
+{
+    report_clear(&verdict->report);
+}
+
+void verdict_to_record(const Verdict *verdict, json_t *record)
+{
+    json_set_text(record, "status", status_name(verdict->status));
+    report_to_record(&verdict->report, record);
 }

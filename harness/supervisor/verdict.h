@@ -2,18 +2,35 @@
 #pragma once
 
 #include "supervisor/selection.h"
+#include "supervisor/status.h"
+#include "supervisor/waivers.h"
 #include "supervisor/workers.h"
 
+/* What a simulated device offers in the second audit of a case that reads its limits. */
+enum {
+    SMALL_GROUP_SIZE = 32,
+    SMALL_LOCAL_MEMORY = 4096
+};
+
 typedef struct {
-    uint64_t seed;
+    EngineSetup setup;
+    Attempt attempt; /* but for its id; the case's compiler adds to its options */
     unsigned repeat;
-    bool audit;
-    bool small_limits; /* with `audit`: again under small limits, if they could change the case */
-    bool shake;
-    const char *options; /* added to every build; may be NULL */
-    const char *source;  /* as in Attempt */
-    json_t *inputs;      /* likewise */
-    Shake order;         /* of the ids in a run that is not shaken further */
+    bool small_limits;        /* again under small limits, if they could change the case */
+    bool shake;               /* again with the ids reversed, and shuffled */
+    const Waivers *waivers;   /* may be NULL */
+    const DeviceInfo *device; /* for the waivers */
 } CaseOptions;
 
-Outcome *examine(Workers *workers, const CaseOptions *how, const Case *subject);
+typedef struct {
+    Status status;
+    Report report; /* of all attempts; for xfail and xpass, its reason is the waiver's */
+} Verdict;
+
+Verdict verdict_reach(Workers *workers, const CaseOptions *how, const Case *subject);
+
+void verdict_clear(Verdict *verdict);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)
+
+/* Sets `status` and what follows it in a results record. */
+void verdict_to_record(const Verdict *verdict, json_t *record);

@@ -3,20 +3,24 @@
 #include "source/files.h"
 #include "suite/case_id.h"
 #include "suite/expr.h"
+#include "support/records.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <string.h>
 
 struct Waivers {
     Arena arena;
     Files *files;
-    GPtrArray *entries; /* Node */
+    GPtrArray *entries; /* Waiver */
 };
 
 static const Field fields[] = {
     {"case", &shape_texts, "case ids, in which * and ? match anything", true},
     {"reason", &shape_text, "why the failure is accepted", true},
     {"kind", &shape_texts, "the kinds of finding that are waived; any by default", false},
+    {"at", &shape_texts,
+     "FILE:LINE, or text in the source line; each place of a finding must match one", false},
     {"device", &shape_text, "text in the device's or its platform's name", false},
     {"driver", &shape_text, "the driver's version, or its start; * and ? match anything", false},
     {"flaky", &shape_expression, "true if these cases may also pass", false},
@@ -25,25 +29,43 @@ static const Field fields[] = {
 
 const Shape shape_waivers = {.items = &(const Shape){.fields = fields}};
 
-static bool check_entry(const Node *entry, GError **error)
+/* Blank text is part of every name and line, so it would waive more than it says. */
+static bool check_filled(const Node *entry, const char *key, const char *advice, GError **error)
+{
+    const Node *list = node_get(entry, key);
+    if (list && node_length(list) == 0)
+        return node_fail(error, list, "'%s' is empty; %s", key, advice);
+    for (size_t i = 0; i < node_length(list); i++) {
+        const Node *item = node_item(list, i);
+        if (!item->text[strspn(item->text, " \t\r\n")])
+            return node_fail(error, item, "'%s' is blank; %s", key, advice);
+    }
+    return true;
+}
+
+static bool read_entry(const Node *entry, Waiver *waiver, GError **error)
 {
     const Node *kinds = node_get(entry, "kind");
-    const Node *reason = node_get(entry, "reason");
     const Node *flaky = node_get(entry, "flaky");
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    int64_t ignored = 0;
+    int64_t is_flaky = 0;
+
+    if (flaky && !expr_constant(flaky->text, &is_flaky))
+        return node_fail(error, flaky, "expected true or false");
+    *waiver = (Waiver){entry, node_get(entry, "reason")->text, kinds ? 0 : ~0U, is_flaky};
 
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        g_ptr_array_add(names, (void *)kind_name(kind));
+        g_ptr_array_add(names, (void *)kind_names[kind]);
     for (size_t i = 0; i < node_length(kinds); i++) {
         const Node *kind = node_item(kinds, i);
-        if (!g_ptr_array_find_with_equal_func(names, kind->text, g_str_equal, NULL))
+        if (kind_find(kind->text) == KIND_COUNT)
             return node_unknown(error, kind, "kind", kind->text, names);
+        waiver->kinds |= KIND_BIT(kind_find(kind->text));
     }
-    if (flaky && !expr_constant(flaky->text, &ignored))
-        return node_fail(error, flaky, "expected true or false");
-    return reason->text[strspn(reason->text, " \t\n")] ||
-           node_fail(error, reason, "a waiver needs a reason");
+    return check_filled(entry, "reason", "a waiver needs a reason", error) &&
+           check_filled(entry, "at", "name a line, or take the key out", error) &&
+           check_filled(entry, "device", "name a device, or take the key out", error) &&
+           check_filled(entry, "driver", "name a version, or take the key out", error);
 }
 
 static bool read_file(Waivers *waivers, const char *path, Origin origin, GError **error)
@@ -54,9 +76,10 @@ static bool read_file(Waivers *waivers, const char *path, Origin origin, GError 
         return false;
 
     for (size_t i = 0; i < list->count; i++) {
-        if (!check_entry(list->items[i], error))
+        Waiver *waiver = ARENA_NEW(&waivers->arena, Waiver, 1);
+        if (!read_entry(list->items[i], waiver, error))
             return false;
-        g_ptr_array_add(waivers->entries, list->items[i]);
+        g_ptr_array_add(waivers->entries, waiver);
     }
     return true;
 }
@@ -102,12 +125,6 @@ json_t *waivers_digests(const Waivers *waivers)
     return digests;
 }
 
-static bool contains(const char *name, const char *text)
-{
-    g_autofree char *glob = g_strconcat("*", text, "*", NULL);
-    return strcasestr(name, text) || fnmatch(glob, name, FNM_CASEFOLD) == 0;
-}
-
 /* 3.1 is the start of 3.1+debian and of 3.1.2, but not of 3.10. */
 static bool is_version(const char *version, const char *text)
 {
@@ -122,7 +139,7 @@ static bool applies(const Node *entry, const DeviceInfo *device, const char *id)
     const Node *name = node_get(entry, "device");
     const Node *driver = node_get(entry, "driver");
 
-    if (name && !contains(device->name, name->text) && !contains(device->platform, name->text))
+    if (name && !strcasestr(device->name, name->text) && !strcasestr(device->platform, name->text))
         return false;
     if (driver && !is_version(device->driver, driver->text))
         return false;
@@ -133,77 +150,53 @@ static bool applies(const Node *entry, const DeviceInfo *device, const char *id)
     return false;
 }
 
-static bool names_kind(const Node *entry, const char *kind)
+/* FILE may leave out folders at the start of the place's path. */
+static bool names_place(const char *text, const Place *place)
 {
-    const Node *kinds = node_get(entry, "kind");
-    for (size_t i = 0; i < node_length(kinds); i++) {
-        if (strcmp(node_item(kinds, i)->text, kind) == 0)
-            return true;
-    }
-    return !kinds;
+    g_autofree char *path = g_strdup_printf("/%s:%" PRId64, place->file, place->line);
+    g_autofree char *wanted = g_strstrip(g_strdup(text));
+    g_autofree char *tail =
+        g_strconcat("/", wanted + (g_str_has_prefix(wanted, "./") ? 2 : 0), NULL);
+    return g_str_has_suffix(path, tail) || (place->source && strstr(place->source, wanted));
 }
 
-static bool is_flaky(const Node *entry)
+/* A finding without a line matches no `at`. */
+static bool is_at(const Node *at, const Finding *finding)
 {
-    const Node *flaky = node_get(entry, "flaky");
-    int64_t value = 0;
-    return flaky && expr_constant(flaky->text, &value) && value;
+    for (size_t p = 0; at && p < G_N_ELEMENTS(finding->places); p++) {
+        const Place *place = &finding->places[p];
+        bool named = p > 0 && !place->file && !place->who;
+        for (size_t i = 0; !named && place->file && i < node_length(at); i++)
+            named = names_place(node_item(at, i)->text, place);
+        if (!named)
+            return false;
+    }
+    return true;
 }
 
-/* A plain run cannot see a race, so its passing says nothing against a waiver for one. */
-static bool expects_failure(const Node *entry, bool audit)
+const Waiver *waivers_cover(const Waivers *waivers, const DeviceInfo *device, const char *id,
+                            const Finding *finding, bool flaky)
 {
-    bool visible = audit;
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        if (kind != KIND_DATA_RACE && kind != KIND_BARRIER_DIVERGENCE && kind != KIND_UNINITIALIZED)
-            visible = visible || names_kind(entry, kind_name(kind));
+    for (guint i = 0; waivers && i < waivers->entries->len; i++) {
+        const Waiver *waiver = waivers->entries->pdata[i];
+        if ((waiver->kinds & KIND_BIT(finding->kind)) && (waiver->flaky || !flaky) &&
+            applies(waiver->node, device, id) && is_at(node_get(waiver->node, "at"), finding))
+            return waiver;
     }
-    return visible && !is_flaky(entry);
+    return NULL;
 }
 
-/* The entry that waives the first finding, if each finding has one. */
-static const Node *find_cover(const GPtrArray *entries, const Outcome *outcome)
+const Waiver *waivers_expect(const Waivers *waivers, const DeviceInfo *device, const char *id,
+                             const Engine *engine)
 {
-    const Node *first = NULL;
-
-    for (size_t i = 0; i < json_array_size(outcome->findings); i++) {
-        const char *kind = json_get_text(json_array_get(outcome->findings, i), "kind");
-        const Node *cover = NULL;
-        for (guint k = 0; !cover && k < entries->len; k++) {
-            const Node *entry = entries->pdata[k];
-            if (names_kind(entry, kind) && (outcome->status != STATUS_FLAKY || is_flaky(entry)))
-                cover = entry;
-        }
-        if (!cover)
-            return NULL;
-        first = first ? first : cover;
+    for (guint i = 0; waivers && i < waivers->entries->len; i++) {
+        const Waiver *waiver = waivers->entries->pdata[i];
+        /* A plain run sees no race, and no line but a build error's, so its passing says nothing
+         * against a waiver for those. */
+        unsigned visible = engine->watches | (node_get(waiver->node, "at") ? 0 : PLAIN_KINDS);
+        if (((waiver->kinds & visible) || waiver->kinds == KIND_BIT(KIND_BUILD_ERROR)) &&
+            !waiver->flaky && applies(waiver->node, device, id))
+            return waiver;
     }
-    return first;
-}
-
-void waivers_apply(const Waivers *waivers, const DeviceInfo *device, bool audit, const char *id,
-                   Outcome *outcome)
-{
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    const Node *waiver = NULL;
-
-    for (guint i = 0; i < waivers->entries->len; i++) {
-        const Node *entry = waivers->entries->pdata[i];
-        if (!applies(entry, device, id))
-            continue;
-        g_ptr_array_add(entries, (void *)entry);
-        if (!waiver && outcome->status == STATUS_PASS && expects_failure(entry, audit))
-            waiver = entry;
-    }
-    if (status_is_failure(outcome->status))
-        waiver = find_cover(entries, outcome);
-    if (!waiver)
-        return;
-
-    outcome->status = outcome->status == STATUS_PASS ? STATUS_XPASS : STATUS_XFAIL;
-    g_free(outcome->reason);
-    outcome->reason = g_strstrip(g_strdup(node_get(waiver, "reason")->text));
-    if (outcome->status == STATUS_XPASS)
-        outcome_note(outcome, "it passed; narrow or remove the waiver at %s:%u", waiver->file,
-                     waiver->line);
+    return NULL;
 }

@@ -3,7 +3,15 @@
 
 #include "core/device.h"
 #include "core/outcome.h"
+#include "engines/engine.h"
 #include "suite/shape.h"
+
+typedef struct {
+    const Node *node;
+    const char *reason;
+    unsigned kinds; /* the set that it covers */
+    bool flaky;
+} Waiver;
 
 typedef struct Waivers Waivers;
 
@@ -17,7 +25,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Waivers, waivers_free)
 /* The files, mapped to their SHA-256. */
 json_t *waivers_digests(const Waivers *waivers);
 
-/* Turns a failure whose every finding is waived into STATUS_XFAIL, and a pass that a waiver says
- * cannot happen into STATUS_XPASS. */
-void waivers_apply(const Waivers *waivers, const DeviceInfo *device, bool audit, const char *id,
-                   Outcome *outcome);
+/* The first waiver that covers this finding of the case `id`, or NULL. `waivers` may be NULL. */
+const Waiver *waivers_cover(const Waivers *waivers, const DeviceInfo *device, const char *id,
+                            const Finding *finding, bool flaky);
+
+/* The first waiver by which the case cannot pass under this engine, or NULL. */
+const Waiver *waivers_expect(const Waivers *waivers, const DeviceInfo *device, const char *id,
+                             const Engine *engine);

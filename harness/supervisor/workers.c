@@ -1,15 +1,13 @@
 #include "supervisor/workers.h"
 
-#include <string.h>
-
+/* In seconds. */
 enum {
-    LEAST_TIMEOUT = 60,        /* seconds */
-    COST_PER_SECOND = 1000000, /* on the slowest device that anyone would wait for */
-    AUDIT_COST_PER_SECOND = 200,
+    LEAST_TIMEOUT = 60,
     OTHER_TIMEOUT = 1800, /* for building, and for work on the host */
 };
 
 typedef struct {
+    EngineSetup setup;
     Process *process;
     const Suite *suite; /* the one that it has */
     char *last_id;      /* the case that it ran last */
@@ -17,27 +15,28 @@ typedef struct {
 
 struct Workers {
     WorkerSettings settings;
-    Slot slots[FLAVOUR_COUNT];
+    GArray *slots;
 };
+
+static void retire(void *data)
+{
+    Slot *slot = data;
+    process_free(slot->process);
+    g_free(slot->last_id);
+    *slot = (Slot){.setup = slot->setup};
+}
 
 Workers *workers_new(const WorkerSettings *settings)
 {
-    Workers *workers = g_new0(Workers, 1);
-    workers->settings = *settings;
-    return workers;
-}
-
-static void retire(Slot *slot)
-{
-    process_free(slot->process);
-    g_free(slot->last_id);
-    *slot = (Slot){0};
+    Workers workers = {*settings, g_array_new(FALSE, FALSE, sizeof(Slot))};
+    g_array_set_clear_func(workers.slots, retire);
+    return g_memdup2(&workers, sizeof workers);
 }
 
 void workers_free(Workers *workers)
 {
-    for (size_t i = 0; workers && i < FLAVOUR_COUNT; i++)
-        retire(&workers->slots[i]);
+    if (workers)
+        g_array_unref(workers->slots);
     g_free(workers);
 }
 
@@ -46,34 +45,54 @@ void workers_set_timeout(Workers *workers, double seconds)
     workers->settings.timeout = seconds;
 }
 
+static bool same_setup(const EngineSetup *a, const EngineSetup *b)
+{
+    return a->engine == b->engine && a->group_size == b->group_size &&
+           a->local_memory == b->local_memory && a->allow_equal_stores == b->allow_equal_stores &&
+           a->ignored == b->ignored;
+}
+
+static Slot *slot_for(Workers *workers, const EngineSetup *setup)
+{
+    guint i = 0;
+    while (i < workers->slots->len &&
+           !same_setup(&g_array_index(workers->slots, Slot, i).setup, setup))
+        i++;
+    if (i == workers->slots->len)
+        g_array_append_vals(workers->slots, &(Slot){.setup = *setup}, 1);
+    return &g_array_index(workers->slots, Slot, i);
+}
+
+void workers_retire(Workers *workers, const EngineSetup *setup)
+{
+    retire(slot_for(workers, setup));
+}
+
 static bool ask(Slot *slot, json_t *request, const char *doing, GError **error)
 {
-    g_autoptr(json_t) reply = worker_ask(slot->process, request, doing, error);
+    g_autoptr(json_t) reply = process_ask(slot->process, request, doing, error);
     json_decref(request);
     if (!reply)
         retire(slot);
     return reply != NULL;
 }
 
-Process *workers_get(Workers *workers, Flavour flavour, GError **error)
+Process *workers_get(Workers *workers, const EngineSetup *setup, GError **error)
 {
-    Slot *slot = &workers->slots[flavour];
-    bool audit = flavour != FLAVOUR_NATIVE;
-    json_int_t device = audit ? 0 : (json_int_t)workers->settings.device;
+    Slot *slot = slot_for(workers, setup);
+    json_int_t device = setup->engine->simulates ? 0 : (json_int_t)workers->settings.device;
 
     if (slot->process)
         return slot->process;
-    slot->process = flavour_start(flavour, workers->settings.limits, error);
+    slot->process = process_start(setup, error);
     if (slot->process)
-        ask(slot, json_pack("{sIsb}", "open", device, "audit", audit), "opening the device", error);
+        ask(slot, json_pack("{sosI}", "open", setup_to_json(setup), "device", device),
+            "opening the device", error);
     return slot->process;
 }
 
-static bool make_ready(Workers *workers, Flavour flavour, const Suite *suite, GError **error)
+static bool give_suite(Slot *slot, const Suite *suite, GError **error)
 {
-    Slot *slot = &workers->slots[flavour];
-    if (!workers_get(workers, flavour, error))
-        return false;
     if (slot->suite != suite &&
         !ask(slot, json_pack("{so}", "suite", suite_to_json(suite)), "reading the suite", error))
         return false;
@@ -106,76 +125,55 @@ static Receipt await_reply(Process *process, double timeout, Clock *clock, json_
     }
 }
 
-static Outcome *outcome_without_reply(Process *process, Receipt receipt, const Clock *clock,
-                                      const json_t *reply)
+static void describe_silence(Process *process, const Clock *clock, Ending *ending)
 {
-    Outcome *outcome = outcome_new();
-
-    if (receipt == TIMED_OUT) {
-        outcome_add(outcome, KIND_TIMEOUT, "no end after %.3g s of %s", clock->spent[clock->phase],
-                    clock->doing);
-    } else if (receipt == DIED) {
-        g_autofree char *end = process_describe_end(process);
-        outcome_add(outcome, KIND_CRASH, "the worker %s while %s", end, clock->doing);
-    } else {
-        const char *error = json_get_text(reply, "error");
-        outcome_stop(outcome, STATUS_ERROR, "%s", error ? error : "the worker talks nonsense");
+    if (ending->receipt == TIMED_OUT) {
+        g_snprintf(ending->how, sizeof ending->how, "no end after %.3g s of %s",
+                   clock->spent[clock->phase], clock->doing);
+        return;
     }
-    return outcome;
+    g_autofree char *end = process_describe_end(process);
+    g_snprintf(ending->how, sizeof ending->how, "%s while %s", end, clock->doing);
+    ending->signal = process_signal(process);
 }
 
-static Outcome *try_once(Workers *workers, Flavour flavour, const Suite *suite,
-                         const Attempt *attempt, double timeout)
+Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suite,
+                   const Attempt *attempt, uint64_t cost, Ending *ending)
 {
-    Slot *slot = &workers->slots[flavour];
+    double timeout = workers->settings.timeout > 0
+                         ? workers->settings.timeout
+                         : LEAST_TIMEOUT + (double)cost / setup->engine->cost_per_second;
+    Slot *slot = slot_for(workers, setup);
     g_autoptr(GError) error = NULL;
+    Report report = {0};
 
-    if (!make_ready(workers, flavour, suite, &error)) {
-        Outcome *outcome = outcome_new();
-        outcome_stop(outcome, STATUS_ERROR, "%s", error->message);
-        return outcome;
+    *ending = (Ending){.receipt = RECEIVED};
+    if (!workers_get(workers, setup, &error) || !give_suite(slot, suite, &error)) {
+        outcome_stop(&report.outcome, GAP_ERROR, "%s", error->message);
+        return report;
     }
 
     g_autoptr(json_t) request = json_pack("{so}", "attempt", attempt_to_json(attempt));
     g_autoptr(json_t) reply = NULL;
     Clock clock = {PHASE_HOST, "preparing the case", {0}};
     process_send(slot->process, request);
-    Receipt receipt = await_reply(slot->process, timeout, &clock, &reply);
+    ending->receipt = await_reply(slot->process, timeout, &clock, &reply);
 
-    Outcome *outcome = outcome_from_json(json_object_get(reply, "outcome"));
-    bool sound = outcome && !json_is_true(json_object_get(reply, "retire"));
-    if (!outcome)
-        outcome = outcome_without_reply(slot->process, receipt, &clock, reply);
-    outcome->seconds = clock.spent[PHASE_HOST] + clock.spent[PHASE_RUN];
-    outcome->digest = g_strdup(json_get_text(reply, "digest"));
-    if (outcome->status >= STATUS_ERROR)
-        outcome->output = process_take_output(slot->process);
+    const json_t *answer = json_object_get(reply, "report");
+    if (answer)
+        report = report_from_json(answer);
+    else if (reply)
+        outcome_stop(&report.outcome, GAP_ERROR, "the worker talks nonsense");
+    else
+        describe_silence(slot->process, &clock, ending);
+    report.seconds = clock.spent[PHASE_HOST] + clock.spent[PHASE_RUN];
+    if (!answer || report.outcome.finding_count || report.outcome.gap == GAP_ERROR)
+        report.output = process_take_output(slot->process);
 
+    g_strlcpy(ending->previous, slot->last_id ? slot->last_id : "", sizeof ending->previous);
     g_free(slot->last_id);
     slot->last_id = g_strdup(attempt->id);
-    if (!sound)
+    if (!answer || json_is_true(json_object_get(reply, "retire")))
         retire(slot);
-    return outcome;
-}
-
-Outcome *workers_run(Workers *workers, Flavour flavour, const Suite *suite, const Attempt *attempt,
-                     uint64_t cost)
-{
-    double speed = flavour == FLAVOUR_NATIVE ? COST_PER_SECOND : AUDIT_COST_PER_SECOND;
-    double timeout = workers->settings.timeout > 0 ? workers->settings.timeout
-                                                   : LEAST_TIMEOUT + (double)cost / speed;
-    g_autofree char *last_id = g_strdup(workers->slots[flavour].last_id);
-
-    g_autoptr(Outcome) first = try_once(workers, flavour, suite, attempt, timeout);
-    if (first->status != STATUS_CRASH || !last_id)
-        return g_steal_pointer(&first);
-
-    Outcome *second = try_once(workers, flavour, suite, attempt, timeout);
-    if (status_is_failure(second->status))
-        return second;
-    /* Something crashed, and the run must not read as clean; but perhaps not this case. */
-    outcome_merge(second, first, "but not in a new worker, so an earlier case may be to blame");
-    outcome_note(second, "the case before it in that worker was %s", last_id);
-    second->status = STATUS_FLAKY;
-    return second;
+    return report;
 }

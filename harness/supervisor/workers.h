@@ -1,15 +1,14 @@
-/* One thread's workers. They are started as needed and timed. Any that crash,
- * hang or may have been damaged are replaced, so that a fault costs one case. */
+/* One thread's workers, one for each setup of an engine. They are started as needed and timed. Any
+ * that crash, hang or may have been damaged are replaced, so that a fault costs one case. */
 #pragma once
 
-#include "core/outcome.h"
 #include "suite/suite.h"
-#include "supervisor/flavour.h"
+#include "supervisor/process.h"
+#include "support/limits.h"
 #include "worker/protocol.h"
 
 typedef struct {
-    size_t device;  /* the index for FLAVOUR_NATIVE */
-    Limits limits;  /* for the other flavours */
+    size_t device;  /* its index, for engines that have none of their own */
     double timeout; /* in seconds; 0 for one that grows with the case's cost */
 } WorkerSettings;
 
@@ -22,10 +21,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workers, workers_free)
 
 void workers_set_timeout(Workers *workers, double seconds);
 
-/* The worker of this flavour, with its device open. */
-Process *workers_get(Workers *workers, Flavour flavour, GError **error);
+/* The worker with this setup, with its device open. */
+Process *workers_get(Workers *workers, const EngineSetup *setup, GError **error);
 
-/* Runs one attempt. `cost` is its plan's. A crash in a worker that had run other cases is tried
- * again in a new one. The suite must not change while any worker uses it. */
-Outcome *workers_run(Workers *workers, Flavour flavour, const Suite *suite, const Attempt *attempt,
-                     uint64_t cost);
+/* Ends that worker, so that the next attempt gets a new one. */
+void workers_retire(Workers *workers, const EngineSetup *setup);
+
+/* How an attempt ended. */
+typedef struct {
+    Receipt receipt;
+    int signal;                      /* that killed the worker, or 0 */
+    char how[512];                   /* unless it replied: "was killed by signal 11 while ..." */
+    char previous[MAX_ID_BYTES + 1]; /* the case before it in that worker, if any */
+} Ending;
+
+/* Runs one attempt. `cost` is its plan's. The suite must not change while any worker uses it. */
+Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suite,
+                   const Attempt *attempt, uint64_t cost, Ending *ending);

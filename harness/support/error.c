@@ -1,5 +1,6 @@
 #include "support/error.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -16,6 +17,28 @@ bool fail(GError **error, const char *format, ...)
         va_end(args);
     }
     return false;
+}
+
+void warn(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    fprintf(stderr, "clvet: warning: %s\n", make_printable(text));
+}
+
+char *make_printable(char *text)
+{
+    for (char *at = text; *at;) {
+        gunichar character = g_utf8_get_char_validated(at, -1);
+        bool valid = g_unichar_validate(character);
+        size_t bytes = valid ? (size_t)(g_utf8_next_char(at) - at) : 1;
+        if (!valid || (g_unichar_iscntrl(character) && *at != '\n' && *at != '\t'))
+            memset(at, '?', bytes);
+        at += bytes;
+    }
+    return text;
 }
 
 /* Edits between two names. Letter case is free, and swapping two neighbours is one edit. */

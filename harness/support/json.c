@@ -36,17 +36,26 @@ static int append(const char *bytes, size_t size, void *line)
     return 0;
 }
 
-gboolean json_write_line(int fd, const json_t *value)
+void json_append_line(GString *text, const json_t *value)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
-    json_dump_callback(value, append, line, JSON_COMPACT | JSON_REAL_PRECISION(6));
-    g_string_append_c(line, '\n');
+    json_dump_callback(value, append, text, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    g_string_append_c(text, '\n');
+}
 
-    for (size_t done = 0; done < line->len;) {
-        ssize_t written = write(fd, line->str + done, line->len - done);
+gboolean write_whole(int fd, const GString *text)
+{
+    for (size_t done = 0; done < text->len;) {
+        ssize_t written = write(fd, text->str + done, text->len - done);
         if (written < 0 && errno != EINTR)
             return FALSE;
         done += (size_t)MAX(written, 0);
     }
     return TRUE;
+}
+
+gboolean json_write_line(int fd, const json_t *value)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    json_append_line(line, value);
+    return write_whole(fd, line);
 }

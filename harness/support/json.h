@@ -21,5 +21,8 @@ const char *json_get_text(const json_t *object, const char *key);
 /* The member, or 0 if it is absent or no integer. */
 int64_t json_get_int(const json_t *object, const char *key);
 
-/* Writes `value` and a newline in one go. On failure errno says why. */
+void json_append_line(GString *text, const json_t *value);
+
+/* These write in one go. On failure errno says why. */
+gboolean write_whole(int fd, const GString *text);
 gboolean json_write_line(int fd, const json_t *value);

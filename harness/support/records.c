@@ -34,11 +34,11 @@ json_t *device_to_json(const DeviceInfo *device)
     return json;
 }
 
-/* The place of a JSON string among `names`; `count` if it is not there. */
-static size_t find_name(const json_t *json, const char *const *names, size_t count)
+/* The place of `name` among `names`; `count` if it is not there. */
+static size_t find_name(const char *name, const char *const *names, size_t count)
 {
     size_t i = 0;
-    while (i < count && g_strcmp0(json_string_value(json), names[i]) != 0)
+    while (i < count && g_strcmp0(name, names[i]) != 0)
         i++;
     return i;
 }
@@ -46,7 +46,7 @@ static size_t find_name(const json_t *json, const char *const *names, size_t cou
 void device_from_json(const json_t *json, DeviceInfo *device)
 {
     const json_t *languages = json_object_get(json, "c_versions");
-    size_t type = find_name(json_object_get(json, "type"), device_type_names, DEVICE_TYPE_COUNT);
+    size_t type = find_name(json_get_text(json, "type"), device_type_names, DEVICE_TYPE_COUNT);
 
     *device = (DeviceInfo){.index = (size_t)json_get_int(json, "index"),
                            .type = type < DEVICE_TYPE_COUNT ? (DeviceType)type : DEVICE_OTHER};
@@ -54,11 +54,86 @@ void device_from_json(const json_t *json, DeviceInfo *device)
         g_strlcpy((char *)device + device_texts[i].offset, json_get_text(json, device_texts[i].key),
                   device_texts[i].size);
     for (size_t i = 0; i < json_array_size(languages); i++) {
-        size_t language = find_name(json_array_get(languages, i), language_names, LANGUAGE_COUNT);
+        size_t language = find_name(json_string_value(json_array_get(languages, i)), language_names,
+                                    LANGUAGE_COUNT);
         if (language < LANGUAGE_COUNT)
             device->languages[language] = true;
     }
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         device->limits[limit] =
             (uint64_t)json_get_int(json_object_get(json, "limits"), limit_names[limit]);
+}
+
+Kind kind_find(const char *name)
+{
+    return (Kind)find_name(name, kind_names, KIND_COUNT);
+}
+
+static json_t *add_place(const Place *place, json_t *json)
+{
+    json_set_text(json, "file", place->file);
+    if (place->file)
+        json_set_int(json, "line", place->line);
+    json_set_text(json, "source", place->source);
+    json_set_text(json, "who", place->who);
+    return json;
+}
+
+static json_t *finding_to_json(const Finding *finding)
+{
+    const Place *other = &finding->places[1];
+    json_t *json = json_object();
+
+    json_set_text(json, "kind", kind_names[finding->kind]);
+    json_set_text(json, "message", finding->message);
+    json_set_text(json, "detail", finding->detail);
+    add_place(&finding->places[0], json);
+    if (other->file || other->who)
+        json_object_set_new(json, "other", add_place(other, json_object()));
+    if (finding->two_stores)
+        json_object_set_new(json, "two_stores", json_true());
+    return json;
+}
+
+void outcome_to_json(const Outcome *outcome, json_t *record)
+{
+    json_t *findings = json_array();
+    g_autoptr(json_t) notes = json_array();
+
+    for (size_t i = 0; i < outcome->finding_count; i++)
+        json_array_append_new(findings, finding_to_json(&outcome->findings[i]));
+    for (size_t i = 0; i < outcome->note_count; i++)
+        json_array_append_new(notes, json_text(outcome->notes[i]));
+    json_object_set_new(record, "findings", findings);
+    if (outcome->note_count)
+        json_object_set(record, "notes", notes);
+    json_set_text(record, "reason", outcome->reason);
+}
+
+static Place place_from_json(const json_t *json)
+{
+    return (Place){g_strdup(json_get_text(json, "file")), json_get_int(json, "line"),
+                   g_strdup(json_get_text(json, "source")), g_strdup(json_get_text(json, "who"))};
+}
+
+void outcome_from_json(const json_t *record, Outcome *outcome)
+{
+    const json_t *findings = json_object_get(record, "findings");
+    const json_t *notes = json_object_get(record, "notes");
+
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *json = json_array_get(findings, i);
+        const char *message = json_get_text(json, "message");
+        Kind kind = kind_find(json_get_text(json, "kind"));
+        if (kind == KIND_COUNT || !message)
+            continue;
+        Finding *finding = outcome_add(outcome, kind, "%s", message);
+        finding->detail = g_strdup(json_get_text(json, "detail"));
+        finding->places[0] = place_from_json(json);
+        finding->places[1] = place_from_json(json_object_get(json, "other"));
+        finding->two_stores = json_is_true(json_object_get(json, "two_stores"));
+    }
+    for (size_t i = 0; json_is_string(json_array_get(notes, i)); i++)
+        outcome_note(outcome, "%s", json_string_value(json_array_get(notes, i)));
+    outcome->reason = g_strdup(json_get_text(record, "reason"));
 }

@@ -1,9 +1,7 @@
-/* One attempt at one case, from its plan to its verdict. */
+/* One attempt at one case: planning it for the device, running it, and judging what it leaves. */
 #pragma once
 
-#include "engines/oclgrind.h"
 #include "suite/suite.h"
+#include "worker/runtime.h"
 
-/* `oclgrind` is NULL unless the runtime is Oclgrind's. */
-Outcome *attempt_run(Runtime *runtime, Oclgrind *oclgrind, const Suite *suite,
-                     const Attempt *attempt);
+Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt);

@@ -47,9 +47,9 @@ void build_log_report(const char *log, const char *fallback, const Files *files,
     g_autofree char *cause = placed ? g_match_info_fetch(match, 3) : NULL;
     g_autofree char *detail = g_strstrip(g_strndup(log, LONGEST_LOG));
 
-    json_t *finding = outcome_add(outcome, KIND_BUILD_ERROR, "the program does not build: %s",
-                                  placed ? cause : fallback);
-    json_set_text(finding, "detail", *detail ? detail : NULL);
+    Finding *finding = outcome_add(outcome, KIND_BUILD_ERROR, "the program does not build: %s",
+                                   placed ? cause : fallback);
+    finding->detail = g_strdup(*detail ? detail : NULL);
     if (placed)
-        files_set_place(files, file, g_ascii_strtoll(line, NULL, 10), finding);
+        finding->places[0] = files_place(files, file, g_ascii_strtoll(line, NULL, 10));
 }

@@ -11,17 +11,28 @@ static Program *build_for(const Execution *execution, const size_t shape[3])
 {
     const Attempt *attempt = execution->attempt;
     const char *source = attempt->source ? attempt->source : execution->script->source;
-    Shake shake = attempt->shake;
-
-    if (shake != SHAKE_NONE && ids_are_fixed(source)) {
-        outcome_note(execution->outcome, "not shaken: the source uses warps or sub-groups");
-        shake = SHAKE_NONE;
-    }
-    g_autofree char *prelude = ids_prelude(shake, attempt->seed, shape);
-    g_autofree char *text = g_strconcat(prelude, source, NULL);
+    const Files *files = execution->plan->group->suite->files;
     g_autofree char *options = g_strjoin(" ", execution->script->options, attempt->options, NULL);
-    return program_get(execution->runtime, text, options, execution->plan->group->suite->files,
-                       execution->outcome);
+    g_auto(Outcome) refusal = {0};
+
+    if (attempt->shake != SHAKE_NONE) {
+        g_autofree char *text = ids_apply(source, attempt->shake, attempt->seed, shape);
+        Program *shaken = program_get(execution->runtime, text, options, files, &refusal);
+        if (shaken)
+            return shaken;
+        execution->report->unshaken = true;
+    }
+    if (!shape)
+        return program_get(execution->runtime, source, options, files, execution->outcome);
+
+    /* The source has built as it is, so a failure here is not the kernel's. */
+    g_autofree char *text = ids_apply(source, SHAKE_NONE, 0, shape);
+    Program *flat = program_get(execution->runtime, text, options, files, &refusal);
+    if (!flat)
+        outcome_stop(execution->outcome, GAP_ERROR,
+                     "Oclgrind needs these groups launched as rows, but then %s",
+                     refusal.finding_count ? refusal.findings->message : refusal.reason);
+    return flat;
 }
 
 static Prepared prepare_launch(const Execution *execution, const Step *step, Program *program)
@@ -33,7 +44,7 @@ static Prepared prepare_launch(const Execution *execution, const Step *step, Pro
 
     const Kernel *kernel = program_kernel(program, launch->kernel, name, outcome);
     if (kernel && !kernel_accepts(kernel, step, &error))
-        outcome_stop(outcome, STATUS_ERROR, "%s", error->message);
+        outcome_stop(outcome, GAP_ERROR, "%s", error->message);
     if (!kernel || error || !kernel_fits(kernel, launch, execution->runtime, outcome))
         return (Prepared){NULL, false};
     if (!launch_needs_flattening(execution->runtime, kernel, launch))
@@ -44,10 +55,10 @@ static Prepared prepare_launch(const Execution *execution, const Step *step, Pro
 }
 
 Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *script,
-                             const Attempt *attempt, Outcome *outcome)
+                             const Attempt *attempt, Report *report)
 {
     g_autoptr(Execution) execution = g_new(Execution, 1);
-    *execution = (Execution){runtime, plan, script, attempt, outcome, NULL, NULL};
+    *execution = (Execution){runtime, plan, script, attempt, report, &report->outcome, NULL, NULL};
     execution->launches = g_new0(Prepared, script->steps->len);
     execution->memory = g_new0(Memory *, plan->buffers->len);
 

@@ -14,15 +14,16 @@ typedef struct Execution {
     const Plan *plan;
     const Script *script;
     const Attempt *attempt;
-    Outcome *outcome;
+    Report *report;
+    Outcome *outcome;   /* the report's */
     Prepared *launches; /* by step */
     Memory **memory;    /* by buffer index, while the steps run */
 } Execution;
 
 /* Builds the script's kernels and sees that its launches fit them. Returns NULL, with the reason
- * in `outcome`, if it cannot run. `attempt->source` stands in for the script's own. */
+ * in `report`, if it cannot run. `attempt->source` stands in for the script's own. */
 Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *script,
-                             const Attempt *attempt, Outcome *outcome);
+                             const Attempt *attempt, Report *report);
 void execution_free(Execution *execution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
 

@@ -8,8 +8,8 @@
 static bool within(uint64_t needed, uint64_t limit, const char *what, Outcome *outcome)
 {
     if (needed > limit)
-        outcome_stop(outcome, STATUS_SKIP, "needs %" PRIu64 " %s, but the limit is %" PRIu64,
-                     needed, what, limit);
+        outcome_stop(outcome, GAP_SKIP, "needs %" PRIu64 " %s, but the limit is %" PRIu64, needed,
+                     what, limit);
     return needed <= limit;
 }
 
@@ -51,7 +51,7 @@ static bool launch_fits(const Launch *launch, const Runtime *runtime, Outcome *o
 
     for (size_t i = 0; i < launch->argument_count; i++) {
         if (launch->arguments[i].offset % alignment) {
-            outcome_stop(outcome, STATUS_SKIP,
+            outcome_stop(outcome, GAP_SKIP,
                          "a sub-buffer starts at byte %" PRIu64
                          ", but the device needs a multiple of %" PRIu64,
                          launch->arguments[i].offset, alignment);
@@ -82,11 +82,31 @@ bool plan_fits(const Plan *plan, const Runtime *runtime, Outcome *outcome)
            script_fits(&plan->reference, runtime, outcome);
 }
 
+static bool constants_fit(const Kernel *kernel, const Launch *launch, const Runtime *runtime,
+                          Outcome *outcome)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const Argument *argument = &launch->arguments[i];
+        if (!argument->buffer || kernel->parameters[kernel_position(kernel, launch, i)].space !=
+                                     CL_KERNEL_ARG_ADDRESS_CONSTANT)
+            continue;
+        /* OpenCL's limit is for each buffer, but Oclgrind applies it to their sum. */
+        bytes = runtime->engine->simulates ? bytes : 0;
+        bytes += argument->sub_buffer ? argument->size : buffer_bytes(argument->buffer);
+        if (!within(bytes, runtime->info.limits[LIMIT_CONSTANT_MEMORY], "bytes of constant memory",
+                    outcome))
+            return false;
+    }
+    return true;
+}
+
 bool kernel_fits(const Kernel *kernel, const Launch *launch, const Runtime *runtime,
                  Outcome *outcome)
 {
     /* A driver may set a few bytes aside for itself, and still take a launch that fills all. */
     const cl_ulong slack = 16;
     cl_ulong own = kernel->own_local_bytes > slack ? kernel->own_local_bytes : 0;
-    return local_memory_fits(launch, own, runtime, outcome);
+    return local_memory_fits(launch, own, runtime, outcome) &&
+           constants_fit(kernel, launch, runtime, outcome);
 }

@@ -8,6 +8,7 @@
 /* Buffers, group sizes, local arguments and sub-buffers: all that needs no build to know. */
 bool plan_fits(const Plan *plan, const Runtime *runtime, Outcome *outcome);
 
-/* The launch's local arguments together with the kernel's own local arrays. */
+/* The launch's local arguments together with the kernel's own local arrays, and its constant
+ * buffers. */
 bool kernel_fits(const Kernel *kernel, const Launch *launch, const Runtime *runtime,
                  Outcome *outcome);

@@ -72,8 +72,8 @@ void host_buffer_check_guards(const HostBuffer *before, const HostBuffer *after,
         g_string_append_printf(rows, "%s%s[%" PRId64 "] was set to %s", rows->len ? "\n" : "",
                                before->name, (int64_t)(place - before->guard / type->size), text);
     }
-    json_t *finding = outcome_add(
+    Finding *finding = outcome_add(
         outcome, KIND_OUT_OF_BOUNDS, "'%s' has %zu elements, and %" PRIu64 " outside it %s written",
         before->name, before->bytes / type->size, count, count == 1 ? "was" : "were");
-    json_set_text(finding, "detail", rows->str);
+    finding->detail = g_strdup(rows->str);
 }

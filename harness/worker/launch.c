@@ -6,7 +6,8 @@ bool launch_needs_flattening(const Runtime *runtime, const Kernel *kernel, const
 {
     /* A launch in another shape than the kernel requires must reach the driver, to be refused. */
     const size_t *required = kernel->required_size;
-    return runtime->audit && launch->local[1] * launch->local[2] > 1 &&
+    return runtime->engine->simulates && launch->local[0] &&
+           (launch->local[1] * launch->local[2] > 1 || launch->offset[0] % launch->local[0]) &&
            (!required[0] || memcmp(required, launch->local, sizeof launch->local) == 0);
 }
 
@@ -35,7 +36,7 @@ static bool set_argument(const Execution *execution, const Kernel *kernel, cl_ui
         g_autoptr(GError) error = NULL;
         node_fail(&error, argument->node, "this has %zu bytes, which argument %u of %s has not",
                   size, position + 1, kernel->name);
-        outcome_stop(execution->outcome, STATUS_ERROR, "%s", error->message);
+        outcome_stop(execution->outcome, GAP_ERROR, "%s", error->message);
         return false;
     }
     return api_check(execution->outcome, code, "setting argument %u of %s", position + 1,
@@ -61,7 +62,7 @@ static bool check_enqueued(const Execution *execution, const Kernel *kernel, con
     if (code == CL_SUCCESS)
         return true;
     if (is_too_large(execution, kernel, launch, code)) {
-        outcome_stop(execution->outcome, STATUS_SKIP,
+        outcome_stop(execution->outcome, GAP_SKIP,
                      "needs %zu work-items in a group, but the device runs %s with at most %zu",
                      launch_group_size(launch), kernel->name, kernel->claimed_group);
         return false;
@@ -93,6 +94,7 @@ bool launch_enqueue(const Execution *execution, const Prepared *prepared, const 
         sent.local[d] = d == 0 ? launch_group_size(launch) : 1;
         sent.global[d] = launch->global[d] / launch->local[d] * sent.local[d];
     }
+    sent.offset[0] *= prepared->flattened ? sent.local[0] : 1;
     cl_command_queue queue = execution->runtime->queue;
     cl_int code = clEnqueueNDRangeKernel(queue, kernel->handle, sent.dims, sent.offset, sent.global,
                                          sent.local[0] ? sent.local : NULL, 0, NULL, NULL);

@@ -6,7 +6,7 @@ enum {
 
 size_t memory_guard(const Runtime *runtime)
 {
-    return runtime->audit ? 0 : MAX(GUARD_BYTES, runtime->info.limits[LIMIT_ALIGNMENT]);
+    return runtime->engine->simulates ? 0 : MAX(GUARD_BYTES, runtime->info.limits[LIMIT_ALIGNMENT]);
 }
 
 cl_mem memory_part(const Memory *memory, size_t offset, size_t size, Outcome *outcome)
@@ -26,8 +26,9 @@ Memory *memory_new(const Runtime *runtime, const HostBuffer *image, bool initial
 
     /* Oclgrind takes memory that it is lent for uninitialized, so it can hold poison and be so. */
     memory->image = image;
-    memory->host =
-        runtime->audit && !initialized ? g_memdup2(image->block, host_buffer_size(image)) : NULL;
+    memory->host = runtime->engine->simulates && !initialized
+                       ? g_memdup2(image->block, host_buffer_size(image))
+                       : NULL;
     cl_mem_flags flags = memory->host ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
     memory->whole =
         clCreateBuffer(runtime->context, CL_MEM_READ_WRITE | flags, host_buffer_size(image),
@@ -58,8 +59,7 @@ HostBuffer *memory_read(const Runtime *runtime, const Memory *memory, Outcome *o
     g_autoptr(HostBuffer) after =
         host_buffer_new(before->name, before->type, before->bytes, before->guard);
     if (!after) {
-        outcome_stop(outcome, STATUS_ERROR, "the host has no memory to read '%s' back",
-                     before->name);
+        outcome_stop(outcome, GAP_ERROR, "the host has no memory to read '%s' back", before->name);
         return NULL;
     }
 

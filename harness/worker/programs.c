@@ -60,9 +60,8 @@ static GStrv read_names(const Program *program)
 
 static Program *build(const Runtime *runtime, const char *source, const char *options)
 {
-    /* Optimised, Oclgrind misses faults, and dies on some valid code. */
-    g_autofree char *all_options = g_strjoin(" ", options, "-cl-kernel-arg-info",
-                                             runtime->audit ? "-cl-opt-disable" : NULL, NULL);
+    g_autofree char *all_options =
+        g_strjoin(" ", options, "-cl-kernel-arg-info", runtime->engine->build_options, NULL);
     Program *program = g_new0(Program, 1);
 
     runtime_announce(PHASE_BUILD, "building the program");
@@ -71,8 +70,8 @@ static Program *build(const Runtime *runtime, const char *source, const char *op
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)kernel_free);
     program->handle = clCreateProgramWithSource(runtime->context, 1, &source, NULL, &program->code);
     if (program->code == CL_SUCCESS)
-        program->code = clBuildProgram(program->handle, 1, &runtime->device, g_strchug(all_options),
-                                       NULL, NULL);
+        program->code = clBuildProgram(program->handle, 1, &runtime->device,
+                                       g_strstrip(all_options), NULL, NULL);
 
     if (program->code == CL_SUCCESS) {
         /* Asked for a binary, PoCL makes machine code now rather than inside the first launch. */
@@ -124,19 +123,24 @@ const Kernel *program_kernel(Program *program, const char *name, const Node *whe
         for (char **known = program->names; *known; known++)
             g_ptr_array_add(names, *known);
         node_unknown(&error, where, "kernel", name, names);
-        outcome_stop(outcome, STATUS_ERROR, "%s", error->message);
+        outcome_stop(outcome, GAP_ERROR, "%s", error->message);
         return NULL;
     }
 
     cl_int code = CL_SUCCESS;
     cl_kernel handle = clCreateKernel(program->handle, name, &code);
-    if (code == CL_INVALID_KERNEL_NAME && program->runtime->audit) {
-        outcome_stop(outcome, STATUS_ERROR, "Oclgrind cannot simulate something in %s", name);
+    if (code == CL_INVALID_KERNEL_NAME && program->runtime->engine->simulates) {
+        outcome_stop(outcome, GAP_ERROR, "Oclgrind cannot simulate something in %s", name);
         return NULL;
     }
     if (!api_check(outcome, code, "clCreateKernel for %s", name))
         return NULL;
     kernel = kernel_new(handle, name, program->runtime->device);
+    /* Oclgrind adds the local arrays of each kernel whose name starts with this one's. */
+    for (char **other = program->names; program->runtime->engine->simulates && *other; other++) {
+        if (g_str_has_prefix(*other, name) && strcmp(*other, name) != 0)
+            kernel->own_local_bytes = 0;
+    }
     g_hash_table_insert(program->kernels, kernel->name, kernel);
     return kernel;
 }

@@ -25,3 +25,80 @@ Attempt attempt_from_json(const json_t *json)
         .timed = json_is_true(json_object_get(json, "timed")),
     };
 }
+
+json_t *setup_to_json(const EngineSetup *setup)
+{
+    json_t *json = json_object();
+    json_set_text(json, "engine", setup->engine->name);
+    json_set_int(json, "group_size", (int64_t)setup->group_size);
+    json_set_int(json, "local_memory", (int64_t)setup->local_memory);
+    json_set_int(json, "allow_equal_stores", setup->allow_equal_stores);
+    json_set_int(json, "ignored", setup->ignored);
+    return json;
+}
+
+EngineSetup setup_from_json(const json_t *json)
+{
+    return (EngineSetup){
+        .engine = engine_find(json_get_text(json, "engine")),
+        .group_size = (uint64_t)json_get_int(json, "group_size"),
+        .local_memory = (uint64_t)json_get_int(json, "local_memory"),
+        .allow_equal_stores = json_get_int(json, "allow_equal_stores"),
+        .ignored = (unsigned)json_get_int(json, "ignored"),
+    };
+}
+
+void report_clear(Report *report)
+{
+    outcome_clear(&report->outcome);
+    g_clear_pointer(&report->samples, g_array_unref);
+    g_free(report->digest);
+    g_free(report->path);
+    g_free(report->output);
+    *report = (Report){0};
+}
+
+void report_to_record(const Report *report, json_t *record)
+{
+    g_autoptr(json_t) samples = json_array();
+
+    json_object_set_new(record, "seconds", json_real(report->seconds));
+    outcome_to_json(&report->outcome, record);
+    json_set_text(record, "path", report->path);
+    json_set_text(record, "output", report->output);
+    for (guint i = 0; report->samples && i < report->samples->len; i++)
+        json_array_append_new(samples, json_real(g_array_index(report->samples, double, i)));
+    if (report->samples)
+        json_object_set(record, "samples_ms", samples);
+}
+
+json_t *report_to_json(const Report *report)
+{
+    json_t *json = json_object();
+    report_to_record(report, json);
+    json_set_int(json, "gap", report->outcome.gap);
+    json_set_int(json, "judged", report->judged);
+    json_set_int(json, "unshaken", report->unshaken);
+    json_set_text(json, "digest", report->digest);
+    return json;
+}
+
+Report report_from_json(const json_t *json)
+{
+    const json_t *samples = json_object_get(json, "samples_ms");
+    Report report = {
+        .outcome.gap = (Gap)json_get_int(json, "gap"),
+        .judged = json_get_int(json, "judged"),
+        .unshaken = json_get_int(json, "unshaken"),
+        .digest = g_strdup(json_get_text(json, "digest")),
+        .path = g_strdup(json_get_text(json, "path")),
+        .samples = samples ? g_array_new(FALSE, FALSE, sizeof(double)) : NULL,
+    };
+
+    outcome_from_json(json, &report.outcome);
+    for (size_t i = 0; i < json_array_size(samples); i++) {
+        double sample = json_number_value(json_array_get(samples, i));
+        g_array_append_val(report.samples, sample);
+    }
+    return report;
+}

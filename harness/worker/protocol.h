@@ -1,19 +1,19 @@
 /* What the supervisor and a worker say to each other: one JSON object a line, on WORKER_FD.
  *
  *   request                              reply
- *   {"devices": true}                    {"devices": [description, ...]}
- *   {"open": INDEX, "audit": BOOL}       {}
+ *   {"devices": setup_to_json()}         {"devices": [device_to_json(), ...]}
+ *   {"open": setup_to_json(), "device"}  {}
  *   {"suite": suite_to_json()}           {}      it replaces the suite before it
- *   {"attempt": attempt_to_json()}       {"outcome": ..., "digest": ..., "retire": BOOL}
+ *   {"attempt": attempt_to_json()}       {"report": report_to_json(), "retire": BOOL}
  *   {"signatures": SOURCE, "options": }  {"kernels": [kernel_describe(), ...]}
  *
  * Any reply can be {"error": TEXT} instead. Before it, a worker may send any number of
  * {"phase": PHASE, "doing": TEXT}. */
 #pragma once
 
-#include "support/json.h"
-
-#include <stdbool.h>
+#include "engines/engine.h"
+#include "engines/ids.h"
+#include "support/records.h"
 
 enum {
     WORKER_FD = 3
@@ -26,12 +26,6 @@ typedef enum {
     PHASE_COUNT
 } Phase;
 
-typedef enum {
-    SHAKE_NONE,
-    SHAKE_REVERSED,
-    SHAKE_SEEDED,
-} Shake;
-
 /* One run of one case. */
 typedef struct {
     const char *id;
@@ -40,11 +34,35 @@ typedef struct {
     const char *source;  /* in place of the text that the plan's steps use; may be NULL */
     json_t *inputs;      /* as inputs_replace() takes them; may be NULL */
     Shake shake;
-    bool digest; /* whether to hash the buffers after the last step */
+    bool digest; /* whether to hash the buffers, and to shake the reference's kernels too */
     bool timed;  /* whether to run the steps many times, as a benchmark */
 } Attempt;
 
-json_t *attempt_to_json(const Attempt *attempt);
+/* What came of an attempt. */
+typedef struct {
+    Outcome outcome;
+    bool judged;     /* every step ran to its end, and the checks saw the results */
+    bool unshaken;   /* some kernel kept its ids, though the attempt was to shake them */
+    char *digest;    /* of the buffers after the last step, if asked for */
+    char *path;      /* the libclvet path that ran */
+    GArray *samples; /* a benchmark's times (double) in milliseconds; else NULL */
+    /* The supervisor adds these: */
+    double seconds;
+    char *output; /* what the worker printed */
+} Report;
+
+void report_clear(Report *report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
+
+json_t *setup_to_json(const EngineSetup *setup);
+EngineSetup setup_from_json(const json_t *json);
 
 /* The attempt's text and inputs stay in `json`. */
+json_t *attempt_to_json(const Attempt *attempt);
 Attempt attempt_from_json(const json_t *json);
+
+/* Sets the members that a results record has too. */
+void report_to_record(const Report *report, json_t *record);
+
+json_t *report_to_json(const Report *report);
+Report report_from_json(const json_t *json);

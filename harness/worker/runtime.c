@@ -27,27 +27,32 @@ bool runtime_renew(Runtime *runtime, GError **error)
            fail(error, "cannot open %s: %s", runtime->info.name, clvet_cl_error_name(code));
 }
 
-Runtime *runtime_open(size_t index, bool audit, GError **error)
+static bool open_device(Runtime *runtime, size_t index, const EngineSetup *setup, GError **error)
 {
     cl_device_id devices[MAX_DEVICES];
-    if (index >= device_list(devices)) {
-        fail(error, "device %zu has gone", index);
-        return NULL;
-    }
+    cl_bool little = CL_TRUE;
 
-    g_autoptr(Runtime) runtime = g_new0(Runtime, 1);
+    if (index >= device_list(devices))
+        return fail(error, "device %zu has gone", index);
     runtime->device = devices[index];
     device_describe(runtime->device, index, &runtime->info);
-    runtime->audit = audit;
-    runtime->programs = programs_new();
-
-    cl_bool little = CL_TRUE;
     clGetDeviceInfo(runtime->device, CL_DEVICE_ENDIAN_LITTLE, sizeof little, &little, NULL);
-    if (!little) {
-        fail(error, "clvet handles only little-endian devices");
+    if (!little)
+        return fail(error, "clvet handles only little-endian devices");
+    return !setup->engine->describe || setup->engine->describe(setup, &runtime->info, error);
+}
+
+Runtime *runtime_open(size_t index, const EngineSetup *setup, GError **error)
+{
+    const Engine *engine = setup->engine;
+    g_autoptr(Runtime) runtime = g_new0(Runtime, 1);
+
+    runtime->engine = engine;
+    runtime->programs = programs_new();
+    runtime->engine_state = engine->start ? engine->start(error) : NULL;
+    if (*error || !open_device(runtime, index, setup, error) || !runtime_renew(runtime, error))
         return NULL;
-    }
-    return runtime_renew(runtime, error) ? g_steal_pointer(&runtime) : NULL;
+    return g_steal_pointer(&runtime);
 }
 
 void runtime_free(Runtime *runtime)
@@ -56,6 +61,8 @@ void runtime_free(Runtime *runtime)
         return;
     drop_context(runtime);
     g_hash_table_unref(runtime->programs);
+    if (runtime->engine_state)
+        runtime->engine->stop(runtime->engine_state);
     g_free(runtime);
 }
 

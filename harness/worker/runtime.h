@@ -10,14 +10,15 @@
 typedef struct {
     cl_device_id device;
     DeviceInfo info;
-    bool audit; /* whether the device is Oclgrind, and buffers should be of exact size */
+    const Engine *engine;
+    void *engine_state;
     cl_context context;
     cl_command_queue queue;
     GHashTable *programs;      /* see programs.h */
     struct Sessions *sessions; /* see calls/sessions.h; NULL until a step calls libclvet */
 } Runtime;
 
-Runtime *runtime_open(size_t index, bool audit, GError **error);
+Runtime *runtime_open(size_t index, const EngineSetup *setup, GError **error);
 void runtime_free(Runtime *runtime);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runtime, runtime_free)
 

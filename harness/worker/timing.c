@@ -57,7 +57,7 @@ static bool restore(const Execution *execution, const GPtrArray *originals)
 bool timing_run(Execution *execution, bool (*steps)(Execution *))
 {
     g_autoptr(GPtrArray) originals = g_ptr_array_new_with_free_func((GDestroyNotify)memory_free);
-    g_autoptr(json_t) samples = json_array();
+    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(double));
     double total = 0;
 
     if (!make_originals(execution, originals))
@@ -70,10 +70,10 @@ bool timing_run(Execution *execution, bool (*steps)(Execution *))
             return false;
         double took = now_ms() - start;
         if (n >= 0) {
-            json_array_append_new(samples, json_real(took));
+            g_array_append_val(samples, took);
             total += took;
         }
     }
-    execution->outcome->samples = g_steal_pointer(&samples);
+    execution->report->samples = g_steal_pointer(&samples);
     return true;
 }

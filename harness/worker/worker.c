@@ -11,11 +11,10 @@
 
 typedef struct {
     Runtime *runtime;
-    Oclgrind *oclgrind;
     Suite *suite;
 } Worker;
 
-static json_t *list_devices(void)
+static json_t *list_devices(EngineSetup setup)
 {
     cl_device_id devices[MAX_DEVICES];
     json_t *list = json_array();
@@ -23,20 +22,35 @@ static json_t *list_devices(void)
     for (size_t i = 0, count = device_list(devices); i < count; i++) {
         DeviceInfo info;
         device_describe(devices[i], i, &info);
+        if (setup.engine->describe)
+            setup.engine->describe(&setup, &info, NULL);
         json_array_append_new(list, device_to_json(&info));
     }
     return json_pack("{so}", "devices", list);
 }
 
+/* Runs a kernel with one fault of each kind, and fails unless the engine finds them all. */
+static bool run_canary(Runtime *runtime, unsigned planted, GError **error)
+{
+    g_autoptr(Suite) suite = suite_read(files_new(), "kernels/canary.yaml", EMBEDDED, error);
+    g_auto(Report) report = attempt_run(runtime, suite, &(Attempt){.id = "canary/main/default"});
+    unsigned missed = planted & ~outcome_kinds(&report.outcome);
+
+    if (missed && report.outcome.gap)
+        return fail(error, "%s", report.outcome.reason);
+    return !missed || fail(error,
+                           "the %s engine missed the %s planted in clvet's canary, so its silence "
+                           "would prove nothing",
+                           runtime->engine->name, kind_names[g_bit_nth_lsf(missed, -1)]);
+}
+
 static json_t *open_device(Worker *worker, const json_t *request, GError **error)
 {
-    bool audit = json_is_true(json_object_get(request, "audit"));
+    EngineSetup setup = setup_from_json(json_object_get(request, "open"));
+    unsigned planted = setup.engine->watches & ~setup.ignored;
 
-    worker->oclgrind = audit ? oclgrind_attach(error) : NULL;
-    if (audit && !worker->oclgrind)
-        return NULL;
-    worker->runtime = runtime_open((size_t)json_get_int(request, "open"), audit, error);
-    if (!worker->runtime || (audit && !oclgrind_prove(worker->oclgrind, worker->runtime, error)))
+    worker->runtime = runtime_open((size_t)json_get_int(request, "device"), &setup, error);
+    if (!worker->runtime || (planted && !run_canary(worker->runtime, planted, error)))
         return NULL;
     return json_object();
 }
@@ -50,39 +64,36 @@ static json_t *take_suite(Worker *worker, const json_t *suite, GError **error)
 
 static json_t *attempt_case(const Worker *worker, const json_t *request)
 {
+    const Engine *engine = worker->runtime->engine;
     Attempt attempt = attempt_from_json(request);
-    g_autoptr(Outcome) outcome =
-        attempt_run(worker->runtime, worker->oclgrind, worker->suite, &attempt);
+    g_auto(Report) report = attempt_run(worker->runtime, worker->suite, &attempt);
 
-    /* After these, the context may be lost or the heap damaged. */
-    bool retire = outcome_has(outcome, KIND_API_ERROR) ||
-                  (worker->oclgrind ? oclgrind_is_spent(worker->oclgrind)
-                                    : outcome_has(outcome, KIND_OUT_OF_BOUNDS));
-    json_t *reply = json_pack("{s{}sb}", "outcome", "retire", retire);
-    outcome_to_json(outcome, json_object_get(reply, "outcome"));
-    json_set_text(reply, "digest", outcome->digest);
-    return reply;
+    /* After these, the context may be lost, or the heap damaged by an overrun that nothing held. */
+    unsigned harmful = KIND_BIT(KIND_API_ERROR) | (KIND_BIT(KIND_OUT_OF_BOUNDS) & ~engine->watches);
+    bool retire = (outcome_kinds(&report.outcome) & harmful) ||
+
+                  (engine->is_spent && engine->is_spent(worker->runtime->engine_state));
+    return json_pack("{sosb}", "report", report_to_json(&report), "retire", retire);
 }
 
 static json_t *read_signatures(const Worker *worker, const json_t *request, GError **error)
 {
-    g_autoptr(Outcome) outcome = outcome_new();
+    g_auto(Outcome) outcome = {0};
     g_autoptr(json_t) kernels = json_array();
     Program *program = program_get(worker->runtime, json_get_text(request, "signatures"),
-                                   json_get_text(request, "options"), NULL, outcome);
+                                   json_get_text(request, "options"), NULL, &outcome);
 
     for (char *const *name = program ? program_kernel_names(program) : NULL; name && *name;
          name++) {
-        const Kernel *kernel = program_kernel(program, *name, NULL, outcome);
+        const Kernel *kernel = program_kernel(program, *name, NULL, &outcome);
         if (kernel)
             json_array_append_new(kernels, kernel_describe(kernel));
     }
-    if (outcome->status == STATUS_PASS)
+    if (!outcome.finding_count && !outcome.gap)
         return json_pack("{sO}", "kernels", kernels);
 
-    const json_t *finding = json_array_get(outcome->findings, 0);
-    const char *detail = json_get_text(finding, "detail");
-    fail(error, "%s%s%s", finding ? json_get_text(finding, "message") : outcome->reason,
+    const char *detail = outcome.finding_count ? outcome.findings->detail : NULL;
+    fail(error, "%s%s%s", outcome.finding_count ? outcome.findings->message : outcome.reason,
          detail ? "\n" : "", detail ? detail : "");
     return NULL;
 }
@@ -90,7 +101,7 @@ static json_t *read_signatures(const Worker *worker, const json_t *request, GErr
 static json_t *answer(Worker *worker, const json_t *request, GError **error)
 {
     if (json_object_get(request, "devices"))
-        return list_devices();
+        return list_devices(setup_from_json(json_object_get(request, "devices")));
     if (json_object_get(request, "open"))
         return open_device(worker, request, error);
     if (json_object_get(request, "suite"))
@@ -108,7 +119,7 @@ int worker_main(void)
     FILE *requests = fdopen(WORKER_FD, "r");
     if (!requests) {
         fputs("clvet: only clvet itself starts a worker\n", stderr);
-        return EXIT_UNANSWERED;
+        return 2;
     }
     /* A linker that a driver starts must not keep the line open after the worker has died. */
     fcntl(WORKER_FD, F_SETFD, FD_CLOEXEC);
@@ -130,6 +141,5 @@ int worker_main(void)
     fclose(requests);
     suite_free(worker.suite);
     runtime_free(worker.runtime);
-    oclgrind_free(worker.oclgrind);
-    return EXIT_PASSED;
+    return 0;
 }

@@ -2,6 +2,7 @@
 #include "target.h"
 
 #include "engines/oclgrind_log.h"
+#include "support/records.h"
 
 #include <string.h>
 
@@ -25,14 +26,11 @@ static void check_record(const Outcome *outcome)
     g_assert_nonnull(line);
 
     g_autoptr(json_t) read = json_loads(line, 0, NULL);
-    g_autoptr(Outcome) again = outcome_from_json(read);
-    g_assert_nonnull(again);
-    g_assert_cmpint(again->status, ==, outcome->status);
-    for (size_t i = 0; i < json_array_size(again->findings); i++) {
-        const json_t *finding = json_array_get(again->findings, i);
-        g_assert_nonnull(json_get_text(finding, "message"));
-        g_assert_cmpint(json_get_int(finding, "line"), >=, 0);
-    }
+    g_auto(Outcome) again = {0};
+    outcome_from_json(read, &again);
+    g_assert_cmpuint(again.finding_count, ==, outcome->finding_count);
+    for (size_t i = 0; i < again.finding_count; i++)
+        g_assert_cmpint(again.findings[i].places[0].line, >=, 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -40,12 +38,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const char kernel[] = "one\n\ttwo \r\n\n\xff four";
     g_autofree char *log = g_strndup((const char *)data, size);
     g_autoptr(Files) files = files_new();
-    g_autoptr(Outcome) outcome = outcome_new();
+    g_auto(Outcome) outcome = {0};
 
     files_put(files, "folder/k.cl", kernel, strlen(kernel));
-    LogSummary summary = log_read(log, files, outcome);
+    LogSummary summary = log_read(log, files, &outcome);
     if (has_complaint(log))
-        g_assert_true(summary.messages > 0 && outcome->status != STATUS_PASS);
-    check_record(outcome);
+        g_assert_true(summary.messages > 0 && (outcome.gap || outcome.finding_count));
+    check_record(&outcome);
     return 0;
 }

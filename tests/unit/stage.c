@@ -21,7 +21,7 @@ Stage *stage_new(uint64_t seed, const char *format, ...)
     g_autofree char *text = g_strconcat("format: 1\nsuite: s\nsteps: []\n", body, NULL);
     static const DeviceInfo device = {.limits[LIMIT_DENORMALS] = 1};
     g_autoptr(GError) error = NULL;
-    g_autoptr(Outcome) outcome = outcome_new();
+    g_auto(Outcome) outcome = {0};
     Files *files = files_new();
     Stage *stage = g_new0(Stage, 1);
 
@@ -32,7 +32,7 @@ Stage *stage_new(uint64_t seed, const char *format, ...)
             plan_case(stage->suite->groups->pdata[0], "s/main/default", seed, &device, &error);
     if (error)
         g_error("%s\n%s", error->message, text);
-    stage->before = inputs_make(stage->plan, 0, outcome);
+    stage->before = inputs_make(stage->plan, 0, &outcome);
     stage->after = g_ptr_array_copy(stage->before, copy_image, NULL);
     return stage;
 }
@@ -80,20 +80,20 @@ void stage_set(Stage *stage, const char *name, uint64_t k, uint64_t bits)
     type_store(view->type, stage_bytes(stage, name), view_index(view, k), bits);
 }
 
-Outcome *stage_judge(const Stage *stage)
+Outcome stage_judge(const Stage *stage)
 {
     g_autoptr(GPtrArray) copies = g_ptr_array_copy(stage->after, copy_image, NULL);
     g_autofree void **before = host_buffers_data(stage->before);
     g_autofree void **after = host_buffers_data(copies);
-    Outcome *outcome = outcome_new();
+    Outcome outcome = {0};
 
-    oracles_judge(&(Evidence){stage->plan, before, after, NULL}, outcome);
+    oracles_judge(&(Evidence){stage->plan, before, after, NULL}, &outcome);
     return outcome;
 }
 
 const char *stage_verdict(const Stage *stage)
 {
-    g_autoptr(Outcome) outcome = stage_judge(stage);
-    const char *kind = json_get_text(json_array_get(outcome->findings, 0), "kind");
-    return kind ? g_intern_string(kind) : status_name(outcome->status);
+    static const char *const gaps[] = {"pass", "skip", "error"};
+    g_auto(Outcome) outcome = stage_judge(stage);
+    return outcome.finding_count ? kind_names[outcome.findings->kind] : gaps[outcome.gap];
 }

@@ -1,9 +1,9 @@
 /* Sets up a case without a device, so that a test can play the kernel's part. */
 #pragma once
 
-#include "core/outcome.h"
 #include "core/random.h"
 #include "plan/plan.h"
+#include "support/records.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -33,9 +33,9 @@ void stage_set(Stage *stage, const char *name, uint64_t k, uint64_t bits);
 void *stage_bytes(const Stage *stage, const char *name);
 
 /* Leaves the stage as it is. */
-Outcome *stage_judge(const Stage *stage);
+Outcome stage_judge(const Stage *stage);
 
-/* The kind of the first finding, or else the status. */
+/* The kind of the first finding, or else "pass", "skip" or "error". */
 const char *stage_verdict(const Stage *stage);
 
 /* A number below `limit`; `state` is the seed at first. */

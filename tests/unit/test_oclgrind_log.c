@@ -12,25 +12,24 @@
 
 static void test_log__a_race_has_both_lines_once_per_site(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(Outcome) outcome = outcome_new();
+    g_auto(Outcome) outcome = {0};
     g_autoptr(Files) files = files_new();
     files_put(files, "my dir/k.cl", "one\n  two\r\nthree", 16);
 
     LogSummary summary =
-        log_read(RACE("2", "3", "0") RACE("3", "2", "0") RACE("1", "1", "4"), files, outcome);
-    const json_t *race = json_array_get(outcome->findings, 0);
-    const json_t *other = json_object_get(race, "other");
+        log_read(RACE("2", "3", "0") RACE("3", "2", "0") RACE("1", "1", "4"), files, &outcome);
+    const Place *race = &outcome.findings->places[0];
+    const Place *other = &outcome.findings->places[1];
 
     assert_int_equal(summary.messages, 3);
-    assert_int_equal(json_array_size(outcome->findings), 2);
-    assert_string_equal(json_get_text(race, "file"), "my dir/k.cl");
-    assert_string_equal(json_get_text(race, "source"), "two");
-    assert_string_equal(json_get_text(race, "who"), "item (1,0,0) of group (0,0,0)");
-    assert_int_equal(json_get_int(other, "line"), 3);
-    assert_string_equal(json_get_text(other, "who"), "item (0,0,0) of group (0,0,0)");
-    assert_non_null(strstr(json_get_text(race, "message"), "CLK_LOCAL_MEM_FENCE"));
-    assert_non_null(
-        strstr(json_get_text(json_array_get(outcome->findings, 1), "message"), "two groups"));
+    assert_int_equal(outcome.finding_count, 2);
+    assert_string_equal(race->file, "my dir/k.cl");
+    assert_string_equal(race->source, "two");
+    assert_string_equal(race->who, "item (1,0,0) of group (0,0,0)");
+    assert_int_equal(other->line, 3);
+    assert_string_equal(other->who, "item (0,0,0) of group (0,0,0)");
+    assert_non_null(strstr(outcome.findings->message, "CLK_LOCAL_MEM_FENCE"));
+    assert_non_null(strstr(outcome.findings[1].message, "two groups"));
 }
 
 static void test_log__what_cannot_be_judged_is_an_error(G_GNUC_UNUSED void **state)
@@ -42,10 +41,10 @@ static void test_log__what_cannot_be_judged_is_an_error(G_GNUC_UNUSED void **sta
         "\tKernel: a message that lost its head\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
-        g_autoptr(Outcome) outcome = outcome_new();
-        assert_int_equal(log_read(logs[i], NULL, outcome).aborted, i == 0);
-        assert_int_equal(outcome->status, STATUS_ERROR);
-        assert_true(i > 0 || strstr(outcome->reason, "freeze"));
+        g_auto(Outcome) outcome = {0};
+        assert_int_equal(log_read(logs[i], NULL, &outcome).aborted, i == 0);
+        assert_int_equal(outcome.gap, GAP_ERROR);
+        assert_true(i > 0 || strstr(outcome.reason, "freeze"));
     }
 }
 
@@ -54,9 +53,9 @@ static void test_log__no_part_of_a_message_is_a_pass(G_GNUC_UNUSED void **state)
     const char *log = RACE("2", "3", "0");
     for (size_t length = 0; length <= strlen(log); length++) {
         g_autofree char *part = g_strndup(log, length);
-        g_autoptr(Outcome) outcome = outcome_new();
-        log_read(part, NULL, outcome);
-        assert_int_equal(outcome->status == STATUS_PASS, length == 0);
+        g_auto(Outcome) outcome = {0};
+        log_read(part, NULL, &outcome);
+        assert_int_equal(!outcome.gap && !outcome.finding_count, length == 0);
     }
 }
 

@@ -187,8 +187,8 @@ static void test_sort__long_slices_are_judged_alike(G_GNUC_UNUSED void **state)
 static void test_sort__the_finding_shows_decimal_and_hex(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Stage) stage = SMALL_CASE("[1, 2.5, 2]", "values: v");
-    g_autoptr(Outcome) outcome = stage_judge(stage);
-    assert_string_equal(json_get_text(json_array_get(outcome->findings, 0), "detail"),
+    g_auto(Outcome) outcome = stage_judge(stage);
+    assert_string_equal(outcome.findings->detail,
                         "k[1]: expected 2 (0x40000000), got 2.5 (0x40200000)\n"
                         "k[2]: expected 2.5 (0x40200000), got 2 (0x40000000)");
 }

@@ -2,7 +2,7 @@
 #include "commands/bench/benchmarks.h"
 #include "commands/command.h"
 #include "supervisor/results.h"
-#include "supervisor/screen.h"
+#include "supervisor/terminal.h"
 #include "support/error.h"
 
 #include <inttypes.h>
@@ -49,7 +49,7 @@ static bool open_results(Session *session, GError **error)
     g_autoptr(json_t) runs = json_array();
 
     for (size_t i = 0; i < count; i++) {
-        json_t *run = results_run_record("bench", options->how.seed, tier_name(TIER_QUICK),
+        json_t *run = results_run_record("bench", options->how.attempt.seed, tier_name(TIER_QUICK),
                                          session->devices->pdata[i], count);
         json_object_set_new(run, "sources", json_object());
         json_object_set_new(run, "settings", options_settings(options));
@@ -67,27 +67,24 @@ static double number_of(const json_t *record, const char *key)
 }
 
 /* The time of a wrong result is not shown, so that nobody quotes it. */
-static void show_record(Screen *screen, const json_t *record, const Outcome *outcome)
+static void show_record(Screen *screen, const json_t *record, const Verdict *verdict)
 {
+    const Outcome *outcome = &verdict->report.outcome;
+
     screen_print(screen, PLAIN, "%-12s %11" PRId64, json_get_text(record, "name"),
                  json_get_int(record, "n"));
-    if (outcome->status == STATUS_PASS) {
+    if (verdict->status == STATUS_PASS) {
         double share = number_of(record, "bandwidth_share");
         g_autofree char *percent =
             share > 0 ? g_strdup_printf("%.0f%%", 100 * share) : g_strdup("-");
         screen_print(screen, PLAIN, " %10.4g %10.2g %8s  %s\n", number_of(record, "median_ms"),
-                     number_of(record, "spread_ms"), percent, outcome->path);
+                     number_of(record, "spread_ms"), percent, verdict->report.path);
         return;
     }
-    screen_print(screen, status_is_failure(outcome->status) ? RED : YELLOW, "  %s%s%s\n",
-                 status_name(outcome->status), outcome->reason ? ": " : "",
+    screen_print(screen, status_is_failure(verdict->status) ? RED : YELLOW, "  %s%s%s\n",
+                 status_name(verdict->status), outcome->reason ? ": " : "",
                  outcome->reason ? outcome->reason : "");
-    for (size_t i = 0; i < json_array_size(outcome->findings); i++) {
-        const json_t *finding = json_array_get(outcome->findings, i);
-        screen_print_block(screen, "  ", json_get_text(finding, "message"));
-        if (json_get_text(finding, "detail"))
-            screen_print_block(screen, "    ", json_get_text(finding, "detail"));
-    }
+    terminal_show_findings(screen, outcome);
 }
 
 static double show_heading(Screen *screen, const Bench *bench)
@@ -106,12 +103,10 @@ static double show_heading(Screen *screen, const Bench *bench)
 
 static ExitStatus run_section(Session *session, const DeviceInfo *device, GError **error)
 {
-    const CaseOptions *how = &session->options.how;
     WorkerSettings settings = session->options.worker_settings;
     settings.device = device->index;
     g_autoptr(Workers) workers = workers_new(&settings);
-    const Bench bench = {
-        session->suite, workers, device, {.seed = how->seed, .options = how->options}};
+    const Bench bench = {session->suite, workers, device, session->options.how};
     size_t totals[STATUS_COUNT] = {0};
 
     if (!results_begin(session->results, error))
@@ -121,10 +116,10 @@ static ExitStatus run_section(Session *session, const DeviceInfo *device, GError
         const Benchmark *benchmark = session->chosen->pdata[i];
         uint64_t n = session->n ? session->n : benchmark_size(benchmark, device);
         n = (n + benchmark->multiple - 1) / benchmark->multiple * benchmark->multiple;
-        g_autoptr(json_t) record = bench_measure(&bench, benchmark, n, bandwidth);
-        g_autoptr(Outcome) outcome = outcome_from_json(record);
-        totals[outcome->status]++;
-        show_record(&session->screen, record, outcome);
+        g_auto(Verdict) verdict = bench_run(&bench, benchmark, n);
+        g_autoptr(json_t) record = bench_record(benchmark, n, &verdict, bandwidth);
+        totals[verdict.status]++;
+        show_record(&session->screen, record, &verdict);
         results_add(session->results, record, error);
     }
     if (!*error)

@@ -55,14 +55,16 @@ Suite *bench_open_suite(GError **error)
     return suite_read(files_new(), "cases/bench/bench.yaml", EMBEDDED, error);
 }
 
-static Outcome *run(const Bench *bench, const Benchmark *benchmark, uint64_t n)
+Verdict bench_run(const Bench *bench, const Benchmark *benchmark, uint64_t n)
 {
     g_autofree char *id = g_strdup_printf("bench/%s/n=%" PRIu64, benchmark->name, n);
-    Attempt attempt = bench->attempt;
-    attempt.id = id;
-    attempt.timed = true;
-    return workers_run(bench->workers, FLAVOUR_NATIVE, bench->suite, &attempt,
-                       n * COST_PER_ELEMENT);
+    const Case subject = {.group = suite_group_of(bench->suite, id),
+                          .id = id,
+                          .plain_id = id,
+                          .cost = n * COST_PER_ELEMENT};
+    CaseOptions how = bench->how;
+    how.attempt.timed = true;
+    return verdict_reach(bench->workers, &how, &subject);
 }
 
 double bench_copy_bandwidth(const Bench *bench)
@@ -70,24 +72,24 @@ double bench_copy_bandwidth(const Bench *bench)
     double best = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(copies); i++) {
         uint64_t n = benchmark_size(&copies[i], bench->device);
-        g_autoptr(Outcome) outcome = run(bench, &copies[i], n);
-        if (outcome->status == STATUS_PASS)
+        g_auto(Verdict) verdict = bench_run(bench, &copies[i], n);
+        if (verdict.status == STATUS_PASS)
             best = MAX(best, (double)(n * copies[i].traffic) /
-                                 samples_summarise(outcome->samples).median);
+                                 samples_summarise(verdict.report.samples).median);
     }
     return best;
 }
 
-json_t *bench_measure(const Bench *bench, const Benchmark *benchmark, uint64_t n, double bandwidth)
+json_t *bench_record(const Benchmark *benchmark, uint64_t n, const Verdict *verdict,
+                     double bandwidth)
 {
-    g_autoptr(Outcome) outcome = run(bench, benchmark, n);
     json_t *record =
         json_pack("{sssssI}", "type", "bench", "name", benchmark->name, "n", (json_int_t)n);
 
-    outcome_to_json(outcome, record);
-    if (!outcome->samples)
+    verdict_to_record(verdict, record);
+    if (!verdict->report.samples)
         return record;
-    Summary times = samples_summarise(outcome->samples);
+    Summary times = samples_summarise(verdict->report.samples);
     json_object_update_new(record, json_pack("{sfsfsfsfsI}", "median_ms", times.median, "min_ms",
                                              times.least, "max_ms", times.most, "spread_ms",
                                              times.spread, "samples", (json_int_t)times.count));

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/device.h"
-#include "supervisor/workers.h"
+#include "supervisor/verdict.h"
 
 typedef struct {
     const char *name;
@@ -23,7 +23,7 @@ typedef struct {
     const Suite *suite;
     Workers *workers;
     const DeviceInfo *device;
-    Attempt attempt; /* but for its id */
+    CaseOptions how;
 } Bench;
 
 Suite *bench_open_suite(GError **error);
@@ -32,5 +32,8 @@ Suite *bench_open_suite(GError **error);
  * driver's copy and a kernel's. 0 if neither gave a right result. */
 double bench_copy_bandwidth(const Bench *bench);
 
-/* Returns a `bench` record, as docs/results.md describes it. */
-json_t *bench_measure(const Bench *bench, const Benchmark *benchmark, uint64_t n, double bandwidth);
+Verdict bench_run(const Bench *bench, const Benchmark *benchmark, uint64_t n);
+
+/* A `bench` record, as docs/results.md describes it. */
+json_t *bench_record(const Benchmark *benchmark, uint64_t n, const Verdict *verdict,
+                     double bandwidth);

@@ -1,7 +1,7 @@
 /* What a list of timings comes to. */
 #pragma once
 
-#include "support/json.h"
+#include <glib.h>
 
 typedef struct {
     size_t count;
@@ -9,5 +9,5 @@ typedef struct {
     double spread; /* the interquartile range */
 } Summary;
 
-/* For a JSON array of at least one number. Quartiles interpolate between neighbours. */
-Summary samples_summarise(const json_t *samples);
+/* For at least one sample (double). Quartiles interpolate between neighbours. */
+Summary samples_summarise(const GArray *samples);

@@ -17,24 +17,24 @@ static json_t *signatures(const Probe *probe, const char *source, GError **error
 {
     g_autoptr(json_t) request =
         json_pack("{soso}", "signatures", json_text(source), "options", json_text(probe->options));
-    g_autoptr(json_t) reply = worker_ask(probe->worker, request, "building the kernels", error);
+    g_autoptr(json_t) reply = process_ask(probe->worker, request, "building the kernels", error);
     return json_incref(json_object_get(reply, "kernels"));
 }
 
-static bool build(Probe *probe, Flavour flavour, size_t device, GError **error)
+static bool build(Probe *probe, const Engine *engine, size_t device, GError **error)
 {
     g_clear_pointer(&probe->workers, workers_free);
     probe->workers = workers_new(&(WorkerSettings){.device = device});
-    probe->worker = workers_get(probe->workers, flavour, error);
+    probe->worker = workers_get(probe->workers, &(EngineSetup){.engine = engine}, error);
     probe->kernels = probe->worker ? signatures(probe, probe->source, error) : NULL;
     return probe->kernels != NULL;
 }
 
 static bool build_on_device(Probe *probe, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) all = devices_probe(FLAVOUR_NATIVE, (Limits){0}, error);
+    g_autoptr(GPtrArray) all = devices_probe(&(EngineSetup){.engine = &engine_plain}, error);
     g_autoptr(GPtrArray) chosen = all ? devices_choose(all, name, error) : NULL;
-    return chosen && build(probe, FLAVOUR_NATIVE, ((DeviceInfo *)chosen->pdata[0])->index, error);
+    return chosen && build(probe, &engine_plain, ((DeviceInfo *)chosen->pdata[0])->index, error);
 }
 
 Probe *probe_open(const char *source, const char *options, const char *device, GError **error)
@@ -43,7 +43,7 @@ Probe *probe_open(const char *source, const char *options, const char *device, G
     g_autoptr(GError) cause = NULL;
 
     *probe = (Probe){.source = source, .options = options, .answers = json_object()};
-    if (!device && build(probe, FLAVOUR_AUDIT, 0, &cause))
+    if (!device && build(probe, &engine_oclgrind, 0, &cause))
         return g_steal_pointer(&probe);
     if (!probe->worker)
         g_clear_error(&cause); /* Oclgrind is missing, so the device's word is the one to give */

@@ -27,10 +27,10 @@ static void try_original(Workers *workers, void *context)
 
     for (Catch trouble = {0}; hunt_try_original(hunt, workers, &trouble); trouble = (Catch){0}) {
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&progress->lock);
-        if (!progress->trouble.outcome)
+        if (!progress->trouble.subject)
             progress->trouble = trouble;
         else
-            outcome_free(trouble.outcome);
+            verdict_clear(&trouble.verdict);
         screen_progress(&progress->screen, ++progress->done, hunt_tests(hunt),
                         "the unchanged kernel");
     }
@@ -43,7 +43,8 @@ ExitStatus campaign_check_original(const Campaign *campaign, GError **error)
     pool_run(campaign->jobs, &campaign->worker_settings, try_original, &progress);
     g_mutex_clear(&progress.lock);
 
-    g_autoptr(Outcome) outcome = progress.trouble.outcome;
+    g_auto(Verdict) verdict = progress.trouble.verdict;
+    const Outcome *outcome = progress.trouble.subject ? &verdict.report.outcome : NULL;
     if (!outcome && hunt_passes(campaign->hunt) == 0) {
         fail(error, "the device skips every case");
         return EXIT_UNANSWERED;
@@ -55,12 +56,11 @@ ExitStatus campaign_check_original(const Campaign *campaign, GError **error)
     }
 
     screen_print(&progress.screen, BOLD, "%s\n", progress.trouble.subject->id);
-    for (size_t i = 0; i < json_array_size(outcome->findings); i++)
-        terminal_show_finding(&progress.screen, json_array_get(outcome->findings, i));
+    terminal_show_findings(&progress.screen, outcome);
     fail(error, "the unchanged kernel must pass first, but this case ends in %s%s%s",
-         status_name(outcome->status), outcome->reason ? ": " : "",
+         status_name(verdict.status), outcome->reason ? ": " : "",
          outcome->reason ? outcome->reason : "");
-    return status_is_failure(outcome->status) ? EXIT_FOUND : EXIT_UNANSWERED;
+    return status_is_failure(verdict.status) ? EXIT_FOUND : EXIT_UNANSWERED;
 }
 
 static json_t *make_record(const Campaign *campaign, const Mutant *mutant, Fate fate,
@@ -73,21 +73,20 @@ static json_t *make_record(const Campaign *campaign, const Mutant *mutant, Fate 
         "before", mutant->before, "after", mutant->after, "seconds", seconds);
     if (fate == MUTANT_KILLED) {
         json_set_text(record, "killed_by", kill->subject->id);
-        json_set_text(record, "kind",
-                      json_get_text(json_array_get(kill->outcome->findings, 0), "kind"));
+        json_set_text(record, "kind", kind_names[kill->verdict.report.outcome.findings->kind]);
     }
     if (fate == MUTANT_SURVIVED)
         json_set_text(record, "equivalent", json_get_text(campaign->equivalents, mutant->id));
     return record;
 }
 
-static void show(Progress *progress, const Mutant *mutant, const json_t *record)
+static void show(Progress *progress, const Mutant *mutant, const char *status)
 {
     const char *listed = json_get_text(progress->campaign->equivalents, mutant->id);
     Screen *screen = &progress->screen;
     Fate fate = MUTANT_KILLED;
 
-    while (fate < MUTANT_INVALID && strcmp(json_get_text(record, "status"), fate_names[fate]) != 0)
+    while (fate < MUTANT_INVALID && strcmp(status, fate_names[fate]) != 0)
         fate++;
     progress->fates[fate]++;
     progress->equivalent += fate == MUTANT_SURVIVED && listed;
@@ -113,7 +112,7 @@ static const Mutant *take_mutant(Progress *progress)
 
     while (!progress->error && progress->next < mutants->len) {
         const Mutant *mutant = mutants->pdata[progress->next++];
-        const json_t *earlier = results_earlier(progress->results, mutant->id);
+        const char *earlier = results_earlier(progress->results, mutant->id);
         if (!earlier)
             return mutant;
         show(progress, mutant, earlier);
@@ -132,11 +131,11 @@ static void try_mutants(Workers *workers, void *context)
         Fate fate = hunt_mutant(campaign->hunt, workers, mutant, &kill);
         g_autoptr(json_t) record = make_record(campaign, mutant, fate, &kill,
                                                (double)(g_get_monotonic_time() - start) / 1e6);
-        outcome_free(kill.outcome);
+        verdict_clear(&kill.verdict);
 
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&progress->lock);
         if (!progress->error && results_add(progress->results, record, &progress->error))
-            show(progress, mutant, record);
+            show(progress, mutant, fate_names[fate]);
     }
 }
 

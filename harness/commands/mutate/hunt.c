@@ -6,11 +6,11 @@ enum {
     SLOWDOWN = 20,
 };
 
-/* A case, natively or under Oclgrind. */
+/* A case under one engine. */
 typedef struct {
     const Case *subject;
     const Build *build;
-    bool audit;
+    const Engine *engine;
     bool passed; /* with the unchanged kernel */
     double seconds;
     unsigned turn; /* 0 for the cheapest of its group, 1 for the next... */
@@ -32,7 +32,7 @@ static int cheapest_first(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static void add_tests(Hunt *hunt, const Build *build, bool audit)
+static void add_tests(Hunt *hunt, const Build *build, const Engine *engine)
 {
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     g_autoptr(json_t) turns = json_object();
@@ -41,8 +41,8 @@ static void add_tests(Hunt *hunt, const Build *build, bool audit)
     g_ptr_array_sort(cases, cheapest_first);
     for (guint i = 0; i < cases->len; i++) {
         const Case *subject = cases->pdata[i];
-        Test test = {.subject = subject, .build = build, .audit = audit};
-        if (audit && !subject->audited)
+        Test test = {.subject = subject, .build = build, .engine = engine};
+        if (engine->simulates && !subject->audited)
             continue;
         test.turn = (unsigned)json_get_int(turns, subject->group->name);
         json_object_set_new(turns, subject->group->name, json_integer(test.turn + 1));
@@ -50,7 +50,8 @@ static void add_tests(Hunt *hunt, const Build *build, bool audit)
     }
 }
 
-Hunt *hunt_new(const Mutants *mutants, const CaseOptions *how, bool audit, double timeout)
+Hunt *hunt_new(const Mutants *mutants, const CaseOptions *how, const Engine *auditor,
+               double timeout)
 {
     Hunt *hunt = g_new0(Hunt, 1);
     g_mutex_init(&hunt->lock);
@@ -59,9 +60,9 @@ Hunt *hunt_new(const Mutants *mutants, const CaseOptions *how, bool audit, doubl
     hunt->timeout = timeout;
 
     for (guint i = 0; i < mutants->builds->len; i++) {
-        add_tests(hunt, mutants->builds->pdata[i], false);
-        if (audit)
-            add_tests(hunt, mutants->builds->pdata[i], true);
+        add_tests(hunt, mutants->builds->pdata[i], &engine_plain);
+        if (auditor)
+            add_tests(hunt, mutants->builds->pdata[i], auditor);
     }
     return hunt;
 }
@@ -86,12 +87,13 @@ size_t hunt_passes(Hunt *hunt)
     return hunt->passes;
 }
 
-static Outcome *run_test(const Hunt *hunt, Workers *workers, const Test *test, const char *source)
+static Verdict run_test(const Hunt *hunt, Workers *workers, const Test *test, const char *source)
 {
     CaseOptions how = hunt->how;
-    how.audit = test->audit;
-    how.source = source;
-    return examine(workers, &how, test->subject);
+    how.setup.engine = test->engine;
+    how.shake = how.shake && !test->engine->watches;
+    how.attempt.source = source;
+    return verdict_reach(workers, &how, test->subject);
 }
 
 bool hunt_try_original(Hunt *hunt, Workers *workers, Catch *trouble)
@@ -103,13 +105,14 @@ bool hunt_try_original(Hunt *hunt, Workers *workers, Catch *trouble)
         return false;
 
     Test *test = &g_array_index(hunt->tests, Test, index);
-    g_autoptr(Outcome) outcome = run_test(hunt, workers, test, NULL);
+    g_auto(Verdict) verdict = run_test(hunt, workers, test, NULL);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&hunt->lock);
-    test->passed = outcome->status == STATUS_PASS;
-    test->seconds = outcome->seconds;
+    test->passed = verdict.status == STATUS_PASS;
+    test->seconds = verdict.report.seconds;
     hunt->passes += test->passed;
-    if (outcome->status > STATUS_SKIP) {
-        *trouble = (Catch){test->subject, g_steal_pointer(&outcome)};
+    if (verdict.status > STATUS_SKIP) {
+        *trouble = (Catch){test->subject, verdict};
+        verdict = (Verdict){0};
         hunt->next = hunt->tests->len;
     }
     return true;
@@ -120,8 +123,8 @@ static int deadliest_first(const void *a, const void *b)
 {
     const Test *left = *(Test *const *)a;
     const Test *right = *(Test *const *)b;
-    if (left->audit != right->audit)
-        return left->audit - right->audit;
+    if (left->engine != right->engine)
+        return left->engine->watches ? 1 : -1;
     if (left->kills != right->kills)
         return left->kills > right->kills ? -1 : 1;
     return (left->turn > right->turn) - (left->turn < right->turn);
@@ -150,16 +153,17 @@ static Fate hunt_in_build(Hunt *hunt, Workers *workers, const Build *build, cons
         Test *test = tests->pdata[i];
         workers_set_timeout(workers, hunt->timeout > 0 ? hunt->timeout
                                                        : LEAST_TIMEOUT + SLOWDOWN * test->seconds);
-        g_autoptr(Outcome) outcome = run_test(hunt, workers, test, source);
-        if (outcome_has(outcome, KIND_BUILD_ERROR))
+        g_auto(Verdict) verdict = run_test(hunt, workers, test, source);
+        if (outcome_kinds(&verdict.report.outcome) & KIND_BIT(KIND_BUILD_ERROR))
             return i == 0 ? MUTANT_INVALID : MUTANT_SURVIVED;
         /* A crash that does not come back may be the work of the mutant before. */
-        if (!status_is_failure(outcome->status) || outcome->status == STATUS_FLAKY)
+        if (!status_is_failure(verdict.status) || verdict.status == STATUS_FLAKY)
             continue;
 
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&hunt->lock);
         test->kills++;
-        *kill = (Catch){test->subject, g_steal_pointer(&outcome)};
+        *kill = (Catch){test->subject, verdict};
+        verdict = (Verdict){0};
         return MUTANT_KILLED;
     }
     return MUTANT_SURVIVED;

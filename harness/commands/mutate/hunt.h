@@ -6,15 +6,17 @@
 
 typedef struct Hunt Hunt;
 
-/* `timeout` is as in WorkerSettings; 0 derives one from each case's time with the sound kernel. */
-Hunt *hunt_new(const Mutants *mutants, const CaseOptions *how, bool audit, double timeout);
+/* `auditor` may be NULL. `timeout` is as in WorkerSettings; 0 derives one from each case's time
+ * with the sound kernel. */
+Hunt *hunt_new(const Mutants *mutants, const CaseOptions *how, const Engine *auditor,
+               double timeout);
 void hunt_free(Hunt *hunt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hunt, hunt_free)
 
 /* A case that did not pass. */
 typedef struct {
     const Case *subject;
-    Outcome *outcome; /* for the caller to free */
+    Verdict verdict; /* for the caller to clear */
 } Catch;
 
 /* Runs the next case, of those not yet taken, with the unchanged kernel. Returns false when there

@@ -94,7 +94,8 @@ static GPtrArray *choose(const Request *request, const Mutants *all, json_t *run
     }
     while (chosen->len > sample)
         g_ptr_array_remove_index(
-            chosen, (guint)(random_at(request->options.how.seed, chosen->len) % chosen->len));
+            chosen,
+            (guint)(random_at(request->options.how.attempt.seed, chosen->len) % chosen->len));
 
     g_autoptr(GPtrArray) part = shard_take(chosen, describe_mutant, request->options.shard, run);
     if (part->len)
@@ -127,8 +128,8 @@ static json_t *describe_run(const Request *request, const Selection *selection, 
     if (!sources)
         return NULL;
 
-    json_t *run = results_run_record("mutate", options->how.seed, tier_name(options->query.tier),
-                                     devices->pdata[0], 1);
+    json_t *run = results_run_record("mutate", options->how.attempt.seed,
+                                     tier_name(options->query.tier), devices->pdata[0], 1);
     json_t *settings = options_settings(options);
     g_autofree char *cases = options->query.globs ? g_strjoinv(" ", options->query.globs) : NULL;
     g_autofree char *properties =
@@ -160,8 +161,8 @@ static ExitStatus try_mutants(const Request *request, const Selection *selection
     if (!results)
         return EXIT_UNANSWERED;
 
-    g_autoptr(Hunt) hunt =
-        hunt_new(all, &options->how, !request->no_audit, options->worker_settings.timeout);
+    g_autoptr(Hunt) hunt = hunt_new(all, &options->how, request->no_audit ? NULL : &engine_oclgrind,
+                                    options->worker_settings.timeout);
     Screen screen = screen_open();
     campaign.mutants = mutants;
     campaign.equivalents = equivalents;
@@ -182,7 +183,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
                                          ? selection_make(&request.options.query, error)
                                          : NULL;
     g_autoptr(Mutants) all =
-        selection ? mutants_find(selection, request.options.how.options, error) : NULL;
+        selection ? mutants_find(selection, request.options.how.attempt.options, error) : NULL;
     if (!all)
         return EXIT_UNANSWERED;
     return request.list ? list_mutants(&request, all, error)

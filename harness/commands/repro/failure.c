@@ -6,8 +6,6 @@
 enum {
     /* Beyond this, Oclgrind takes minutes, and gets a case only if its suite or --audit says so. */
     MOST_UNASKED_COST = 1 << 16,
-    COST_PER_SECOND = 1000000,
-    AUDIT_COST_PER_SECOND = 500,
 };
 
 void failure_free(Failure *failure)
@@ -17,7 +15,7 @@ void failure_free(Failure *failure)
     workers_free(failure->workers);
     specimen_free(failure->original);
     g_free(failure->device);
-    g_free((char *)failure->how.options);
+    g_free((char *)failure->how.attempt.options);
     g_free(failure);
 }
 
@@ -27,23 +25,22 @@ void failure_run(const Failure *failure, Workers *workers, Specimen *specimen)
     const Case subject = {.group = plan->group, .plain_id = plan->id, .cost = plan->cost};
     CaseOptions how = failure->how;
 
-    how.seed = specimen->seed;
-    how.inputs = specimen->inputs;
-    outcome_free(specimen->outcome);
-    specimen->outcome = examine(workers, &how, &subject);
+    how.attempt.seed = specimen->seed;
+    how.attempt.inputs = specimen->inputs;
+    verdict_clear(&specimen->verdict);
+    specimen->verdict = verdict_reach(workers, &how, &subject);
 }
 
 bool failure_shows(const Failure *failure, const Specimen *specimen)
 {
     /* A flaky one crashed in a used worker only, so an earlier case is to blame. */
-    return outcome_has(specimen->outcome, failure->kind) &&
-           specimen->outcome->status != STATUS_FLAKY;
+    return (outcome_kinds(&specimen->verdict.report.outcome) & KIND_BIT(failure->kind)) &&
+           specimen->verdict.status != STATUS_FLAKY;
 }
 
 double failure_timeout(const Failure *failure, const Specimen *specimen, double seconds)
 {
-    double speed = failure->how.audit ? AUDIT_COST_PER_SECOND : COST_PER_SECOND;
-    seconds += (double)specimen->plan->cost / speed;
+    seconds += (double)specimen->plan->cost / failure->how.setup.engine->cost_per_second;
     return failure->settings.timeout > 0 ? MIN(seconds, failure->settings.timeout) : seconds;
 }
 
@@ -54,21 +51,20 @@ static Kind main_kind(const Outcome *outcome)
         KIND_DATA_RACE,   KIND_UNINITIALIZED,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(causes_first); i++) {
-        if (outcome_has(outcome, causes_first[i]))
+        if ((outcome_kinds(outcome) & KIND_BIT(causes_first[i])))
             return causes_first[i];
     }
     Kind kind = 0;
-    while (kind + 1 < KIND_COUNT && !outcome_has(outcome, kind))
+    while (kind + 1 < KIND_COUNT && !(outcome_kinds(outcome) & KIND_BIT(kind)))
         kind++;
     return kind;
 }
 
-static DeviceInfo *choose_device(const FailureQuery *query, bool audit, Limits limits,
-                                 GError **error)
+static DeviceInfo *choose_device(const FailureQuery *query, EngineSetup setup, GError **error)
 {
-    g_autoptr(GPtrArray) all = devices_probe(audit ? FLAVOUR_AUDIT : FLAVOUR_NATIVE, limits, error);
+    g_autoptr(GPtrArray) all = devices_probe(&setup, error);
     g_autoptr(GPtrArray) meant =
-        all ? devices_choose(all, audit ? NULL : query->device, error) : NULL;
+        all ? devices_choose(all, setup.engine->simulates ? NULL : query->device, error) : NULL;
     if (meant && meant->len > 1) {
         fail(error, "a reproducer is for one device, but '%s' means %u", query->device, meant->len);
         return NULL;
@@ -77,47 +73,49 @@ static DeviceInfo *choose_device(const FailureQuery *query, bool audit, Limits l
 }
 
 /* A failure yet to be shown. */
-static Failure *prepare(const FailureQuery *query, bool audit, Limits limits, GError **error)
+static Failure *prepare(const FailureQuery *query, EngineSetup setup, GError **error)
 {
     const Case *subject = query->subject;
     g_autoptr(Failure) failure = g_new0(Failure, 1);
 
-    failure->how.audit = audit;
-    failure->how.options = g_strstrip(compiler_options(subject->compiler, query->how.options));
-    failure->device = choose_device(query, audit, limits, error);
+    failure->how.setup = setup;
+    failure->how.attempt.options =
+        g_strstrip(compiler_options(subject->compiler, query->how.attempt.options));
+    failure->device = choose_device(query, setup, error);
     if (!failure->device)
         return NULL;
     if (subject->compiler && !compiler_is_offered(subject->compiler, failure->device)) {
         fail(error, "%s does not offer that version of OpenCL C", failure->device->name);
         return NULL;
     }
-    failure->settings = (WorkerSettings){failure->device->index, limits, query->settings.timeout};
+    failure->settings = (WorkerSettings){failure->device->index, query->settings.timeout};
     failure->workers = workers_new(&failure->settings);
-    failure->original = specimen_new(subject->group, subject->plain_id, query->how.seed, NULL,
-                                     failure->device, error);
+    failure->original = specimen_new(subject->group, subject->plain_id, query->how.attempt.seed,
+                                     NULL, failure->device, error);
     return failure->original ? g_steal_pointer(&failure) : NULL;
 }
 
 static bool occurs(Failure *failure, const char *where, GString *story)
 {
     failure_run(failure, failure->workers, failure->original);
-    const Outcome *outcome = failure->original->outcome;
+    const Outcome *outcome = &failure->original->verdict.report.outcome;
+    Status status = failure->original->verdict.status;
 
     failure->kind = main_kind(outcome);
-    g_string_append_printf(story, "\n  %s: %s%s%s", where, status_name(outcome->status),
+    g_string_append_printf(story, "\n  %s: %s%s%s", where, status_name(status),
                            outcome->reason ? ": " : "", outcome->reason ? outcome->reason : "");
-    return status_is_failure(outcome->status);
+    return status_is_failure(status);
 }
 
 static Failure *find_on_device(const FailureQuery *query, GString *story, GError **error)
 {
-    g_autoptr(Failure) failure = prepare(query, false, (Limits){0}, error);
+    g_autoptr(Failure) failure = prepare(query, query->how.setup, error);
     if (!failure)
         return NULL;
     const char *const places[] = {failure->device->name, "with ids reversed", "with ids shuffled"};
 
     for (Shake way = SHAKE_NONE; way <= (query->how.shake ? SHAKE_SEEDED : SHAKE_NONE); way++) {
-        failure->how.order = way;
+        failure->how.attempt.shake = way;
         if (occurs(failure, places[way], story))
             return g_steal_pointer(&failure);
     }
@@ -126,11 +124,15 @@ static Failure *find_on_device(const FailureQuery *query, GString *story, GError
 
 static Failure *find_in_oclgrind(const FailureQuery *query, bool small, GString *story)
 {
-    const Limits limits =
-        small ? (Limits){SMALL_GROUP_SIZE, SMALL_LOCAL_MEMORY} : query->settings.limits;
+    EngineSetup setup = query->how.setup;
+    setup.engine = &engine_oclgrind;
+    if (small) {
+        setup.group_size = SMALL_GROUP_SIZE;
+        setup.local_memory = SMALL_LOCAL_MEMORY;
+    }
     const char *where = small ? "Oclgrind with small limits" : "Oclgrind";
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Failure) failure = prepare(query, true, limits, &cause);
+    g_autoptr(Failure) failure = prepare(query, setup, &cause);
 
     if (!failure)
         g_string_append_printf(story, "\n  %s: not tried: %s", where, cause->message);
@@ -141,11 +143,13 @@ Failure *failure_find(const FailureQuery *query, GError **error)
 {
     const Case *subject = query->subject;
     g_autoptr(GString) story = g_string_new(NULL);
-    Failure *failure = query->how.audit ? NULL : find_on_device(query, story, error);
+    Failure *failure =
+        query->how.setup.engine->simulates ? NULL : find_on_device(query, story, error);
     if (failure || *error)
         return failure;
 
-    if (query->how.audit || subject->audited || subject->cost <= MOST_UNASKED_COST) {
+    if (query->how.setup.engine->simulates || subject->audited ||
+        subject->cost <= MOST_UNASKED_COST) {
         failure = find_in_oclgrind(query, false, story);
         if (!failure && query->how.small_limits && subject->reads_limits)
             failure = find_in_oclgrind(query, true, story);

@@ -8,7 +8,8 @@
 /* What the command line asks for. */
 typedef struct {
     const Case *subject;
-    CaseOptions how; /* its `audit` passes over the device, and its `shake` adds ways to try */
+    CaseOptions
+        how; /* an engine that audits passes over the plain run, and its `shake` adds ways to try */
     WorkerSettings settings;
     const char *device; /* as for devices_choose() */
 } FailureQuery;

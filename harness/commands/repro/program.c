@@ -170,7 +170,7 @@ static void append_program(GString *text, const Reproducer *reproducer, const Sc
     g_string_append_printf(text, "    .%s = {\"%s.cl\"", is_subject ? "program" : "reference",
                            name);
     append_literal(text, ", ", options);
-    if (is_subject && reproducer->failure->how.order != SHAKE_NONE)
+    if (is_subject && reproducer->failure->how.attempt.shake != SHAKE_NONE)
         g_string_append(text, ", .shaken = true");
     g_string_append_printf(text, ",\n        .step_count = COUNT(%s_steps), .steps = %s_steps},\n",
                            name, name);
@@ -191,10 +191,11 @@ static void append_case(GString *text, const Reproducer *reproducer)
     append_literal(text, "    .platform = ", failure->device->platform);
     append_literal(text, ",\n    .device = ", failure->device->name);
     g_string_append_printf(text, ",\n    .timeout = %.3g,\n", reproducer->timeout);
-    append_limit(text, "max_group_size", failure->settings.limits.group_size);
-    append_limit(text, "local_memory", failure->settings.limits.local_memory);
-    if (outcome_has(reproducer->specimen->outcome, KIND_BUILD_ERROR) ||
-        outcome_has(reproducer->specimen->outcome, KIND_API_ERROR))
+    append_limit(text, "max_group_size", failure->how.setup.group_size);
+    append_limit(text, "local_memory", failure->how.setup.local_memory);
+    if ((outcome_kinds(&reproducer->specimen->verdict.report.outcome) &
+         KIND_BIT(KIND_BUILD_ERROR)) ||
+        (outcome_kinds(&reproducer->specimen->verdict.report.outcome) & KIND_BIT(KIND_API_ERROR)))
         g_string_append(text, "    .refusal_is_fault = true,\n");
     if (plan->buffers->len)
         g_string_append(text, "    .buffer_count = COUNT(buffers),\n    .buffers = buffers,\n");
@@ -210,7 +211,8 @@ char *program_text(const Reproducer *reproducer, const Export *checks)
     GString *text = g_string_new(NULL);
 
     append_template(text, added, "heading.h");
-    append_template(text, added, reproducer->failure->how.audit ? "oclgrind.h" : "native.h");
+    append_template(text, added,
+                    reproducer->failure->how.setup.engine->simulates ? "oclgrind.h" : "native.h");
     for (guint i = 0; i < checks->checks->len; i++) {
         g_autofree char *name = g_strdup_printf("check_%s.h", (char *)checks->checks->pdata[i]);
         append_template(text, added, name);

@@ -15,33 +15,33 @@ static void append_block(GString *text, const char *indent, const char *block)
     }
 }
 
-static void append_place(GString *text, const Script *script, const json_t *place)
+static void append_place(GString *text, const Script *script, const Place *place)
 {
-    const char *file = json_get_text(place, "file");
-    const char *who = json_get_text(place, "who");
-    int64_t line = file ? flat_source_line(script->source, file, json_get_int(place, "line")) : 0;
+    const char *file = place->file;
+    const char *who = place->who;
+    int64_t line = file ? flat_source_line(script->source, file, place->line) : 0;
 
     if (line)
         g_string_append_printf(text, "      kernel.cl:%" PRId64 "%s%s\n", line, who ? ": " : "",
                                who ? who : "");
     else
         append_block(text, "      ", who);
-    append_block(text, "          ", json_get_text(place, "source"));
+    append_block(text, "          ", place->source);
 }
 
 static GString *describe_findings(const Specimen *specimen)
 {
-    const json_t *findings = specimen->outcome->findings;
+    const Outcome *outcome = &specimen->verdict.report.outcome;
     GString *text = g_string_new(NULL);
 
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
-        g_autofree char *headline = g_strconcat(json_get_text(finding, "kind"), ": ",
-                                                json_get_text(finding, "message"), NULL);
+    for (size_t i = 0; i < outcome->finding_count; i++) {
+        const Finding *finding = &outcome->findings[i];
+        g_autofree char *headline =
+            g_strconcat(kind_names[finding->kind], ": ", finding->message, NULL);
         append_block(text, "    ", headline);
-        append_place(text, &specimen->plan->script, finding);
-        append_place(text, &specimen->plan->script, json_object_get(finding, "other"));
-        append_block(text, "      ", json_get_text(finding, "detail"));
+        append_place(text, &specimen->plan->script, &finding->places[0]);
+        append_place(text, &specimen->plan->script, &finding->places[1]);
+        append_block(text, "      ", finding->detail);
     }
     return text;
 }
@@ -61,9 +61,9 @@ static GString *list_kernels(const Script *script)
 
 static const char *describe_conditions(const CaseOptions *how)
 {
-    if (how->audit)
+    if (how->setup.engine->simulates)
         return "\nThe fault shows under Oclgrind, which the program starts by itself.\n";
-    if (how->order != SHAKE_NONE)
+    if (how->attempt.shake != SHAKE_NONE)
         return "\nThe fault shows once `ids.h` has permuted the work-items' ids, so the kernel "
                "relies on their order.\nSet `REPRO_DEVICE` to part of a name to run it on another "
                "device.\n";
@@ -75,7 +75,7 @@ static GString *describe_simulation(const Reproducer *reproducer, const char *ob
     const Failure *failure = reproducer->failure;
     g_autofree char *options =
         g_strjoin(" ", "-cl-opt-disable", reproducer->specimen->plan->script.options,
-                  failure->how.options, NULL);
+                  failure->how.attempt.options, NULL);
     g_autoptr(GString) command = g_string_new("oclgrind-kernel --data-races --uninitialized");
     GString *text = g_string_new(NULL);
 
@@ -125,7 +125,7 @@ char *readme_text(const Reproducer *reproducer, const char *no_simulation)
     g_autoptr(GRegex) gap = g_regex_new("\\$\\{(\\w+)\\}", 0, 0, NULL);
     g_autoptr(json_t) words = json_object();
 
-    set_line(words, "kind", kind_name(failure->kind));
+    set_line(words, "kind", kind_names[failure->kind]);
     set_line(words, "device", failure->device->name);
     set_line(words, "driver", failure->device->driver);
     set_line(words, "platform", failure->device->platform_version);

@@ -54,7 +54,7 @@ static bool read_request(Request *request, const Command *command, char **argv, 
         return false;
     if (!options->query.globs || !request->out || !*request->out)
         return fail(error, "clvet repro needs --case and --out; see clvet repro --help");
-    options->how.audit = request->audit;
+    options->how.setup.engine = request->audit ? &engine_oclgrind : &engine_plain;
     options->query.sweep = strstr(options->query.globs[0], "compiler=") != NULL;
     return folder_is_free(request->out, error);
 }
@@ -104,8 +104,7 @@ static void shrink(Search *search, Screen *screen)
     screen_print(screen, PLAIN, "  after %zu attempts in %.1f s%s\n", search_attempts(search),
                  (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC,
                  finished ? "" : "; a longer --shrink-time may get further");
-    for (size_t i = 0; i < json_array_size(best->outcome->findings); i++)
-        terminal_show_finding(screen, json_array_get(best->outcome->findings, i));
+    terminal_show_findings(screen, &best->verdict.report.outcome);
 }
 
 static bool write_folder(const Request *request, const Search *search, char **argv, Screen *screen,
@@ -143,7 +142,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         return EXIT_UNANSWERED;
     Screen screen = screen_open();
     g_autofree char *found =
-        g_strdup_printf("Found %s on %s in", kind_name(failure->kind), failure->device->name);
+        g_strdup_printf("Found %s on %s in", kind_names[failure->kind], failure->device->name);
     show_specimen(&screen, found, failure->original);
 
     g_autoptr(Search) search = search_new(failure, request.witness, (double)request.seconds);

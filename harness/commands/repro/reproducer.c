@@ -37,8 +37,8 @@ bool reproducer_supports(const Plan *plan, GError **error)
 char *reproducer_options(const Reproducer *reproducer, const Script *script)
 {
     const CaseOptions *how = &reproducer->failure->how;
-    const char *const parts[] = {script->options, how->options, "-cl-kernel-arg-info",
-                                 how->audit ? "-cl-opt-disable" : NULL};
+    const char *const parts[] = {script->options, how->attempt.options, "-cl-kernel-arg-info",
+                                 how->setup.engine->simulates ? "-cl-opt-disable" : NULL};
     GString *options = g_string_new(NULL);
 
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
@@ -120,8 +120,9 @@ static bool write_sources(const Reproducer *reproducer, Folder *folder, GError *
     g_autofree char *kernel = flat_source(plan->script.source);
     g_autofree char *reference =
         plan->reference.source ? flat_source(plan->reference.source) : NULL;
-    g_autofree char *ids = how->audit ? g_strdup(embedded("kernels", "ids.cl"))
-                                      : ids_prelude(how->order, reproducer->specimen->seed, NULL);
+    g_autofree char *ids = how->setup.engine->simulates
+                               ? g_strdup(embedded("kernels", "ids.cl"))
+                               : ids_prelude(how->attempt.shake, reproducer->specimen->seed, NULL);
 
     return folder_write(folder, "kernel.cl", kernel, error) &&
            (!reference || folder_write(folder, "reference.cl", reference, error)) &&
@@ -131,10 +132,10 @@ static bool write_sources(const Reproducer *reproducer, Folder *folder, GError *
 bool reproducer_write(const Reproducer *reproducer, const char *path, GError **error)
 {
     const Plan *plan = reproducer->specimen->plan;
-    g_autoptr(Outcome) trouble = outcome_new();
-    g_autoptr(GPtrArray) images = inputs_make(plan, 0, trouble);
+    g_auto(Outcome) trouble = {0};
+    g_autoptr(GPtrArray) images = inputs_make(plan, 0, &trouble);
     if (!images)
-        return fail(error, "%s", trouble->reason);
+        return fail(error, "%s", trouble.reason);
     g_autoptr(Export) checks = export_checks(plan, error);
     if (!checks)
         return false;

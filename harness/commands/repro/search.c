@@ -30,7 +30,7 @@ static bool witness_passes(const Search *search, const Specimen *specimen)
     workers_set_timeout(search->witness_workers, timeout);
     if (twin)
         failure_run(search->failure, search->witness_workers, twin);
-    return twin && twin->outcome->status == STATUS_PASS;
+    return twin && twin->verdict.status == STATUS_PASS;
 }
 
 Search *search_new(Failure *failure, const Suite *witness, double seconds)
@@ -103,9 +103,10 @@ static bool shows(const Search *search, Specimen *specimen)
 {
     const Failure *failure = search->failure;
     /* Beyond a few times the original's, a candidate is hanging, which is another failure. */
-    double seconds = failure->kind == KIND_TIMEOUT
-                         ? SUSPECTED_HANG
-                         : 1 + MIN(4 * failure->original->outcome->seconds, seconds_left(search));
+    double seconds =
+        failure->kind == KIND_TIMEOUT
+            ? SUSPECTED_HANG
+            : 1 + MIN(4 * failure->original->verdict.report.seconds, seconds_left(search));
 
     workers_set_timeout(failure->workers, failure_timeout(failure, specimen, MAX(seconds, 1)));
     failure_run(failure, failure->workers, specimen);
@@ -117,7 +118,8 @@ static bool shows(const Search *search, Specimen *specimen)
 static bool shows_reliably(const Search *search, Specimen *specimen)
 {
     Failure *failure = search->failure;
-    if (failure->how.audit || (failure->kind != KIND_MISMATCH && failure->kind != KIND_UNSTABLE))
+    if (failure->how.setup.engine->simulates ||
+        (failure->kind != KIND_MISMATCH && failure->kind != KIND_UNSTABLE))
         return shows(search, specimen);
     if (!specimen->inputs && !shows(search, specimen))
         return false;

@@ -128,14 +128,15 @@ static bool is_drawn(const Plan *plan)
 
 static bool is_cheap(const Search *search, const Specimen *specimen)
 {
-    return !search_failure(search)->how.audit && specimen->plan->cost <= CHEAP_COST;
+    return !search_failure(search)->how.setup.engine->simulates &&
+           specimen->plan->cost <= CHEAP_COST;
 }
 
 static bool try_draws(const Sizer *sizer, const Specimen *specimen, unsigned draws)
 {
     const Failure *failure = search_failure(sizer->search);
     /* Shuffled ids follow the seed, so each would need a build of its own. */
-    if (!is_drawn(specimen->plan) || failure->how.order == SHAKE_SEEDED)
+    if (!is_drawn(specimen->plan) || failure->how.attempt.shake == SHAKE_SEEDED)
         draws = 1;
     for (unsigned draw = 0; draw < draws; draw++) {
         uint64_t seed = (failure->original->seed + draw) & INT64_MAX;
@@ -247,7 +248,8 @@ static bool move_to_listed_case(Search *search)
     const Group *own = best->plan->group;
     const GPtrArray *groups = own->suite->groups;
 
-    if (specimen_elements(best) <= SMALL_ENOUGH || search_failure(search)->how.audit)
+    if (specimen_elements(best) <= SMALL_ENOUGH ||
+        search_failure(search)->how.setup.engine->simulates)
         return false;
     for (guint i = 0; i < groups->len && search_best(search) == best; i++) {
         const Group *group = groups->pdata[i];

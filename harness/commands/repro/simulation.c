@@ -99,13 +99,12 @@ static json_t *read_parameters(const Reproducer *reproducer, const char *kernel)
 {
     const Failure *failure = reproducer->failure;
     const Script *script = &reproducer->specimen->plan->script;
-    g_autofree char *options = g_strjoin(" ", script->options, failure->how.options, NULL);
+    g_autofree char *options = g_strjoin(" ", script->options, failure->how.attempt.options, NULL);
     g_autoptr(json_t) request =
         json_pack("{soso}", "signatures", json_text(script->source), "options", json_text(options));
     g_autoptr(Workers) workers = workers_new(&failure->settings);
-    Process *worker =
-        workers_get(workers, failure->how.audit ? FLAVOUR_AUDIT : FLAVOUR_NATIVE, NULL);
-    g_autoptr(json_t) reply = worker ? worker_ask(worker, request, "building", NULL) : NULL;
+    Process *worker = workers_get(workers, &failure->how.setup, NULL);
+    g_autoptr(json_t) reply = worker ? process_ask(worker, request, "building", NULL) : NULL;
     const json_t *kernels = json_object_get(reply, "kernels");
 
     for (size_t i = 0; i < json_array_size(kernels); i++) {

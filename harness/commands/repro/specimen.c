@@ -9,7 +9,7 @@ Specimen *specimen_new(const Group *group, const char *id, uint64_t seed, json_t
     if (!plan)
         return NULL;
     inputs_replace(plan, inputs);
-    Specimen specimen = {plan, seed, json_incref(inputs), NULL};
+    Specimen specimen = {plan, seed, json_incref(inputs), {0}};
     return g_memdup2(&specimen, sizeof specimen);
 }
 
@@ -19,7 +19,7 @@ void specimen_free(Specimen *specimen)
         return;
     plan_free(specimen->plan);
     json_decref(specimen->inputs);
-    outcome_free(specimen->outcome);
+    verdict_clear(&specimen->verdict);
     g_free(specimen);
 }
 

@@ -1,14 +1,14 @@
 /* A case with its exact input, and how large it is. */
 #pragma once
 
-#include "core/outcome.h"
 #include "plan/plan.h"
+#include "supervisor/verdict.h"
 
 typedef struct {
     Plan *plan; /* with `inputs` put in */
     uint64_t seed;
-    json_t *inputs;   /* as in Attempt; may be NULL */
-    Outcome *outcome; /* NULL until it has run */
+    json_t *inputs;  /* as in Attempt; may be NULL */
+    Verdict verdict; /* of its last run */
 } Specimen;
 
 /* NULL if the case does not plan for `device`. */

@@ -71,6 +71,7 @@ static void launch(const Run *run, const Step *step, cl_kernel kernel)
         sent.local[d] = d ? 1 : step->local[0] * step->local[1] * step->local[2];
         sent.global[d] = step->global[d] / step->local[d] * sent.local[d];
     }
+    sent.offset[0] *= is_flattened(run, step) ? sent.local[0] : 1;
     cl_int code = clEnqueueNDRangeKernel(run->queue, kernel, sent.dims, sent.offset, sent.global,
                                          sent.local[0] ? sent.local : NULL, 0, NULL, NULL);
     must(run, code, "clEnqueueNDRangeKernel");
