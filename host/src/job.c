@@ -166,6 +166,24 @@ static waits advance(clv_job *job, cl_event event)
     return job->in_order ? (waits){0, NULL} : (waits){1, &job->end};
 }
 
+/* Stands in for the work of a call that has none. Out of order, a marker would wait for all that is
+ * in the queue: by the standard if its wait list is empty, and on PoCL 3.1 whatever the list. A
+ * write to a buffer that nothing else names waits only for the list. */
+static cl_int enqueue_nothing(const clv_job *job, waits after, cl_event *event)
+{
+    static const char byte = 0;
+    if (job->in_order)
+        return clEnqueueMarkerWithWaitList(job->call->queue, after.count, after.list, event);
+    cl_int error = CL_SUCCESS;
+    cl_mem buffer = clCreateBuffer(job->context, CL_MEM_READ_WRITE, sizeof byte, NULL, &error);
+    if (error != CL_SUCCESS)
+        return error;
+    error = clEnqueueWriteBuffer(job->call->queue, buffer, CL_FALSE, 0, sizeof byte, &byte,
+                                 after.count, after.list, event);
+    clReleaseMemObject(buffer);
+    return error;
+}
+
 bool clv_job_submit(clv_job *job)
 {
     if (has_failed(job))
@@ -190,7 +208,7 @@ bool clv_job_submit(clv_job *job)
                                     job->read_back.bytes, job->read_back.destination, after.count,
                                     after.list, &event);
     else if (!job->first && (call->done || after.count > 0))
-        error = clEnqueueMarkerWithWaitList(call->queue, after.count, after.list, &event);
+        error = enqueue_nothing(job, after, &event);
     if (event)
         advance(job, event);
     return clv_driver_ok(job->report, error, "enqueueing the call's last command");

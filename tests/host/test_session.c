@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     LENGTH = 70001
@@ -182,14 +183,81 @@ static void an_in_order_call_waits_for_its_events(void **state)
     hold_one_call_and_run_another(*state, 0);
 }
 
-static void an_out_of_order_call_waits_for_its_events(void **state)
+static void require_out_of_order(const fixture *f)
 {
-    const fixture *f = *state;
     cl_command_queue_properties offered = 0;
     clGetDeviceInfo(f->device, CL_DEVICE_QUEUE_PROPERTIES, sizeof offered, &offered, NULL);
     if (!(offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         skip();
-    hold_one_call_and_run_another(f, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+static void an_out_of_order_call_waits_for_its_events(void **state)
+{
+    require_out_of_order(*state);
+    hold_one_call_and_run_another(*state, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+/* Polls, so that an event that waits for too much fails the test and does not hang it. */
+static void assert_ends(const clvet_call *call, clvet_status status)
+{
+    assert_int_equal(status, CLVET_OK);
+    assert_int_equal(clFlush(call->queue), CL_SUCCESS);
+    for (int ms = 0; ms < 30000 && !is_complete(*call->done); ms++)
+        usleep(1000);
+    assert_true(is_complete(*call->done));
+    cl_command_queue queue = NULL;
+    clGetEventInfo(*call->done, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL);
+    assert_ptr_equal(queue, call->queue);
+    clReleaseEvent(*call->done);
+}
+
+static void make_every_short_call(const clvet_call *call, const array *input, const array *output)
+{
+    const clvet_vector in = vector_of(input, 0), out = vector_of(output, 0);
+    const clvet_reduction sum = {CLVET_UINT, .input_count = 1, .component_count = 1};
+    const clvet_sort_options argsort = {.argsort = true}, all_zero = {.has_largest_key = true};
+    const clvet_tensor rows = {input->buffer, CLVET_UINT, 0, {2, 1}};
+    for (size_t n = 0; n <= 1; n++) {
+        const clvet_shape shape = {2, {2, n}};
+        const clvet_part part = {*call, n, {in}};
+        cl_uint total = 0;
+        assert_ends(call, clvet_sort(call, n, &in, NULL, NULL, NULL));
+        assert_ends(call, clvet_sort(call, n, &in, &out, &argsort, NULL));
+        assert_ends(call, clvet_sort_axis(call, &shape, 0, &rows, NULL, &all_zero, NULL));
+        assert_ends(call, clvet_sort_axis(call, &shape, 1, &rows, NULL, NULL, NULL));
+        assert_ends(call, clvet_scan(call, n, &in, &out, NULL, NULL));
+        assert_ends(call, clvet_reduce(call, &sum, n, &in, &out, NULL));
+        assert_ends(call, clvet_reduce_parts(&sum, 1, &part, &total, NULL));
+    }
+}
+
+static void an_out_of_order_call_waits_for_nothing_else(void **state)
+{
+    const fixture *f = *state;
+    require_out_of_order(f);
+    array input = array_new(f, CLVET_UINT, 4, SMALL), output = array_new(f, CLVET_UINT, 4, SMALL);
+    cl_event gate = clCreateUserEvent(f->context, NULL), past = clCreateUserEvent(f->context, NULL);
+    cl_event done = NULL;
+    clvet_call call = {
+        .session = f->session,
+        .queue = clCreateCommandQueue(f->context, f->device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+                                      NULL),
+        .wait_list = &past,
+        .done = &done,
+    };
+    assert_int_equal(clSetUserEventStatus(past, CL_COMPLETE), CL_SUCCESS);
+    assert_int_equal(clEnqueueMarkerWithWaitList(call.queue, 1, &gate, NULL), CL_SUCCESS);
+
+    for (call.wait_count = 0; call.wait_count <= 1; call.wait_count++)
+        make_every_short_call(&call, &input, &output);
+
+    assert_int_equal(clSetUserEventStatus(gate, CL_COMPLETE), CL_SUCCESS);
+    assert_int_equal(clFinish(call.queue), CL_SUCCESS);
+    clReleaseEvent(past);
+    clReleaseEvent(gate);
+    clReleaseCommandQueue(call.queue);
+    array_free(&output);
+    array_free(&input);
 }
 
 typedef struct worker {
@@ -260,6 +328,7 @@ int main(void)
         cmocka_unit_test(the_prelude_and_build_options_reach_the_compiler),
         cmocka_unit_test(an_in_order_call_waits_for_its_events),
         cmocka_unit_test(an_out_of_order_call_waits_for_its_events),
+        cmocka_unit_test(an_out_of_order_call_waits_for_nothing_else),
         cmocka_unit_test(threads_share_a_session_and_build_once),
         cmocka_unit_test(a_session_needs_a_context),
     };
