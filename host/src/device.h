@@ -10,6 +10,7 @@ typedef struct clv_device {
     size_t compute_units;
     size_t max_group_size; /* in one dimension */
     size_t local_bytes;
+    cl_ulong max_buffer_bytes;
     bool is_cpu;
     bool has_double;
     clvet_path best_path;

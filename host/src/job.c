@@ -88,8 +88,8 @@ cl_mem clv_job_scratch(clv_job *job, clv_slot slot, size_t bytes)
     /* Growing the slot now would release a buffer that earlier launches name. */
     assert(job->scratch_bytes[slot] == 0 || bytes <= job->scratch_bytes[slot]);
     job->scratch_bytes[slot] = clv_max(job->scratch_bytes[slot], bytes);
-    return clv_scratch_reserve(job->scratch, slot, bytes, job->context, &session->config,
-                               job->report);
+    return clv_scratch_reserve(job->scratch, slot, bytes, job->context, job->device,
+                               &session->config, job->report);
 }
 
 size_t clv_job_group_size(clv_job *job, const clv_program *program, size_t local_bytes_per_item)

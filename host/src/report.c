@@ -22,13 +22,23 @@ void clv_report_failure(clvet_report *report, clvet_status status, const char *f
     va_end(arguments);
 }
 
+void clv_report_no_host_memory(clvet_report *report)
+{
+    if (report->status == CLVET_OK)
+        report->cl_error = CL_OUT_OF_HOST_MEMORY;
+    clv_report_failure(report, CLVET_OUT_OF_MEMORY, "out of host memory");
+}
+
+bool clv_is_lack_of_memory(cl_int code)
+{
+    return code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY;
+}
+
 static clvet_status status_of(cl_int code)
 {
-    switch (code) {
-    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
-    case CL_OUT_OF_HOST_MEMORY:
-    case CL_INVALID_BUFFER_SIZE:
+    if (clv_is_lack_of_memory(code))
         return CLVET_OUT_OF_MEMORY;
+    switch (code) {
     case CL_INVALID_COMMAND_QUEUE:
     case CL_INVALID_CONTEXT:
     case CL_INVALID_EVENT_WAIT_LIST:

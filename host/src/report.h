@@ -15,11 +15,15 @@ clvet_report *clv_report_begin(clvet_report *report, clvet_report *spare);
 
 void clv_report_failure(clvet_report *report, clvet_status status, const char *format, ...)
     CLV_PRINTF(3);
+void clv_report_no_host_memory(clvet_report *report);
 
 /* Records a failure and is false, so that a check can end in `return CLV_FAIL(...)`. */
 #define CLV_FAIL(report, ...) (clv_report_failure(report, __VA_ARGS__), false)
 #define CLV_REFUSE(report, ...) CLV_FAIL(report, CLVET_BAD_ARGUMENT, __VA_ARGS__)
-#define CLV_NO_HOST_MEMORY(report) CLV_FAIL(report, CLVET_OUT_OF_MEMORY, "out of host memory")
+#define CLV_NO_HOST_MEMORY(report) (clv_report_no_host_memory(report), false)
+
+/* CL_OUT_OF_RESOURCES is not: drivers also answer it once a kernel has faulted. */
+bool clv_is_lack_of_memory(cl_int code);
 
 /* True for CL_SUCCESS. Otherwise records that the driver refused what the format describes. */
 bool clv_driver_ok(clvet_report *report, cl_int code, const char *format, ...) CLV_PRINTF(3);

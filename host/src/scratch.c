@@ -105,8 +105,28 @@ clv_scratch *clv_scratch_take(clv_scratch_pool *pool, cl_device_id device, cl_co
     return scratch;
 }
 
+/* The size is held against the device's limit only once it is refused, as some drivers grant
+ * more than they state. The context was checked, so no code here means a bad argument. */
+static void report_refusal(clvet_report *report, const clv_device *device, size_t bytes,
+                           cl_int error)
+{
+    if (error == CL_SUCCESS) /* the caller's allocator gave neither a buffer nor a code */
+        error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    report->cl_error = error;
+    if (clv_is_lack_of_memory(error) ||
+        (error == CL_INVALID_BUFFER_SIZE && bytes > device->max_buffer_bytes))
+        clv_report_failure(report, CLVET_OUT_OF_MEMORY,
+                           "cannot allocate %zu bytes of scratch memory: %s (%d)", bytes,
+                           clvet_cl_error_name(error), error);
+    else
+        clv_report_failure(report, CLVET_OPENCL_ERROR,
+                           "creating a scratch buffer of %zu bytes failed with %s (%d)", bytes,
+                           clvet_cl_error_name(error), error);
+}
+
 cl_mem clv_scratch_reserve(clv_scratch *scratch, clv_slot slot, size_t bytes, cl_context context,
-                           const clvet_config *config, clvet_report *report)
+                           const clv_device *device, const clvet_config *config,
+                           clvet_report *report)
 {
     if (scratch->bytes[slot] >= bytes)
         return scratch->buffers[slot];
@@ -119,12 +139,8 @@ cl_mem clv_scratch_reserve(clv_scratch *scratch, clv_slot slot, size_t bytes, cl
                         : clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, NULL, &error);
     scratch->buffers[slot] = buffer;
     scratch->bytes[slot] = buffer ? bytes : 0;
-    if (!buffer) {
-        report->cl_error = error;
-        clv_report_failure(report, CLVET_OUT_OF_MEMORY,
-                           "cannot allocate %zu bytes of scratch memory: %s (%d)", bytes,
-                           clvet_cl_error_name(error), error);
-    }
+    if (!buffer)
+        report_refusal(report, device, bytes, error);
     return buffer;
 }
 

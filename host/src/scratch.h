@@ -2,7 +2,7 @@
 #ifndef CLVET_HOST_SCRATCH_H
 #define CLVET_HOST_SCRATCH_H
 
-#include <clvet/clvet.h>
+#include "device.h"
 
 #include <pthread.h>
 
@@ -37,7 +37,8 @@ clv_scratch *clv_scratch_take(clv_scratch_pool *pool, cl_device_id device, cl_co
 
 /* Returns the slot's buffer, replaced first if it is too small. Its contents are undefined. */
 cl_mem clv_scratch_reserve(clv_scratch *scratch, clv_slot slot, size_t bytes, cl_context context,
-                           const clvet_config *config, clvet_report *report);
+                           const clv_device *device, const clvet_config *config,
+                           clvet_report *report);
 
 /* Returns the set to the pool. `last_use` is NULL if no work was enqueued on it. */
 void clv_scratch_keep(clv_scratch_pool *pool, clv_scratch *scratch, cl_command_queue queue,

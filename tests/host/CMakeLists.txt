@@ -7,14 +7,15 @@ target_compile_definitions(host_test_support PUBLIC _GNU_SOURCE)
 target_link_libraries(host_test_support PUBLIC clvet::clvet PkgConfig::CMOCKA Threads::Threads m)
 
 # These run on the device that CLVET_DEVICE names, or else on the first one.
-foreach(name arguments reduce scan session sort)
+foreach(name arguments driver reduce scan session sort)
   add_executable(host_test_${name} test_${name}.c)
   target_link_libraries(host_test_${name} PRIVATE host_test_support)
   add_test(NAME host.${name} COMMAND host_test_${name})
   set_tests_properties(host.${name} PROPERTIES LABELS run TIMEOUT 600)
 endforeach()
+target_link_libraries(host_test_driver PRIVATE ${CMAKE_DL_LIBS})
 # As under clvet run, PoCL then compiles each kernel once, and not for every group size.
-set_tests_properties(host.reduce host.scan host.sort PROPERTIES
+set_tests_properties(host.driver host.reduce host.scan host.sort PROPERTIES
   ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
 
 add_executable(host_test_layout test_layout.c ../../host/src/layout.c)

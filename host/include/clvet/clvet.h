@@ -39,9 +39,9 @@ enum {
 typedef enum clvet_status {
     CLVET_OK,
     CLVET_BAD_ARGUMENT,
-    CLVET_UNSUPPORTED, /* the device lacks the type, or cannot run the forced path or algorithm */
-    CLVET_OUT_OF_MEMORY,
-    CLVET_BUILD_FAILED, /* the message holds the start of the build log */
+    CLVET_UNSUPPORTED,   /* the device lacks the type, or cannot run the forced path or algorithm */
+    CLVET_OUT_OF_MEMORY, /* memory ran out, or a buffer would pass the device's limit */
+    CLVET_BUILD_FAILED,  /* the message holds the start of the build log */
     CLVET_OPENCL_ERROR,
 } clvet_status;
 
@@ -78,7 +78,8 @@ typedef struct clvet_config {
     const char *prelude;       /* OpenCL C put before the sources of the portable and CPU paths */
     /* Called with true before each program is built, and with false after. */
     void (*on_build)(void *user, bool building);
-    /* Replaces clCreateBuffer for scratch memory. The session releases what this returns. */
+    /* Replaces clCreateBuffer for scratch memory. The session releases what this returns.
+     * To say that there is no room, return NULL and CL_MEM_OBJECT_ALLOCATION_FAILURE. */
     cl_mem (*allocate)(void *user, cl_context context, size_t bytes, cl_int *error);
     void *user;
 } clvet_config;
