@@ -68,6 +68,19 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     return real(device, param_name, param_value_size, param_value, param_value_size_ret);
 }
 
+/* On NVIDIA's driver 580, a fill that reaches past 2 GiB loses the context. Any buffer may be a
+ * sub-buffer that lies that far into its parent, so here no fill works. */
+cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void *fill_pattern,
+                           size_t pattern_size, size_t offset, size_t size,
+                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event)
+{
+    (void)command_queue, (void)buffer, (void)fill_pattern, (void)pattern_size, (void)offset,
+        (void)size;
+    (void)num_events_in_wait_list, (void)event_wait_list, (void)event;
+    return LOST_CONTEXT;
+}
+
 /* Scans in a new session, which has yet to ask about the device and has no scratch memory. */
 static clvet_status scan_under(const fixture *f, struct mock faults, const clvet_config *config,
                                clvet_type type, clvet_path path, clvet_report *report)
@@ -177,6 +190,32 @@ static void a_failed_query_is_no_lack_of_support(void **state)
     assert_int_equal(report.cl_error, CL_INVALID_PLATFORM);
 }
 
+static void no_call_needs_a_fill(void **state)
+{
+    const fixture *f = *state;
+    array input = array_new(f, CLVET_UINT, LENGTH, SMALL);
+    array output = array_new(f, CLVET_UINT, LENGTH, SMALL);
+    const clvet_vector in = vector_of(&input, 0), out = vector_of(&output, 0);
+    const clvet_sort_options argsort = {.stable = true, .argsort = true};
+    const clvet_scan_options exclusive = {.exclusive = true};
+    const clvet_reduction sum = {CLVET_UINT, .input_count = 1, .component_count = 1};
+    const size_t lengths[] = {0, 1, LENGTH};
+    for (size_t path = 0; path < f->path_count; path++) {
+        for (size_t i = 0; i < COUNT(lengths); i++) {
+            const clvet_call call = call_on(f, f->paths[path]);
+            const clvet_part part = {call, lengths[i], {in}};
+            clvet_report report;
+            cl_uint total = 0;
+            assert_ok(clvet_sort(&call, lengths[i], &in, &out, &argsort, &report), &report);
+            assert_ok(clvet_scan(&call, lengths[i], &in, &out, &exclusive, &report), &report);
+            assert_ok(clvet_reduce(&call, &sum, lengths[i], &in, &out, &report), &report);
+            assert_ok(clvet_reduce_parts(&sum, 1, &part, &total, &report), &report);
+        }
+    }
+    array_free(&output);
+    array_free(&input);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +223,7 @@ int main(void)
         cmocka_unit_test(a_driver_may_grant_more_than_it_states),
         cmocka_unit_test(an_allocator_that_gives_no_code_is_out_of_memory),
         cmocka_unit_test(a_failed_query_is_no_lack_of_support),
+        cmocka_unit_test(no_call_needs_a_fill),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close) != 0;
 }
