@@ -26,6 +26,7 @@ _FORMATS = {
 
 _REPORT_EPILOG = """\
 With no output option, prints a summary. A FILE of - is standard output.
+An existing FILE is replaced only if it is empty or a clvet report.
 
 exit status:
   0  qualified
@@ -53,8 +54,9 @@ class _CommandError(Exception):
 
 
 def main(argv: list[str]) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
     arguments = _parse(argv)
     command: Callable[[argparse.Namespace], Answer] = arguments.run
     try:

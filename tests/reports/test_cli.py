@@ -9,11 +9,29 @@ from pathlib import Path
 import pytest
 
 import clvet_reports
-from builder import encode, passes, section
+from builder import bench, encode, passes, section, showcase
 from clvet_reports import markdown
 
 RESULTS = encode(section(passes(2)))
 FORMATS = ["html", "junit", "sarif", "markdown"]
+
+# How the reports of clvet 0.1.0 begin.
+RELEASED = {
+    "html": (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; '
+        "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+        "<title>Not qualified \N{MIDDLE DOT} clvet</title>\n<style>\n"
+    ),
+    "junit": '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="clvet" tests="2" ',
+    "sarif": (
+        '{"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/'
+        'sarif-schema-2.1.0.json", "version": "2.1.0", '
+        '"runs": [{"tool": {"driver": {"name": "clvet", "rules": []'
+    ),
+    "markdown": "## clvet: Incomplete\n\nNo failure was recorded",
+}
 
 
 def process(*arguments, python_options=(), **options):
@@ -101,6 +119,63 @@ def test_other_results_are_never_overwritten(clvet, name, content):
     assert Path(name).read_bytes() == content
 
 
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize(
+    "content",
+    [
+        "kernel void sort(global int *keys) {}\n",
+        "suite: clvet\n",
+        "\0\0\0",
+        "## clvet: notes\n",
+        "Paste this:\n## clvet: Qualified\n",
+        *(start.replace("clvet", "other") for start in RELEASED.values()),
+    ],
+)
+def test_a_file_that_is_no_report_is_never_overwritten(clvet, name, content):
+    Path("mine").write_text(content, encoding="utf-8")
+    os.symlink("mine", "link")
+    others = [f"--{other}={other}" for other in FORMATS if other != name]
+    for output in ("mine", "link"):
+        status, out, err = clvet("report", RESULTS, *others, f"--{name}={output}")
+        assert (status, out) == (2, "")
+        assert f"--{name} {output} would overwrite a file that is not a clvet report" in err
+    assert Path("mine").read_text(encoding="utf-8") == content
+    assert not any(map(os.path.exists, FORMATS))
+
+
+@pytest.mark.parametrize("content", ["", *RELEASED.values()], ids=["empty", *RELEASED])
+def test_an_empty_file_or_a_released_report_is_overwritten(clvet, content):
+    Path("old").write_text(content, encoding="utf-8")
+    assert clvet("report", RESULTS, "--markdown=old").status == 0
+    assert Path("old").read_text().startswith("## clvet: Qualified")
+
+
+@pytest.mark.parametrize(
+    "records",
+    [showcase(), section(passes(1)), section([]), section([bench()], command="bench")],
+    ids=["not qualified", "qualified", "incomplete", "measured"],
+)
+def test_each_format_overwrites_another(clvet, records):
+    for name in [*FORMATS, "html"]:
+        assert "overwrite" not in clvet("report", records, f"--{name}=out").err
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_stream_that_leads_to_a_log_is_added_to(save, stream):
+    Path("log").write_text("earlier\n")
+    with open("log", "a") as log:
+        done = process("report", save(RESULTS), f"--markdown=/dev/{stream}", **{stream: log})
+    assert done.returncode == 0
+    assert Path("log").read_text().startswith("earlier\n## clvet: Qualified")
+
+
+def test_a_report_goes_into_a_named_pipe(clvet):
+    os.mkfifo("pipe")
+    with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+        assert clvet("report", RESULTS, "--markdown=pipe").status == 0
+        assert pipe.read().startswith("## clvet: Qualified")
+
+
 def test_two_formats_cannot_share_a_file(clvet):
     status, _, err = clvet("report", RESULTS, "--junit=out", "--sarif=./out")
     assert (status, err) == (2, "clvet report: --junit and --sarif both name out\n")
@@ -108,7 +183,7 @@ def test_two_formats_cannot_share_a_file(clvet):
 
 
 def test_a_report_is_replaced_through_its_link_and_keeps_its_mode(clvet):
-    Path("old").write_text("old")
+    Path("old").write_text(RELEASED["markdown"])
     Path("old").chmod(0o640)
     os.symlink("old", "latest")
     assert clvet("report", RESULTS, "--markdown=latest").status == 0
@@ -122,11 +197,11 @@ def test_a_full_disk_leaves_the_old_report_and_no_litter(clvet, monkeypatch):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     monkeypatch.setattr(markdown, "write", fill_disk)
-    Path("old").write_text("old")
+    Path("old").write_text(RELEASED["markdown"])
     status, _, err = clvet("report", RESULTS, "--markdown=old")
     assert status == 2
     assert "cannot write old: No space left on device" in err
-    assert Path("old").read_text() == "old"
+    assert Path("old").read_text() == RELEASED["markdown"]
     assert sorted(os.listdir()) == ["1.jsonl", "old"]
 
 
