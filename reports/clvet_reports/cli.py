@@ -1,15 +1,13 @@
 """The command lines of `clvet report` and `clvet compare`."""
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TextIO
+from typing import NoReturn, TextIO
 
-from . import compare_text, output, terminal
+from . import compare_text, output, streams, terminal
 from .compare import REGRESSIONS, Change, compare
 from .merge import Results, load
 from .report import Report
@@ -53,39 +51,47 @@ class _CommandError(Exception):
     """The command cannot do what it was asked; each argument is a message."""
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        streams.tell(f"{self.format_usage()}{self.prog}: error: {message}\n")
+        sys.exit(Answer.UNANSWERED)
+
+
 def main(argv: list[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8")
-    arguments = _parse(argv)
-    command: Callable[[argparse.Namespace], Answer] = arguments.run
+    streams.prepare()
     try:
-        answer = command(arguments)
-        sys.stdout.flush()
-        return answer
+        return _run(argv)
     except _CommandError as error:
         for message in error.args:
-            print(f"clvet {argv[0]}: {one_line(message)}", file=sys.stderr)
+            streams.tell(f"clvet {argv[0]}: {one_line(message)}\n")
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
-            print(f"clvet {argv[0]}: cannot print: {error.strerror}", file=sys.stderr)
-        # Python would otherwise try the write again on exit, and print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            streams.tell(f"clvet {argv[0]}: cannot print: {error.strerror}\n")
+        streams.abandon(sys.stdout)
     except KeyboardInterrupt:
         return 130
     return Answer.UNANSWERED
 
 
+def _run(argv: list[str]) -> Answer:
+    try:
+        arguments = _parse(argv)
+        command: Callable[[argparse.Namespace], Answer] = arguments.run
+        return command(arguments)
+    finally:
+        sys.stdout.flush()  # Also after --help, which leaves by an exception.
+
+
 def _parse(argv: list[str]) -> argparse.Namespace:
     parsers = {"report": _report_parser, "compare": _compare_parser}
-    top = argparse.ArgumentParser(prog="clvet")
+    top = _Parser(prog="clvet")
     top.add_argument("command", choices=parsers)
     # Not subparsers: those cannot take files on both sides of an option.
     return parsers[top.parse_args(argv[:1]).command]().parse_intermixed_args(argv[1:])
 
 
 def _parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser:
-    return argparse.ArgumentParser(
+    return _Parser(
         prog=f"clvet {name}",
         description=description,
         epilog=epilog,
@@ -131,7 +137,7 @@ def _report(arguments: argparse.Namespace) -> Answer:
         terminal.write(report, sys.stdout)
         return report.verdict.answer
     failures = [_write(report, name, path) for name, path in outputs.items()]
-    terminal.write_verdict(report.verdict, sys.stderr)
+    streams.tell(terminal.verdict_text(report.verdict))
     if any(failures):
         raise _CommandError(*filter(None, failures))
     return report.verdict.answer

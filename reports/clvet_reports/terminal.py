@@ -15,14 +15,13 @@ _MOST_CAUSES = 10
 _MOST_LINES = 12
 
 
-def write_verdict(verdict: Verdict, out: TextIO) -> None:
-    print(f"{verdict.title}. {verdict.summary}", file=out)
-    for gap in verdict.gaps:
-        print(f"  ! {gap}", file=out)
+def verdict_text(verdict: Verdict) -> str:
+    gaps = "".join(f"  ! {gap}\n" for gap in verdict.gaps)
+    return f"{verdict.title}. {verdict.summary}\n{gaps}"
 
 
 def write(report: Report, out: TextIO) -> None:
-    write_verdict(report.verdict, out)
+    out.write(verdict_text(report.verdict))
     for block in _blocks(report):
         if block:
             print("", *block, sep="\n", file=out)

@@ -85,6 +85,49 @@ def test_output_that_cannot_be_printed_is_no_pass(save):
     assert done.stderr == "clvet report: cannot print: No space left on device\n"
 
 
+def closing(*descriptors):
+    return {"preexec_fn": lambda: [os.close(it) for it in descriptors]}
+
+
+@pytest.mark.parametrize("closed", [[1], [0, 1], [1, 2], [0, 1, 2]], ids=str)
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["report", "1.jsonl"],
+        ["report", "1.jsonl", "--junit=-"],
+        ["report", "1.jsonl", "--junit=/dev/stdout"],
+        ["report", "--help"],
+        ["compare", "1.jsonl", "1.jsonl"],
+    ],
+    ids=" ".join,
+)
+def test_printing_to_a_closed_stdout_exits_2(save, closed, arguments):
+    save(RESULTS)
+    done = process(*arguments, **closing(*closed))
+    assert done.returncode == 2
+    assert 2 in closed or done.stderr.endswith(": cannot print: Bad file descriptor\n")
+
+
+@pytest.mark.parametrize("closed", [[1], [2], [1, 2], [0, 1, 2]], ids=str)
+def test_files_are_written_whole_whatever_is_closed(save, render, closed):
+    results = save(RESULTS)
+    done = process("report", results, *(f"--{it}={it}" for it in FORMATS), **closing(*closed))
+    assert (done.returncode, done.stdout) == (0, "")
+    for name in FORMATS:
+        assert Path(name).read_text(encoding="utf-8") == render(name, results)
+
+
+def test_messages_without_a_stderr_go_nowhere(save, render):
+    results = save(RESULTS)
+    with open("/dev/full", "w") as full:
+        for options in (closing(2), {"stderr": full}):
+            done = process("report", results, "--junit=-", **options)
+            assert (done.returncode, done.stdout) == (0, render("junit", results))
+            for arguments in (["absent"], ["--pdf"], [results, "--junit=/dev/stderr"]):
+                done = process("report", *arguments, **options)
+                assert (done.returncode, done.stdout) == (2, "")
+
+
 def test_without_jinja_only_the_page_is_lost(save):
     done = process("report", save(RESULTS), "--html=h", "--junit=j", python_options=["-S"])
     assert done.returncode == 2
