@@ -53,7 +53,7 @@ class _CommandError(Exception):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        streams.tell(f"{self.format_usage()}{self.prog}: error: {message}\n")
+        streams.tell(f"{self.format_usage()}{self.prog}: error: {one_line(message)}\n")
         sys.exit(Answer.UNANSWERED)
 
 

@@ -184,6 +184,7 @@ def everywhere(text):
         "device_info": {**dict.fromkeys(facts, text), "limits": {text: text}},
         "sources": {text: text},
         "settings": {text: text},
+        "environment": {text: text},
     }
     return [
         *section(cases, command=text, end={"stopped": text}, **header),

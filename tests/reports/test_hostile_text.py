@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from cmarkgfm import github_flavored_markdown_to_html
 
-from builder import case, everywhere, passes, section
+from builder import case, encode, everywhere, passes, section
 
 MARKUP = [
     "</script><script>alert(1)</script><!--",
@@ -106,6 +106,26 @@ def test_control_characters_are_spelt_out(clvet, options):
     _, out, err = clvet("report", everywhere(CONTROLS), *options)
     assert SPELT_OUT in out
     assert is_harmless(out + err)
+
+
+@pytest.mark.parametrize("code", [0, 7, 0x0B, 0x0C, 0x0D, 0x1B, 0x1F, 0x7F, 0x80, 0x85, 0x9B, 0x9F])
+def test_no_control_character_gets_through_alone(clvet, code):
+    text = f"a{chr(code)}b"
+    whole = everywhere(text)
+    bad = [[case("a", text)], [case("a", seconds=text)], [case("a", findings={text: text})], [text]]
+    damaged = [encode(section([], end=None) + records) for records in bad]
+    formats = ([], ["--markdown=-"], ["--junit=-"], ["--sarif=-"], ["--html=-"])
+    outcomes = [clvet("report", whole, *damaged, *options) for options in formats]
+    outcomes += [clvet("compare", everywhere("plain"), whole), clvet("compare", whole, whole)]
+    outcomes += [clvet("compare", whole, it) for it in damaged]
+    outcomes.append(clvet("report", [{"type": "run", "format": text}]))
+    assert all(is_harmless(it.out + it.err) for it in outcomes)
+
+
+def test_control_characters_in_a_usage_error(clvet, capsys):
+    with pytest.raises(SystemExit):
+        clvet("compare", "old", "new", "\x1b[2J\x7f\x9b")
+    assert capsys.readouterr().err.endswith("arguments: \\x1b[2J\\x7f\\x9b\n")
 
 
 def test_control_characters_in_a_comparison(clvet):
