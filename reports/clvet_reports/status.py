@@ -6,17 +6,17 @@ from enum import Enum
 
 
 class Status(str, Enum):
-    """Listed from the worst to the mildest."""
+    """Listed from the worst to the best, as the clvet program ranks them."""
 
     CRASH = "crash"
     TIMEOUT = "timeout"
-    FAIL = "fail"
     FLAKY = "flaky"
+    FAIL = "fail"
     XPASS = "xpass"
     ERROR = "error"
     XFAIL = "xfail"
-    PASS = "pass"
     SKIP = "skip"
+    PASS = "pass"
 
     __str__ = str.__str__
 

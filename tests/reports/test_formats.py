@@ -1,6 +1,7 @@
 """JUnit XML, SARIF, Markdown and the terminal summary."""
 
 import json
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -174,7 +175,7 @@ def test_terminal_summary(clvet):
     assert clvet("report", section(cases)).out.splitlines() == [
         "Not qualified. 2 of 4 cases failed, on Test GPU.",
         "",
-        "Test GPU: 2 fail, 1 pass, 1 skip",
+        "Test GPU: 2 fail, 1 skip, 1 pass",
         "",
         "Data race at kernels/scan.cl:21 and kernels/scan.cl:17: 2 cases on Test GPU",
         "  read-write race on local memory",
@@ -187,3 +188,9 @@ def test_terminal_summary(clvet):
         "",
         "Skipped 1 on Test GPU: needs cl_khr_fp64",
     ]
+
+
+def test_a_square_that_partly_passed_differs_from_a_skipped_one(render):
+    cases = [case("a/b/n=1,pattern=p,t=x"), case("a/b/n=1,pattern=p,t=y", "skip")]
+    page = render("html", section([*cases, case("a/b/n=2,pattern=p,t=x", "skip")]))
+    assert re.findall(r'class="([^"]*)" data-show data-cell', page) == ["skip some", "skip"]

@@ -65,6 +65,13 @@ def test_a_second_try_does_not_hide_a_failure(clvet):
         assert "1 result doubled" in out
 
 
+def test_of_two_tries_the_worse_counts_as_the_program_ranks_them(clvet):
+    order = ["pass", "skip", "xfail", "error", "xpass", "fail", "flaky", "timeout", "crash"]
+    for pair in itertools.pairwise(order):
+        for files in itertools.permutations(section([case("a/b", it)]) for it in pair):
+            assert run_lines(clvet("report", *files)) == [f"Test GPU: 1 {pair[1]}"]
+
+
 def test_a_second_try_does_not_hide_a_survivor(clvet):
     tries = [section([mutant(1, status)], command="mutate") for status in ("killed", "survived")]
     for files in itertools.permutations(tries):

@@ -60,7 +60,7 @@ def with_third_line(line):
         ({"type": "case", "status": "pass"}, "`id` is missing"),
         ({"type": "case", "id": "a/b"}, "`status` is missing"),
         (case(7), "`id` must be a string, not 7"),
-        (case("a/b", "passed"), "`status` must be one of crash, timeout, fail,"),
+        (case("a/b", "passed"), "`status` must be one of crash, timeout, flaky,"),
         (case("a/b", seconds=float("nan")), "`seconds` must be a number, 0 or more, not NaN"),
         (case("a/b", seconds=True), "`seconds` must be a number, 0 or more, not true"),
         (case("a/b", findings="none"), '`findings` must be a list of objects, not "none"'),
