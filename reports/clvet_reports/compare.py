@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
+from .environment import agree
 from .merge import Results, Run
 from .records import Case, Timing
 from .status import FAILING, Status
@@ -116,6 +117,7 @@ def _most_in_common(run: Run, candidates: list[Run]) -> Run:
         key=lambda other: (
             len(run.cases.keys() & other.cases.keys()),
             run.header.settings == other.header.settings,
+            agree(run.environment, other.environment),
         ),
     )
 

@@ -5,6 +5,7 @@ from textwrap import indent
 from typing import TextIO
 
 from .compare import Change, Comparison, Difference, Pair, noise
+from .environment import agree, shown
 from .merge import Run
 from .mutation import scores
 from .text import listing, significant
@@ -56,15 +57,23 @@ def _circumstances(old: Run, new: Run) -> Iterator[str]:
         before, after = getattr(old.header, name), getattr(new.header, name)
         if before != after:
             yield f"{'clvet' if name == 'version' else name}: {before or '?'} -> {after or '?'}"
-    for name in sorted(old.header.settings.keys() | new.header.settings.keys()):
-        before, after = (run.header.settings.get(name, "unset") for run in (old, new))
-        if before != after:
-            yield f"{name}: {before} -> {after}"
+    yield from _changed(old.header.settings, new.header.settings)
+    if not agree(old.environment, new.environment):
+        lines = _changed(shown(old.environment), shown(new.environment))
+        unknown = "OLD" if old.environment is None else "NEW" if new.environment is None else ""
+        caveat = f" (not recorded in {unknown})" if unknown else ""
+        yield from (f"environment {line}{caveat}" for line in lines)
     if edited := new.edited_since(old):
         yield f"sources changed: {listing(edited)}"
     earlier = {score.name: score for score in scores([old])}
     for score in scores([new]):
         yield f"mutation score of {score.name}: {earlier.get(score.name, 'none')} -> {score}"
+
+
+def _changed(old: dict[str, str], new: dict[str, str]) -> Iterator[str]:
+    for name in sorted(old.keys() | new.keys()):
+        if old.get(name) != new.get(name):
+            yield f"{name}: {old.get(name, 'unset')} -> {new.get(name, 'unset')}"
 
 
 def _smallest_first(difference: Difference) -> tuple[int, str]:

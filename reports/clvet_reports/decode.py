@@ -25,6 +25,7 @@ def header(fields: Fields) -> Header:
     index, shards = shard.integer("index", least=1) or 1, shard.integer("count", least=1) or 1
     if index > shards:
         shard.reject("index", f"at most `shard.count`, {shards}")
+    has_environment = fields.values.get("environment") is not None
     return Header(
         command=fields.word("command") or "run",
         version=fields.shown("version"),
@@ -40,6 +41,7 @@ def header(fields: Fields) -> Header:
         sections=fields.integer("sections", least=1) or 1,
         sources=fields.table("sources"),
         settings=fields.table("settings"),
+        environment=fields.table("environment") if has_environment else None,
         shard=index,
         shards=shards,
         digest=selection.line("digest"),

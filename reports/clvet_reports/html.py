@@ -9,6 +9,7 @@ from markupsafe import Markup
 from . import plots, text
 from .case_index import case_index
 from .causes import MOST_CAUSES
+from .environment import shown
 from .heatmap import heat_map
 from .merge import Run
 from .mutation import edit, percent
@@ -74,6 +75,7 @@ def _environment() -> jinja2.Environment:
         significant=text.significant,
         grouped="{:,}".format,
         percent=percent,
+        shown=shown,
         tone=_tone,
     )
     return environment

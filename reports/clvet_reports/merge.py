@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from . import reader, shards
+from .environment import Environment, agree, common, shown
 from .records import Case, Header, Mutant, Section
 from .status import RANK, Tally
 
@@ -31,6 +32,10 @@ class Run:
     @property
     def header(self) -> Header:
         return self.sections[0].header
+
+    @property
+    def environment(self) -> Environment:
+        return common(section.header.environment for section in self.sections)
 
     @property
     def sources(self) -> dict[str, str]:
@@ -101,6 +106,7 @@ def _continues(run: Run, other: Run) -> bool:
     ours, theirs = shards.identity(run.header), shards.identity(other.header)
     return (
         all(ours[name] == theirs[name] for name in ours.keys() - _VARIES_BY_SUITE)
+        and agree(run.environment, other.environment)
         and run.twin == other.twin
         and not run.edited_since(other)
         and run.cases.keys().isdisjoint(other.cases.keys())
@@ -117,6 +123,10 @@ def _absorb(host: Run, run: Run) -> None:
     host.mutants.update(run.mutants)
 
 
+def _assignments(table: dict[str, str]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in table.items())
+
+
 def _label(runs: list[Run]) -> None:
     details: list[Callable[[Run], str]] = [
         lambda run: run.header.driver,
@@ -124,7 +134,8 @@ def _label(runs: list[Run]) -> None:
         lambda run: "" if run.twin is None else f"device {run.twin}",
         lambda run: run.header.tier,
         lambda run: run.header.seed and f"seed {run.header.seed}",
-        lambda run: ", ".join(f"{name}={value}" for name, value in run.header.settings.items()),
+        lambda run: _assignments(run.header.settings),
+        lambda run: _assignments(shown(run.environment)),
         lambda run: run.sections[0].file,
         lambda run: f"run {runs.index(run) + 1}",
     ]

@@ -5,6 +5,7 @@ Text in a record is printable, and is empty where the file leaves an optional fi
 
 from dataclasses import dataclass, field
 
+from .environment import Environment
 from .ids import as_integer
 from .status import Status
 
@@ -114,6 +115,7 @@ class Header:
     sections: int
     sources: dict[str, str]
     settings: dict[str, str]
+    environment: Environment
     shard: int
     shards: int
     digest: str

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from .environment import Environment, agree, common
 from .records import Header, Section
 from .text import count, listing
 
@@ -18,6 +19,10 @@ class ShardSet:
     @property
     def header(self) -> Header:
         return self.sections[0].header
+
+    @property
+    def environment(self) -> Environment:
+        return common(section.header.environment for section in self.sections)
 
     @property
     def indexes(self) -> set[int]:
@@ -34,11 +39,12 @@ def group(sections: Iterable[Section]) -> list[ShardSet]:
     alike: dict[object, list[Section]] = defaultdict(list)
     for section in sections:
         alike[tuple(identity(section.header).values())].append(section)
-    return [shard_set for members in alike.values() for shard_set in _split_twins(members)]
+    parts = (part for members in alike.values() for part in _split_environments(members))
+    return [shard_set for part in parts for shard_set in _split_twins(part)]
 
 
 def identity(header: Header) -> dict[str, object]:
-    """What the shards of one run agree on."""
+    """What the shards of one run have in common, besides environments that `agree`."""
     return {
         "command": header.command,
         "device": header.device,
@@ -52,6 +58,23 @@ def identity(header: Header) -> dict[str, object]:
         "selection": header.digest,
         "shard count": header.shards,
     }
+
+
+def _split_environments(sections: list[Section]) -> list[list[Section]]:
+    """A section that records no environment joins one that it agrees with, and only one."""
+    recorded: dict[tuple[tuple[str, str], ...], list[Section]] = defaultdict(list)
+    for section in sections:
+        if section.header.environment is not None:
+            recorded[tuple(sorted(section.header.environment.items()))].append(section)
+    # Sorted, so that the choice does not depend on the order of the files.
+    hosts = [recorded[key] for key in sorted(recorded) if agree(None, dict(key))]
+    rest: list[Section] = []
+    for section in sections:
+        if section.header.environment is None:
+            shard = section.header.shard
+            lacking = [host for host in hosts if all(it.header.shard != shard for it in host)]
+            next(iter(lacking or hosts), rest).append(section)
+    return [part for part in (rest, *recorded.values()) if part]
 
 
 def _split_twins(sections: list[Section]) -> list[ShardSet]:
@@ -111,7 +134,10 @@ def _missing_shards(shard_set: ShardSet, everything: list[ShardSet]) -> Iterator
     for other in everything:
         if other.header.shards == shards and present.isdisjoint(other.indexes):
             theirs = identity(other.header)
-            if differences := [name for name in ours if ours[name] != theirs[name]]:
+            differences = [name for name in ours if ours[name] != theirs[name]]
+            if not agree(shard_set.environment, other.environment):
+                differences.append("environment")
+            if differences:
                 stray = other.sections[0]
                 message += (
                     f"; shard {stray.header.shard} in {stray.file} does not belong: "

@@ -171,3 +171,23 @@ def test_a_long_list_starts_with_the_smallest_and_is_clipped(clvet):
     assert lines[:-1] == [f"    sort/edges/n={n}: pass -> absent" for n in range(1, 21)]
     assert lines[-1] == "    ... and 10 more; --all lists them"
     assert clvet("compare", old, new, "--all").out.count("-> absent") == 30
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lines"),
+    [
+        ({"A": "0"}, {"A": "1"}, ["A: 0 -> 1"]),
+        ({"A": "0"}, {"B": ""}, ["A: 0 -> unset", 'B: unset -> ""']),
+        (None, {"A": "1"}, ["A: unset -> 1 (not recorded in OLD)"]),
+        (None, {"POCL_WORK_GROUP_SPECIALIZATION": "0"}, []),
+        (None, {}, []),
+    ],
+)
+def test_a_change_of_environment_is_mentioned(clvet, old, new, lines):
+    out = clvet("compare", run("pass", environment=old), run("pass", environment=new)).out
+    assert out.splitlines()[3:-1] == [f"  environment {line}" for line in lines]
+
+
+def test_runs_are_paired_by_environment(clvet):
+    a, b = run("pass", environment={"A": "0"}), run("fail", environment={"A": "1"})
+    assert clvet("compare", a + b, b + a).status == 0

@@ -11,6 +11,7 @@ from builder import RACE, case, mismatch, mutant, passes, section, showcase
 from clvet_reports import sarif
 
 UNFINISHED = section(passes(1), end=None)
+FORMATS = ["html", "junit", "sarif", "markdown"]
 
 
 def test_junit_gives_each_status_its_element(render):
@@ -194,3 +195,9 @@ def test_a_square_that_partly_passed_differs_from_a_skipped_one(render):
     cases = [case("a/b/n=1,pattern=p,t=x"), case("a/b/n=1,pattern=p,t=y", "skip")]
     page = render("html", section([*cases, case("a/b/n=2,pattern=p,t=x", "skip")]))
     assert re.findall(r'class="([^"]*)" data-show data-cell', page) == ["skip some", "skip"]
+
+
+@pytest.mark.parametrize("options", [[], *([f"--{it}=-"] for it in FORMATS)], ids=str)
+def test_a_rerun_command_keeps_its_assignments(clvet, options):
+    command = "POCL_DEVICES=basic A=1 clvet run --case a/b"
+    assert command in clvet("report", section([case("a/b", "fail", rerun=command)]), *options).out

@@ -105,6 +105,8 @@ def test_an_unfinished_shard_is_named_with_its_progress(clvet, tail):
         ({"tier": "full"}, "tier"),
         ({"sources": {"kernels/sort.cl": "d" * 64}}, "sources"),
         ({"settings": {"require": "stable"}}, "settings"),
+        ({"sources": {**section([])[0]["sources"], "kernels/keys.h": "d" * 64}}, "sources"),
+        ({"environment": {"POCL_DEVICES": "basic"}}, "environment"),
         ({"selection": {"total": 4, "planned": 2, "digest": "e" * 64}}, "selection"),
     ],
 )
@@ -202,6 +204,7 @@ def test_identical_devices_may_each_make_a_run(clvet):
         ({"seed": 2}, ["Test GPU, seed 1", "Test GPU, seed 2"]),
         ({"command": "audit"}, ["Test GPU", "Test GPU (audit)"]),
         ({"settings": {"require": "stable"}}, ["Test GPU", "Test GPU, require=stable"]),
+        ({"environment": {"B": "", "A": "1"}}, ["Test GPU", 'Test GPU, A=1, B=""']),
     ],
 )
 def test_runs_on_one_device_are_labelled_by_what_differs(clvet, fields, labels):
@@ -217,3 +220,56 @@ def test_suites_run_one_by_one_join_unless_a_source_was_edited_between(clvet):
     assert run_lines(joined) == ["Test GPU: 2 pass"]
     apart = clvet("report", section(passes(1)), scan({"kernels/sort.cl": "d" * 64}))
     assert run_lines(apart) == ["Test GPU, 3.jsonl: 1 pass", "Test GPU, 4.jsonl: 1 pass"]
+
+
+def test_suites_that_saw_different_versions_of_a_header_stay_apart(clvet):
+    suites = [
+        section([case(f"{name}/a")], sources={f"{name}.cl": "a" * 64, "keys.h": digit * 64})
+        for name, digit in (("scan", "1"), ("sort", "2"))
+    ]
+    assert len(run_lines(clvet("report", *suites))) == 2
+
+
+UNRECORDED = {}
+EMPTY = {"environment": {}}
+DEFAULT = {"environment": {"POCL_WORK_GROUP_SPECIALIZATION": "0"}}
+SPECIALISED = {"environment": {"POCL_WORK_GROUP_SPECIALIZATION": "1"}}
+WIDER = {"environment": {**DEFAULT["environment"], "POCL_DEVICES": "basic"}}
+
+
+def suite(number, **fields):
+    return section([case(f"suite{number}/a")], sources={f"{number}.yaml": "a" * 64}, **fields)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "is_one_run"),
+    [
+        *((UNRECORDED, it, True) for it in (UNRECORDED, EMPTY, DEFAULT)),
+        *((UNRECORDED, it, False) for it in (SPECIALISED, WIDER)),
+        *((DEFAULT, it, False) for it in (EMPTY, SPECIALISED, WIDER)),
+        (WIDER, {"environment": dict(reversed(WIDER["environment"].items()))}, True),
+    ],
+)
+def test_only_environments_that_agree_are_merged(clvet, a, b, is_one_run):
+    for files in itertools.permutations([shard(1, 2, **a), shard(2, 2, **b)]):
+        assert clvet("report", *files).status == (0 if is_one_run else 2)
+    for files in itertools.permutations([suite(1, **a), suite(2, **b)]):
+        assert len(run_lines(clvet("report", *files))) == (1 if is_one_run else 2)
+
+
+@pytest.mark.parametrize("part", [shard, suite])
+def test_an_unrecorded_environment_does_not_bridge_two_that_differ(clvet, part):
+    for files in itertools.permutations([part(1), part(2, **EMPTY), part(3, **DEFAULT)]):
+        outcome = clvet("report", *files)
+        assert len(run_lines(outcome)) == 2
+        assert outcome.status == (2 if part is shard else 0)
+
+
+def test_a_shard_without_an_environment_completes_the_run_that_lacks_it(clvet):
+    whole = [shard(number, 2, **EMPTY) for number in (1, 2)]
+    assert clvet("report", *whole, shard(1, 2), shard(2, 2, **DEFAULT)).status == 0
+
+
+def test_the_page_shows_an_environment_that_only_a_later_shard_records(render):
+    page = render("html", shard(1, 2), shard(2, 2, **DEFAULT))
+    assert "<dt>POCL_WORK_GROUP_SPECIALIZATION</dt><dd>0</dd>" in page
