@@ -11,6 +11,7 @@ from .conditions import Values, conditions, values_tried
 from .merge import Run
 from .records import Case, Finding
 from .status import FAILING, Status
+from .text import count
 
 MOST_CAUSES = 200
 """How many get conditions, which cost a pass over the suite each, and a card on the page."""
@@ -52,6 +53,16 @@ class Cause:
         return min(self.occurrences, key=lambda it: (it.case.size, it.case.id))
 
     @property
+    def unchecked(self) -> str:
+        """`2 cases, such as ID: REASON`, if some of the cases were not fully checked."""
+        cases = [it.case for it in self.occurrences if it.case.unchecked]
+        if not cases:
+            return ""
+        first = min(cases, key=lambda case: (case.size, case.id))
+        which = first.id if len(cases) == 1 else f"{count(len(cases), 'case')}, such as {first.id}"
+        return f"{which}: {first.unchecked}"
+
+    @property
     def runs(self) -> list[Run]:
         return list(dict.fromkeys(it.run for it in self.occurrences))
 
@@ -63,6 +74,9 @@ class Cause:
 
 
 _STANDINGS = ("failing", "error", "waived")
+
+_UNJUDGED = "a waiver covers this, but the case was not judged to its end"
+"""In place of the waiver's reason, which the record of an `error` does not hold."""
 
 
 def find_causes(runs: list[Run]) -> list[Cause]:
@@ -86,18 +100,22 @@ def find_causes(runs: list[Run]) -> list[Cause]:
     return ranked
 
 
-def _keyed_findings(case: Case) -> dict[Key, Finding]:
+def _standings(case: Case) -> list[tuple[str, str, Finding]]:
+    """Each finding after its standing and waiver. Where there is none, the status stands in."""
+    findings = case.findings or [Finding(str(case.status), "" if case.unchecked else case.reason)]
     if case.status in FAILING:
-        standing = "failing"
-    elif case.status is Status.ERROR:
-        standing = "error"
-    elif case.status is Status.XFAIL:
-        standing = "waived"
-    else:
-        return {}
-    waiver = case.reason if standing == "waived" else ""
+        return [("failing", "", finding) for finding in findings]
+    if case.status is Status.XFAIL:
+        return [("waived", case.reason, finding) for finding in findings]
+    if case.status is Status.ERROR:
+        waived = [("waived", _UNJUDGED, finding) for finding in case.findings]
+        return [("error", "", Finding(str(case.status), case.reason)), *waived]
+    return []
+
+
+def _keyed_findings(case: Case) -> dict[Key, Finding]:
     keyed: dict[Key, Finding] = {}
-    for finding in case.findings or [Finding(str(case.status), case.reason)]:
+    for standing, waiver, finding in _standings(case):
         if finding.places and finding.places[0].line:
             # Which side of a race is seen first depends on the schedule.
             where = tuple(sorted(map(str, finding.places)))

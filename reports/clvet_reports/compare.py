@@ -9,13 +9,11 @@ from typing import NamedTuple
 from .environment import agree
 from .merge import Results, Run
 from .records import Case, Timing
-from .status import FAILING, Status
+from .status import BROKEN, FAILING, Status
 from .verdict import Answer, judge
 
 _ASSUMED_SPREAD = 0.05
 """As a share of the median, for a timing that has no spread of its own."""
-
-_BROKEN = FAILING - {Status.XPASS}
 
 
 class Change(Enum):
@@ -33,7 +31,7 @@ class Change(Enum):
     WAIVED = "now waived"
     FIXED = "fixed"
     FASTER = "faster"
-    ADDED = "added or now running"
+    ADDED = "added or now checked"
 
 
 REGRESSIONS = frozenset({Change.BROKE, Change.STALE_WAIVER, Change.VANISHED, Change.SKIPPED})
@@ -141,8 +139,8 @@ def _fill(pair: Pair, *, cut_short: bool) -> None:
 
 def _classify(old: Case | None, new: Case) -> Change | None:
     was = old.status if old else None
-    if new.status in _BROKEN:
-        if old is None or was not in _BROKEN:
+    if new.status in BROKEN:
+        if old is None or was not in BROKEN:
             return Change.BROKE
         same = was is new.status and _kinds(old) == _kinds(new)
         return Change.STILL_FAILING if same else Change.FAILS_DIFFERENTLY

@@ -3,6 +3,7 @@
 from textwrap import indent
 
 from .records import Case, Finding
+from .status import Status
 
 
 def finding_lines(finding: Finding) -> list[str]:
@@ -20,11 +21,12 @@ def finding_lines(finding: Finding) -> list[str]:
 def case_evidence(case: Case) -> str:
     """Everything but the id, the status and the command to rerun."""
     lines = []
+    standing = "waived " if case.status is Status.ERROR else ""
     for finding in case.findings:
-        lines.append(f"{finding.kind}: {finding.message}")
+        lines.append(f"{standing}{finding.kind}: {finding.message}")
         lines += [f"  {line}" for line in finding_lines(finding)]
     if case.reason:
-        lines.append(f"reason: {case.reason}")
+        lines.append(f"{'not fully checked' if case.unchecked else 'reason'}: {case.reason}")
     if case.path:
         lines.append(f"path: {case.path}")
     lines += [f"note: {note}" for note in case.notes]

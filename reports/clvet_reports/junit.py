@@ -56,7 +56,8 @@ def _testcase(classname: str, case: Case) -> Element:
         message = ": ".join(filter(None, [str(case.status), message]))
     outcome = SubElement(element, _OUTCOME[case.status], message=message)
     if outcome.tag != "skipped":
-        outcome.set("type", case.findings[0].kind if case.findings else str(case.status))
+        is_found = case.findings and case.status in FAILING  # Those of an error were waived.
+        outcome.set("type", case.findings[0].kind if is_found else str(case.status))
         outcome.text = case_evidence(case) + (f"\nrerun: {case.rerun}" if case.rerun else "")
     return element
 

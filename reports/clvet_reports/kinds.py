@@ -65,7 +65,7 @@ _KINDS = {
     ),
     "error": Kind(
         "Could not be checked",
-        "Nothing is known about these cases. Remove the obstacle and run them again.",
+        "These cases were not judged to their end. Remove the obstacle and run them again.",
     ),
     "surviving-mutant": Kind(
         "Surviving mutant",

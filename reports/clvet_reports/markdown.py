@@ -80,6 +80,8 @@ def _cause(cause: Cause) -> Iterator[str]:
     if cause.conditions:
         scope += f", only when {listing(cause.conditions)}"
     yield _text(f"{scope}. The smallest is {case.id}.")
+    if cause.unchecked:
+        yield _text(f"Not fully checked: {cause.unchecked}")
     if waived:
         yield _text(f"Waiver: {cause.key.waiver}")
     lines = [finding.message, *finding_lines(finding)]

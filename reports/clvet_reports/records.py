@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from .environment import Environment
 from .ids import as_integer
-from .status import Status
+from .status import BROKEN, Status
 
 MUTANT_STATUSES = ("survived", "killed", "invalid")
 
@@ -76,11 +76,18 @@ class Case:
         return max((as_integer(value) or 0 for value in self.params.values()), default=0)
 
     @property
+    def unchecked(self) -> str:
+        """What could not be checked in a case that failed all the same."""
+        return self.reason if self.status in BROKEN else ""
+
+    @property
     def headline(self) -> str:
         """The one line that best explains the status."""
-        if self.findings and self.status is not Status.XFAIL:
-            return self.findings[0].message
-        return self.reason
+        if self.status not in BROKEN:
+            return self.reason
+        message = self.findings[0].message if self.findings else ""
+        caveat = self.unchecked and f"not fully checked: {self.unchecked}"
+        return "; ".join(filter(None, [message, caveat]))
 
 
 @dataclass(slots=True)

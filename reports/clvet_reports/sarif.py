@@ -69,6 +69,8 @@ def _cause(cause: Cause) -> Json:
     ]
     if cause.conditions:
         lines.append(f"Only when {', '.join(cause.conditions)}")
+    if cause.unchecked:
+        lines.append(f"Not fully checked: {cause.unchecked}")
     if case.rerun:
         lines.append(f"Rerun: {case.rerun}")
 

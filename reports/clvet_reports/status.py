@@ -24,11 +24,14 @@ class Status(str, Enum):
 RANK = {status: rank for rank, status in enumerate(Status)}
 """Sorts the worst status first."""
 
-FAILING = frozenset({Status.CRASH, Status.TIMEOUT, Status.FAIL, Status.FLAKY, Status.XPASS})
+BROKEN = frozenset({Status.CRASH, Status.TIMEOUT, Status.FLAKY, Status.FAIL})
+"""The case went wrong, and no waiver covers that."""
+
+FAILING = BROKEN | {Status.XPASS}
 """Something was found."""
 
 UNCHECKED = frozenset({Status.ERROR, Status.SKIP})
-"""Nothing is known about the kernel."""
+"""The case says neither that the kernel is right nor that it is wrong."""
 
 
 class Tally:

@@ -50,7 +50,7 @@ def judge(results: Results) -> Verdict:
         title = "Qualified"
         parts = [f"{count(tally.passed, 'case')} passed"]
         parts += [f"{tally.waived:,} failed as waived"] if tally.waived else []
-        parts += [f"{tally.skipped:,} did not run"] if tally.skipped else []
+        parts += [f"{tally.skipped:,} skipped"] if tally.skipped else []
         summary = f"{listing(parts)}."
     return Verdict(answer, title, summary, tally, gaps)
 

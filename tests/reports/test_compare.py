@@ -24,8 +24,8 @@ def run(status, **fields):
         ("fail", "xfail", 0, "Now waived"),
         ("fail", "pass", 0, "Fixed"),
         ("xfail", "pass", 0, "Fixed"),
-        (None, "pass", 0, "Added or now running"),
-        ("skip", "pass", 0, "Added or now running"),
+        (None, "pass", 0, "Added or now checked"),
+        ("skip", "pass", 0, "Added or now checked"),
     ],
 )
 def test_each_change_of_status(clvet, old, new, exit_status, heading):
@@ -191,3 +191,12 @@ def test_a_change_of_environment_is_mentioned(clvet, old, new, lines):
 def test_runs_are_paired_by_environment(clvet):
     a, b = run("pass", environment={"A": "0"}), run("fail", environment={"A": "1"})
     assert clvet("compare", a + b, b + a).status == 0
+
+
+@pytest.mark.parametrize(
+    ("status", "headline"),
+    [("fail", f"{RACE['message']}; not fully checked: no oracle"), ("error", "no oracle")],
+)
+def test_a_case_with_both_findings_and_a_reason(clvet, status, headline):
+    new = section([*passes(1), case("a/b", status, RACE, reason="no oracle")])
+    assert f"a/b: pass -> {status}: {headline}\n" in clvet("compare", run("pass"), new).out

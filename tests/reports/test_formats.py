@@ -201,3 +201,51 @@ def test_a_square_that_partly_passed_differs_from_a_skipped_one(render):
 def test_a_rerun_command_keeps_its_assignments(clvet, options):
     command = "POCL_DEVICES=basic A=1 clvet run --case a/b"
     assert command in clvet("report", section([case("a/b", "fail", rerun=command)]), *options).out
+
+
+@pytest.mark.parametrize("options", [[], *([f"--{it}=-"] for it in FORMATS)], ids=str)
+@pytest.mark.parametrize("status", ["fail", "flaky", "crash", "timeout"])
+def test_a_failure_says_what_was_not_checked_besides(clvet, status, options):
+    cases = [case("a/b/n=1", status), case("a/b/n=2", status, reason="the oracle died")]
+    outcome = clvet("report", section(cases), *options)
+    assert outcome.status == 1
+    pattern = r"not fully checked(: |</dt><dd>)(a/b/n=2: )?the oracle died"
+    assert re.search(pattern, outcome.out, re.IGNORECASE)
+
+
+def test_what_was_not_checked_is_not_taken_for_the_cause(clvet):
+    cases = [case(f"a/b/n={n}", "crash", reason=reason) for n, reason in enumerate("xy")]
+    assert clvet("report", section(cases)).out.splitlines()[4:6] == [
+        "Crash in a: 2 cases on Test GPU",
+        "  not fully checked: 2 cases, such as a/b/n=0: x",
+    ]
+
+
+UNJUDGED = section([case("a/b", "error", RACE, reason="the oracle died")])
+
+
+def test_junit_explains_an_error_by_its_reason_and_not_by_a_waived_finding(render):
+    error = ElementTree.fromstring(render("junit", UNJUDGED)).find(".//*[@name='a/b']/error")
+    assert error.attrib == {"type": "error", "message": "error: the oracle died"}
+    assert error.text.startswith("waived data-race: ")
+
+
+def test_the_findings_of_an_error_are_shown_as_waived(clvet, render, sarif_run):
+    results = sarif_run(UNJUDGED)["results"]
+    assert [(it["ruleId"], it["level"], len(it["suppressions"])) for it in results] == [
+        ("error", "warning", 0),
+        ("data-race", "note", 1),
+    ]
+    assert "### Waived: Data race" in render("markdown", UNJUDGED)
+    assert re.findall('"card cause (.*?)"', render("html", UNJUDGED)) == ["error", "xfail"]
+    status, out, _ = clvet("report", UNJUDGED)
+    assert status == 2
+    assert "Could not be checked in a: 1 case on Test GPU\n  the oracle died\n" in out
+    assert "  waived: a waiver covers this, but the case was not judged to its end\n" in out
+
+
+@pytest.mark.parametrize("name", ["html", "markdown"])
+def test_a_skip_is_not_said_to_have_never_run(render, name):
+    text = render(name, section([*passes(1), case("a/b", "skip", reason="no output to check")]))
+    assert "1 case passed and 1 skipped." in text
+    assert "did not run" not in text

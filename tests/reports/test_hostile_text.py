@@ -84,7 +84,7 @@ def test_junit(render, text, shown):
     root, plain = (ElementTree.fromstring(render("junit", everywhere(it))) for it in (text, "a"))
     assert sorted(it.tag for it in root.iter()) == sorted(it.tag for it in plain.iter())
     failure = root.find(".//failure")
-    assert failure.get("message") == shown
+    assert failure.get("message") == f"{shown}; not fully checked: {shown}"
     assert failure.text.endswith(f"rerun: {shown}")
 
 

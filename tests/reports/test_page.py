@@ -280,8 +280,8 @@ def test_hostile_text_stays_text_in_the_list(browser, write_page):
     page = Page(browser, write_page(everywhere(text)))
     page[".heat button.fail"].click()
     assert page["#selection"].text.count(text) > 0
-    for field in ("headline", "rerun"):
-        assert page.texts(f"#case-list [data-field={field}]") == [text]
+    for field, shown in (("headline", f"{text}; not fully checked: {text}"), ("rerun", text)):
+        assert page.texts(f"#case-list [data-field={field}]") == [shown]
     assert page.texts("img") == []
     assert browser.title == "Not qualified \N{MIDDLE DOT} clvet"
 
