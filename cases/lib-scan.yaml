@@ -26,6 +26,8 @@ steps:
 
 check:
   - scan: {op: $op, input: in, output: $output, exclusive: exclusive}
+  # With nothing to scan, the buffer's one spare element must stay as it is.
+  - unchanged: {buffer: $output, length: n == 0}
 
 cases:
   - name: lengths

@@ -55,6 +55,8 @@ steps:
 
 check:
   - sort: {keys: keys, values: values, order: $order, stable: stable, nan: last}
+  # With nothing to sort, the buffer's one spare element must stay as it is.
+  - unchanged: {buffer: keys, length: n * slices == 0}
 
 cases:
   - name: lengths

@@ -95,6 +95,9 @@ cases:
       n: [1, 2, 3, 50, 1000]
     include:
       - {pattern: ones, n: [257, 65537, 1000000]}
+    # `sorted` itself adds up to nearly 0, which rounding could explain.
+    buffers:
+      in: {type: $type, count: n, fill: "${if(pattern == 'sorted', 'index', pattern)}"}
     defaults: {op: sum}
 
   - name: any-group-size

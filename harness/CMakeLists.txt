@@ -22,31 +22,57 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/kernels/*.yaml"
   "${PROJECT_SOURCE_DIR}/kernels/*.cl" "${PROJECT_SOURCE_DIR}/kernels/*/*.cl"
   "${PROJECT_SOURCE_DIR}/kernels/*/*.h" "${PROJECT_SOURCE_DIR}/kernels/include/clvet/*.h"
-  "${PROJECT_SOURCE_DIR}/kernels/lib/*/*.cl" "${PROJECT_SOURCE_DIR}/harness/commands/repro/templates/*")
+  "${PROJECT_SOURCE_DIR}/kernels/lib/*/*.cl"
+  core/*.[ch] core/judges/*.[ch] commands/repro/runner/*)
 list(FILTER embedded EXCLUDE REGEX "^kernels/faulty/")
 clvet_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded.c" embedded_files "${PROJECT_SOURCE_DIR}" ${embedded})
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.c)
-set(commands "${CMAKE_CURRENT_SOURCE_DIR}/commands/main.c")
-list(REMOVE_ITEM sources ${commands})
-include(commands/mutate/Libclang.cmake)
+add_compile_definitions(CLVET_VERSION="${PROJECT_VERSION}")
+include(source/Libclang.cmake)
 
-# Everything but the command line, so that tests and fuzzers can link it.
-add_library(clvet_harness STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
-target_include_directories(clvet_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_include_directories(clvet_harness SYSTEM PUBLIC ${DEPS_INCLUDE_DIRS})
-target_compile_definitions(clvet_harness PUBLIC
-  _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120 CLVET_VERSION="${PROJECT_VERSION}"
+# A layer sees its own folder, through a link in a folder of its own, and the layers below it. So an
+# include that points upward does not build.
+function(add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/(commands/main|runner/[a-z]+|${left_out})\\.c$")
+  set(view "${CMAKE_CURRENT_BINARY_DIR}/layers/${name}")
+  file(MAKE_DIRECTORY "${view}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${name}" "${view}/${name}" SYMBOLIC)
+  add_library(clvet_${name} STATIC ${sources})
+  target_include_directories(clvet_${name} PUBLIC "${view}")
+  target_link_libraries(clvet_${name} PUBLIC ${ARGN})
+endfunction()
+
+add_layer(core OpenCL::OpenCL m)
+add_layer(support clvet_core ${dependencies} Threads::Threads)
+add_layer(source clvet_support ${CMAKE_DL_LIBS})
+add_layer(data clvet_support)
+add_layer(suite clvet_source clvet_data)
+add_layer(plan clvet_suite clvet::clvet)
+add_layer(engines clvet_source clvet_data)
+add_layer(worker clvet_plan clvet_engines)
+add_layer(supervisor clvet_worker)
+add_layer(commands clvet_supervisor)
+
+target_compile_definitions(clvet_core PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
+target_compile_definitions(clvet_support PUBLIC
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_70 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_70)
-target_link_libraries(clvet_harness PUBLIC
-  clvet::clvet ${dependencies} Threads::Threads m ${CMAKE_DL_LIBS})
+target_include_directories(clvet_support SYSTEM PUBLIC ${DEPS_INCLUDE_DIRS})
+target_include_directories(clvet_source SYSTEM PUBLIC ${libclang_include})
+target_compile_definitions(clvet_source PUBLIC ${libclang_definitions})
+target_sources(clvet_source PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
+
+# Only reproducers link this code. It is compiled here to be checked, and sees core/ alone.
+file(GLOB runner CONFIGURE_DEPENDS commands/repro/runner/*.c)
+add_library(clvet_runner OBJECT ${runner})
+target_link_libraries(clvet_runner PRIVATE clvet_core)
 
 file(RELATIVE_PATH reports_from_bindir
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clvet/reports")
-add_executable(clvet ${commands})
-target_compile_definitions(clvet_harness PRIVATE
+add_executable(clvet commands/main.c)
+target_compile_definitions(clvet_commands PRIVATE
   CLVET_PYTHON="${CLVET_PYTHON}" CLVET_REPORTS_FROM_BINDIR="${reports_from_bindir}")
-target_link_libraries(clvet PRIVATE clvet_harness)
+target_link_libraries(clvet PRIVATE clvet_commands)
 add_executable(clvet::program ALIAS clvet)
 set_target_properties(clvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 

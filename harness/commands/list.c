@@ -1,4 +1,5 @@
 #include "commands/command.h"
+#include "support/error.h"
 
 #include <stdio.h>
 
@@ -6,10 +7,12 @@ static void print_cases(const GPtrArray *cases, bool groups_only)
 {
     for (guint i = 0; i < cases->len; i++) {
         const Case *subject = cases->pdata[i];
-        if (!groups_only)
-            puts(subject->id);
-        else if (i == 0 || ((const Case *)cases->pdata[i - 1])->group != subject->group)
-            printf("%s/%s\n", subject->group->suite->name, subject->group->name);
+        const Group *group = subject->group;
+        if (groups_only && i > 0 && ((const Case *)cases->pdata[i - 1])->group == group)
+            continue;
+        g_autofree char *line = groups_only ? g_strjoin("/", group->suite->name, group->name, NULL)
+                                            : g_strdup(subject->id);
+        puts(make_printable(line));
     }
 }
 

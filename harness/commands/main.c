@@ -3,9 +3,11 @@
 #include "worker/worker.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const Command *const commands[] = {
     &command_devices, &command_list,    &command_run,     &command_audit,
@@ -80,6 +82,11 @@ int main(int argc, char **argv)
     if (argc == 2 && strcmp(argv[1], "worker") == 0)
         return worker_main();
 
+    /* Otherwise the next file to be opened would take a closed stream's place, and get its text. */
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) != stream)
+            return EXIT_UNANSWERED;
+    }
     /* A worker that has died, or a file that may grow no more, is an error to report. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
@@ -91,6 +98,6 @@ int main(int argc, char **argv)
         fail(&error, "cannot write the output: %s", g_strerror(errno));
     if (!error)
         return (int)status;
-    fprintf(stderr, "clvet: %s\n", error->message);
+    fprintf(stderr, "clvet: %s\n", make_printable(error->message));
     return (int)exit_status_merge(status, EXIT_UNANSWERED);
 }

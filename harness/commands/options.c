@@ -140,7 +140,7 @@ static bool read_values(Options *o, GError **error)
     o->query.sweep = o->typed.sweep;
     o->how.repeat = (unsigned)repeat;
     o->how.shake = o->typed.shake;
-    o->how.attempt.options = o->typed.build_options;
+    o->query.options = o->how.attempt.options = o->typed.build_options;
     o->how.small_limits = !setup->group_size && !setup->local_memory;
     return true;
 }

@@ -3,6 +3,7 @@
 #include "supervisor/runner.h"
 #include "support/shell.h"
 
+#include "supervisor/driver_settings.h"
 #include <errno.h>
 #include <inttypes.h>
 
@@ -70,6 +71,10 @@ static void show_heading(const Session *session, const Run *run, Screen *screen)
                  run->cases->len == 1 ? "" : "s", run->how.device->name);
     screen_print(screen, PLAIN, " (driver %s), seed %" PRIu64 "\n", run->how.device->driver,
                  run->how.attempt.seed);
+    g_auto(GStrv) settings = driver_settings(run->how.device);
+    g_autofree char *list = g_strjoinv(" ", settings);
+    if (*list)
+        screen_print(screen, PLAIN, "The driver's settings: %s\n", list);
     if (session->selection->unaudited)
         screen_print(screen, PLAIN, "%zu more are too large for Oclgrind, or left to clvet run.\n",
                      session->selection->unaudited);
@@ -83,6 +88,14 @@ static ExitStatus run_section(const Session *session, size_t index, Results *res
     g_autoptr(GString) rerun_start = g_string_new(NULL);
     g_autofree char *rerun_end = options_for_rerun(options, device);
 
+    g_auto(GStrv) settings = driver_settings(device);
+    for (char **entry = settings; *entry; entry++) {
+        if (driver_setting_is_default(*entry))
+            continue;
+        if (rerun_start->len == 0)
+            shell_append(rerun_start, "env");
+        shell_append(rerun_start, *entry);
+    }
     shell_append(rerun_start, program_invocation_name);
     shell_append(rerun_start, session->command->name);
     Run run = {

@@ -142,3 +142,11 @@ bool device_has_extension(const DeviceInfo *info, const char *name)
     }
     return false;
 }
+
+unsigned device_flushed_size(const DeviceInfo *info, const char *options)
+{
+    if (strstr(options, "-cl-denorms-are-zero") || strstr(options, "-cl-fast-relaxed-math") ||
+        strstr(options, "-cl-unsafe-math-optimizations"))
+        return sizeof(cl_double);
+    return info->limits[LIMIT_DENORMALS] ? 0 : sizeof(cl_float);
+}

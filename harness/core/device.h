@@ -63,3 +63,6 @@ size_t device_list(cl_device_id devices[MAX_DEVICES]);
 void device_describe(cl_device_id device, size_t index, DeviceInfo *info);
 
 bool device_has_extension(const DeviceInfo *info, const char *name);
+
+/* Up to this size of float, kernels that are built with `options` may flush denormals to zero. */
+unsigned device_flushed_size(const DeviceInfo *info, const char *options);

@@ -7,6 +7,17 @@ const char *const kind_names[KIND_COUNT] = {
     "mismatch",      "unstable",    "out-of-bounds", "data-race", "barrier-divergence",
     "uninitialized", "build-error", "api-error",     "crash",     "timeout"};
 
+Finding *outcome_add(Outcome *outcome, Kind kind, const char *format, ...)
+{
+    size_t at = outcome->finding_count++;
+    va_list args;
+    va_start(args, format);
+    outcome->findings = reallocate(outcome->findings, (at + 1) * sizeof(Finding));
+    outcome->findings[at] = (Finding){.kind = kind, .message = text_vformat(format, args)};
+    va_end(args);
+    return &outcome->findings[at];
+}
+
 Finding *outcome_take(Outcome *outcome, Finding *finding)
 {
     size_t at = outcome->finding_count++;
@@ -14,15 +25,6 @@ Finding *outcome_take(Outcome *outcome, Finding *finding)
     outcome->findings[at] = *finding;
     *finding = (Finding){.kind = finding->kind};
     return &outcome->findings[at];
-}
-
-Finding *outcome_add(Outcome *outcome, Kind kind, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    Finding finding = {.kind = kind, .message = text_vformat(format, args)};
-    va_end(args);
-    return outcome_take(outcome, &finding);
 }
 
 bool outcome_stop(Outcome *outcome, Gap gap, const char *format, ...)

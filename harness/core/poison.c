@@ -2,20 +2,17 @@
 
 #include "core/random.h"
 
-enum {
-    VARYING_BITS = 0xfff
-};
-
-static uint64_t float_poison(const Type *type)
+/* A quiet NaN with a mark in its payload. The low 12 bits are left to vary. */
+static uint64_t poison_nan(const Type *type)
 {
-    return type->size == 4 ? 0x7fdea000 : UINT64_C(0x7ffdeaddeadde000);
+    return type == &type_float ? 0x7fdea000 : UINT64_C(0x7ffdeaddeadde000);
 }
 
 uint64_t poison_at(const Type *type, size_t buffer, uint64_t index)
 {
     uint64_t random = random_at(random_mix(buffer), index);
     if (type->kind == TYPE_FLOAT)
-        return float_poison(type) | (random & VARYING_BITS);
+        return poison_nan(type) | (random & 0xfff);
     /* 101 in the top bits keeps clear of the counts, indices and limits that kernels write. */
     uint64_t top = type_sign_bit(type);
     return top | top >> 2 | (random & type_mask(type) >> 3);
@@ -23,7 +20,7 @@ uint64_t poison_at(const Type *type, size_t buffer, uint64_t index)
 
 bool poison_is_float(const Type *type, uint64_t bits)
 {
-    return type->kind == TYPE_FLOAT && (bits & ~(uint64_t)VARYING_BITS) == float_poison(type);
+    return type->kind == TYPE_FLOAT && (bits & ~(uint64_t)0xfff) == poison_nan(type);
 }
 
 uint64_t poison_guard_at(const Type *type, size_t buffer, uint64_t index)
@@ -32,4 +29,11 @@ uint64_t poison_guard_at(const Type *type, size_t buffer, uint64_t index)
     if (index % 2)
         return type_max(type) - inward;
     return type->kind == TYPE_FLOAT ? type_min(type) - inward : type_min(type) + inward;
+}
+
+uint64_t poison_other_at(const Type *type, size_t buffer, uint64_t index)
+{
+    uint64_t first = poison_at(type, buffer, index);
+    return type->kind == TYPE_FLOAT ? type_from_int(type, 2 + (int64_t)(first & 0xff))
+                                    : ~first & type_mask(type);
 }

@@ -1,8 +1,8 @@
 #include "core/text.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void *or_abort(void *memory)
 {
@@ -29,6 +29,15 @@ char *text_vformat(const char *format, va_list args)
     return or_abort(vasprintf(&text, format, args) < 0 ? NULL : text);
 }
 
+char *text_format(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *text = text_vformat(format, args);
+    va_end(args);
+    return text;
+}
+
 void text_append(char **text, const char *format, ...)
 {
     va_list args;
@@ -36,8 +45,8 @@ void text_append(char **text, const char *format, ...)
     char *more = text_vformat(format, args);
     va_end(args);
 
-    size_t length = *text ? strlen(*text) : 0;
-    *text = reallocate(*text, length + strlen(more) + 1);
-    memcpy(*text + length, more, strlen(more) + 1);
+    char *both = text_format("%s%s", *text ? *text : "", more);
+    free(*text);
     free(more);
+    *text = both;
 }

@@ -10,6 +10,7 @@
 void *allocate(size_t count, size_t size);
 void *reallocate(void *memory, size_t size);
 
+char *text_format(const char *format, ...) PRINTF_LIKE(1);
 char *text_vformat(const char *format, va_list args);
 
 /* `*text` may be NULL. */

@@ -1,7 +1,6 @@
 /* OpenCL's scalar types. An element travels as its bits, zero-extended to 64. */
 #pragma once
 
-#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -19,19 +18,8 @@ typedef struct {
     unsigned precision; /* the bits of a whole number that it holds exactly */
 } Type;
 
-typedef struct {
-    const Type *scalar;
-    unsigned lanes;
-} VectorType;
-
-/* Finds `float`, `uint4` and the like. */
-bool vector_type_find(const char *name, VectorType *type, GError **error);
-
-/* Also the alignment. Three lanes take the room of four. */
-size_t vector_type_size(VectorType type);
-
-/* The scalar type of this name, which must exist. */
-const Type *type_named(const char *name);
+extern const Type type_char, type_uchar, type_short, type_ushort, type_int, type_uint, type_long,
+    type_ulong, type_float, type_double;
 
 static inline uint64_t type_mask(const Type *type)
 {
@@ -65,18 +53,37 @@ static inline void type_store(const Type *type, void *elements, uint64_t index, 
 }
 
 /* The ends of the order: for floats, the infinities. */
+static inline uint64_t type_highest(const Type *type)
+{
+    uint64_t ones = type_mask(type) >> (type->kind != TYPE_UNSIGNED);
+    return type->kind == TYPE_FLOAT ? ones & UINT64_MAX << (type->precision - 1) : ones;
+}
+
 uint64_t type_lowest(const Type *type);
-uint64_t type_highest(const Type *type);
 
 /* The ends of the finite values. */
 uint64_t type_min(const Type *type);
 uint64_t type_max(const Type *type);
 
-bool type_is_nan(const Type *type, uint64_t bits);
+long double type_least_normal(const Type *type);
+bool type_is_denormal(const Type *type, uint64_t bits);
+
+static inline bool type_is_nan(const Type *type, uint64_t bits)
+{
+    return type->kind == TYPE_FLOAT && (bits & ~type_sign_bit(type)) > type_highest(type);
+}
 
 /* Orders elements as `<` does: -0 ties with +0. Every NaN gets UINT64_MAX. Neighbouring floats
  * have neighbouring ranks. */
-uint64_t type_rank(const Type *type, uint64_t bits);
+static inline uint64_t type_rank(const Type *type, uint64_t bits)
+{
+    uint64_t sign = type_sign_bit(type);
+    if (type->kind != TYPE_FLOAT)
+        return type->kind == TYPE_SIGNED ? bits ^ sign : bits;
+    if (type_is_nan(type, bits))
+        return UINT64_MAX;
+    return bits & sign ? sign - (bits ^ sign) : sign + bits;
+}
 
 /* Whether `number` is within the type's range. */
 bool type_holds(const Type *type, int64_t number);
@@ -88,8 +95,12 @@ uint64_t type_from_real(const Type *type, long double number); /* float types on
 int64_t type_to_int(const Type *type, uint64_t bits); /* integer types only */
 long double type_to_real(const Type *type, uint64_t bits);
 
-/* Reads a decimal or hexadecimal number; fails if it is none or does not fit. */
-bool type_parse(const Type *type, const char *text, uint64_t *bits, GError **error);
+/* So many decimal digits give the same bits back. */
+int type_digits(const Type *type);
+
+typedef struct {
+    char text[64];
+} ElementText;
 
 /* In decimal and in hex: `1.5 (0x3fc00000)`. */
-char *type_format(const Type *type, uint64_t bits);
+ElementText type_format(const Type *type, uint64_t bits);

@@ -2,7 +2,11 @@
 #pragma once
 
 #include "core/type.h"
-#include "support/limits.h"
+#include <stddef.h>
+
+enum {
+    MAX_DIMS = 8
+};
 
 /* Everything counts elements. A slice's number is split over `sizes`, last dimension fastest. */
 typedef struct {

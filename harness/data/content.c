@@ -42,16 +42,16 @@ static bool write_file(const char *path, const View *view, void *target, GError 
     return true;
 }
 
-static void write_table(const DigitTable *table, const View *view, void *const *inputs,
+static void write_table(const DigitTable *table, const View *view, const HostBuffer *inputs,
                         void *target)
 {
-    g_autofree uint64_t *entries = digit_table_make(table, inputs[table->keys.buffer]);
+    g_autofree uint64_t *entries = digit_table_make(table, inputs[table->keys.buffer].data);
     for (uint64_t k = 0; k < view_count(view); k++)
         type_store(view->type, target, view_index(view, k),
                    type_from_int(view->type, (int64_t)entries[k]));
 }
 
-bool content_write(const Content *content, const View *view, void *const *inputs, void *target,
+bool content_write(const Content *content, const View *view, const HostBuffer *inputs, void *target,
                    GError **error)
 {
     switch (content->kind) {

@@ -1,6 +1,7 @@
 /* What a view is filled with, or is expected to hold. */
 #pragma once
 
+#include "core/host_buffer.h"
 #include "data/digit_table.h"
 #include "data/patterns.h"
 
@@ -24,7 +25,7 @@ typedef struct {
     DigitTable table;
 } Content;
 
-/* Writes the view's elements in `target`. `inputs` has the bytes of each buffer before the first
+/* Writes the view's elements in `target`. `inputs` has each buffer before the first
  * step, for contents that derive from one. Only reading a file can fail. */
-bool content_write(const Content *content, const View *view, void *const *inputs, void *target,
+bool content_write(const Content *content, const View *view, const HostBuffer *inputs, void *target,
                    GError **error);

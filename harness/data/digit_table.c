@@ -1,4 +1,5 @@
 #include "data/digit_table.h"
+#include <glib.h>
 
 uint64_t digit_table_size(const DigitTable *table)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/type.h"
+#include "data/type_names.h"
 
 typedef struct {
     int64_t at, start;

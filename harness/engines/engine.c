@@ -19,3 +19,8 @@ const Engine *engine_find(const char *name)
         engine++;
     return *engine;
 }
+
+size_t engine_guard(const Engine *engine, const DeviceInfo *device)
+{
+    return engine->simulates ? 0 : MAX(4096, device->limits[LIMIT_ALIGNMENT]);
+}

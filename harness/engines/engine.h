@@ -57,3 +57,6 @@ extern const Engine engine_plain, engine_oclgrind;
 /* NULL past the last. */
 const Engine *engine_at(size_t index);
 const Engine *engine_find(const char *name);
+
+/* How many guard bytes a buffer has on each side. A simulator needs none: it sees each overrun. */
+size_t engine_guard(const Engine *engine, const DeviceInfo *device);

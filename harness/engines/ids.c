@@ -22,10 +22,8 @@ char *ids_prelude(Shake shake, uint64_t seed, const size_t shape[3])
                                "#define CLVET_X %zu\n#define CLVET_Y %zu\n#define CLVET_Z %zu\n",
                                shape[0], shape[1], shape[2]);
 
-    if (text->len) {
-        g_autoptr(Files) files = files_new();
-        g_string_append(text, files_read(files, "kernels/ids.cl", EMBEDDED, NULL)->str);
-    }
+    if (text->len)
+        g_string_append(text, files_embedded_text("kernels/ids.cl"));
     return g_string_free(text, FALSE);
 }
 

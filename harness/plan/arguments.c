@@ -34,7 +34,7 @@ static VectorType append_member(Planner *planner, const Node *node, bool in_stru
                                 GByteArray *bytes)
 {
     if (!planner_require(planner, node->count == 1, node, "expected {TYPE: VALUE}"))
-        return (VectorType){type_named("uint"), 1};
+        return (VectorType){&type_uint, 1};
 
     VectorType type = planner_type(planner, node_key(node, 0));
     g_autoptr(GArray) scalars = read_scalars(planner, node_value(node, 0), type.scalar);
@@ -103,7 +103,7 @@ static void plan_pointer(Planner *planner, const Node *node, Argument *argument)
                     "'%s' is no buffer; a value needs its type, as in {uint: %s}", name->text,
                     name->text);
 
-    argument->buffer = planner_buffer(planner, name)->named;
+    argument->buffer = planner_use(planner, name);
     if (node_get(node, "as"))
         argument->type = planner_type(planner, node_get(node, "as"));
     else if (!argument->buffer->is_struct)

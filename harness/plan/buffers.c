@@ -10,8 +10,7 @@ static Buffer *new_buffer(Planner *planner, const char *name)
 {
     GPtrArray *buffers = planner->plan->buffers;
     Buffer *buffer = PLANNER_NEW(planner, Buffer, 1);
-    *buffer =
-        (Buffer){.name = name, .index = buffers->len, .type = type_named("uchar"), .lanes = 1};
+    *buffer = (Buffer){.name = name, .index = buffers->len, .type = &type_uchar, .lanes = 1};
     buffer->layout = view_whole(buffer->index, buffer->type, 0);
     g_ptr_array_add(buffers, buffer);
     return buffer;
@@ -36,6 +35,7 @@ static void plan_array(Planner *planner, const Node *node, Buffer *buffer)
     uint64_t elements = (uint64_t)planner_number(planner, count, 0, INT64_MAX, 0);
 
     buffer->type = type.scalar;
+    buffer->padded = type.lanes == 3;
     buffer->lanes = (unsigned)(vector_type_size(type) / type.scalar->size);
     buffer->count = MIN(elements, MAX_BUFFER_BYTES + 1) * buffer->lanes;
     buffer->scratch = planner_flag(planner, node_get(node, "scratch"), false);
@@ -124,6 +124,13 @@ View planner_input(Planner *planner, const Node *node)
                     "'%s' is read as an input, but has no 'fill', so it starts poisoned",
                     buffer->name);
     return view_of(planner, node, buffer);
+}
+
+Buffer *planner_use(Planner *planner, const Node *node)
+{
+    Buffer *buffer = buffer_of(planner, node)->named;
+    buffer->used = true;
+    return buffer;
 }
 
 View planner_view(Planner *planner, const Node *node)

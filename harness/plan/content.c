@@ -28,7 +28,7 @@ static void plan_pattern(Planner *planner, const Node *node, const View *view, C
                     content->pattern->domain == FOR_ULONG ? "ulong" : "float or double",
                     buffer->name, view->type->name);
     /* Doubles always have denormals. */
-    if (content->pattern->domain == FOR_DENORMALS && view->type->size == 4 &&
+    if (content->pattern->domain == FOR_DENORMALS && view->type == &type_float &&
         !planner->device->limits[LIMIT_DENORMALS])
         planner_skip(planner, "the device may flush float denormals to zero");
 

@@ -1,7 +1,7 @@
 #include "plan/format.h"
 
-#include "calls/call.h"
-#include "oracles/oracle.h"
+#include "plan/calls/call.h"
+#include "plan/checks/oracle.h"
 
 #define FIELDS(...) ((const Field[]){__VA_ARGS__, {0}})
 #define MAPPING(...) (&(const Shape){.fields = FIELDS(__VA_ARGS__)})

@@ -3,10 +3,6 @@
 
 #include "suite/shape.h"
 
-enum {
-    SUITE_FORMAT = 1
-};
-
 extern const Shape shape_suite;
 extern const Shape shape_steps;
 extern const Shape shape_view;    /* a buffer's name, or a buffer and a layout */

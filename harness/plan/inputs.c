@@ -1,12 +1,6 @@
 #include "plan/inputs.h"
 
-void **host_buffers_data(const GPtrArray *images)
-{
-    void **data = g_new0(void *, images->len + 1);
-    for (guint i = 0; i < images->len; i++)
-        data[i] = host_buffer_data(images->pdata[i]);
-    return data;
-}
+#include <sys/mman.h>
 
 void inputs_replace(Plan *plan, const json_t *inputs)
 {
@@ -26,39 +20,69 @@ void inputs_replace(Plan *plan, const json_t *inputs)
     }
 }
 
-static bool write_fills(const Plan *plan, void *const *data, bool derived, GError **error)
+static bool reserve(HostBuffer *buffer, Outcome *outcome)
+{
+    const size_t huge_page = 2 << 20;
+    if (!host_buffer_allocate(buffer))
+        return outcome_stop(outcome, GAP_ERROR, "the host has no memory for '%s'", buffer->name);
+
+    /* Faulting a large buffer in page by page takes longer than filling it. */
+    size_t skipped = -(uintptr_t)buffer->data % huge_page;
+    if (buffer->bytes >= skipped + huge_page)
+        madvise(buffer->data + skipped, buffer->bytes - skipped, MADV_HUGEPAGE);
+    return true;
+}
+
+static bool write_content(const Content *content, const View *view, const HostBuffer *before,
+                          HostBuffer *target, Outcome *outcome)
+{
+    g_autoptr(GError) error = NULL;
+    return content_write(content, view, before, target->data, &error) ||
+           outcome_stop(outcome, GAP_ERROR, "%s", error->message);
+}
+
+static bool write_fills(const Plan *plan, HostBuffer *before, bool derived, Outcome *outcome)
 {
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         if (buffer->fill && (buffer->fill->kind == CONTENT_DIGIT_TABLE) == derived &&
-            !content_write(buffer->fill, &buffer->layout, data, data[i], error))
+            !write_content(buffer->fill, &buffer->layout, before, &before[i], outcome))
             return false;
     }
     return true;
 }
 
-GPtrArray *inputs_make(const Plan *plan, size_t guard, Outcome *outcome)
+HostBuffer *inputs_make(const Plan *plan, size_t guard, Poison *poison, Outcome *outcome)
 {
-    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)host_buffer_free);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(HostBuffer) before = allocate(plan->buffers->len + 1, sizeof *before);
 
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
-        HostBuffer *image =
-            host_buffer_new(buffer->name, buffer->type, buffer_bytes(buffer), guard);
-        if (!image) {
-            outcome_stop(outcome, GAP_ERROR, "the host has no memory for '%s'", buffer->name);
+        before[i] = (HostBuffer){buffer->name,   buffer->type, i,   buffer_bytes(buffer), guard,
+                                 buffer->padded, buffer->fill, NULL};
+        if (!reserve(&before[i], outcome))
             return NULL;
-        }
-        g_ptr_array_add(images, image);
-        host_buffer_write_guards(image, i);
+        host_buffer_write_guards(&before[i]);
         if (!buffer->fill || view_count(&buffer->layout) < buffer->count)
-            host_buffer_write_poison(image, i);
+            host_buffer_write_poison(&before[i], poison);
     }
+    bool filled =
+        write_fills(plan, before, false, outcome) && write_fills(plan, before, true, outcome);
+    return filled ? g_steal_pointer(&before) : NULL;
+}
 
-    g_autofree void **data = host_buffers_data(images);
-    if (write_fills(plan, data, false, &error) && write_fills(plan, data, true, &error))
-        return g_steal_pointer(&images);
-    outcome_stop(outcome, GAP_ERROR, "%s", error->message);
-    return NULL;
+HostBuffer *inputs_expected(const Plan *plan, const HostBuffer *before, Outcome *outcome)
+{
+    g_autoptr(HostBuffer) buffers = allocate(plan->expected->len + 1, sizeof *buffers);
+
+    for (guint i = 0; i < plan->expected->len; i++) {
+        const Expected *expected = &g_array_index(plan->expected, Expected, i);
+        const View *view = &expected->view;
+        buffers[i] =
+            (HostBuffer){"expected", view->type, i, .bytes = view_count(view) * view->type->size};
+        if (!reserve(&buffers[i], outcome) ||
+            !write_content(expected->content, view, before, &buffers[i], outcome))
+            return NULL;
+    }
+    return g_steal_pointer(&buffers);
 }

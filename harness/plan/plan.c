@@ -1,8 +1,9 @@
 #include "plan/plan.h"
 
 #include "core/random.h"
-#include "oracles/oracle.h"
+#include "plan/checks/oracle.h"
 #include "plan/scope.h"
+#include "suite/case_id.h"
 #include "support/error.h"
 
 enum {
@@ -51,14 +52,34 @@ static void check_conditions(Planner *planner)
                      because ? "" : unmet->text);
 }
 
-static void plan_checks(Planner *planner)
+/* Steps that only copy test the driver, and their group has no source. */
+static bool is_idle(const Plan *plan)
 {
-    const Node *list = group_get(planner->plan->group, "check");
-    for (size_t i = 0; i < node_length(list) && planner_going(planner); i++) {
-        Check check = {oracle_find(node_key(list->items[i], 0)->text), NULL};
-        check.settings = check.oracle->plan(planner, node_value(list->items[i], 0));
-        g_array_append_val(planner->plan->checks, check);
+    for (guint i = 0; i < plan->script.steps->len; i++) {
+        StepKind kind = script_step(&plan->script, i)->kind;
+        if (kind == STEP_LAUNCH || kind == STEP_CALL)
+            return false;
     }
+    return plan->script.steps->len == 0 || node_length(group_get(plan->group, "source")) > 0;
+}
+
+static const char *why_inconclusive(const Plan *plan)
+{
+    bool compares = false;
+
+    if (plan->idle)
+        return "no kernel is launched: the case needs a step that runs, with a global size above 0";
+    for (guint i = 0; i < plan->outputs->len; i++) {
+        const View *output = &g_array_index(plan->outputs, View, i);
+        if (view_count(output) && ((const Buffer *)plan->buffers->pdata[output->buffer])->used)
+            return NULL;
+        compares = compares || view_count(output);
+    }
+    if (compares)
+        return "no step is given a buffer that the checks look at; pass one as an argument";
+    return plan->checks->len ? "the checks compare no element: give them one, if only a spare "
+                               "element that must stay 'unchanged'"
+                             : NULL;
 }
 
 static void plan_all(Planner *planner)
@@ -76,7 +97,9 @@ static void plan_all(Planner *planner)
     plan->audited = planner_flag(planner, audit, true);
     check_conditions(planner);
     planner_script(planner, group_get(plan->group, "steps"), NULL, &plan->script);
-    plan_checks(planner);
+    planner_checks(planner);
+    plan->idle = is_idle(plan);
+    plan->inconclusive = why_inconclusive(plan);
 
     uint64_t largest = 0;
     plan->cost += (uint64_t)STEP_COST * plan->script.steps->len;
@@ -98,11 +121,14 @@ static Plan *attempt(const Group *group, const char *id, uint64_t seed, const De
     plan->group = group;
     plan->id = arena_keep(&plan->arena, g_strdup(id));
     plan->seed = random_stream(seed, id);
+    plan->parameters = case_id_parse(&plan->arena, id);
+    plan->is_read = ARENA_NEW(&plan->arena, bool, plan->parameters->len);
     plan->cost = CASE_COST;
     plan->buffers = g_ptr_array_new();
     plan->script.steps = g_array_new(FALSE, FALSE, sizeof(Step));
     plan->reference.steps = g_array_new(FALSE, FALSE, sizeof(Step));
     plan->checks = g_array_new(FALSE, FALSE, sizeof(Check));
+    plan->expected = g_array_new(FALSE, FALSE, sizeof(Expected));
     plan->outputs = g_array_new(FALSE, FALSE, sizeof(View));
 
     Planner planner = {.plan = plan, .device = device};
@@ -169,10 +195,12 @@ void plan_free(Plan *plan)
 {
     if (!plan)
         return;
+    g_array_unref(plan->parameters);
     g_ptr_array_unref(plan->buffers);
     g_array_unref(plan->script.steps);
     g_array_unref(plan->reference.steps);
     g_array_unref(plan->checks);
+    g_array_unref(plan->expected);
     g_array_unref(plan->outputs);
     arena_clear(&plan->arena);
     g_free(plan);

@@ -3,8 +3,11 @@
 #pragma once
 
 #include "core/device.h"
+#include "core/executor.h"
+#include "core/judges/judges.h"
 #include "data/content.h"
 #include "suite/suite.h"
+#include "support/limits.h"
 
 /* What audit takes unasked. Oclgrind needs about a millisecond an element, and 50 bytes for each
  * byte of buffer. */
@@ -22,9 +25,9 @@ struct Buffer {
     uint64_t count; /* at least 1, since OpenCL has no empty buffers */
     View layout;
     const Content *fill; /* NULL if it starts poisoned */
-    bool is_struct;
-    bool scratch;
-    bool swapped;
+    bool padded;         /* its elements are 3-vectors */
+    bool is_struct, scratch, swapped;
+    bool used;     /* some step can write it */
     Buffer *named; /* the buffer that this one's name stands for, after the swaps so far */
 };
 
@@ -47,9 +50,7 @@ typedef struct {
 
 typedef struct {
     const char *kernel;
-    unsigned dims;
-    size_t global[3], offset[3];
-    size_t local[3]; /* all 0 if the driver chooses */
+    Range range;
     size_t argument_count;
     Argument *arguments;
 } Launch;
@@ -67,7 +68,7 @@ typedef struct {
     Launch launch;
     const Buffer *from, *to;
     const struct Call *call;
-    const void *settings; /* of the call */
+
 } Step;
 
 /* Steps, and the program that their kernels come from. */
@@ -77,21 +78,50 @@ typedef struct {
     GArray *steps;
 } Script;
 
+typedef enum {
+    MEMBER_VIEW,
+    MEMBER_FLAG,
+    MEMBER_REAL,
+    MEMBER_UNSIGNED,
+    MEMBER_UINT64,
+    MEMBER_OPERATION,
+} MemberKind;
+
 typedef struct {
-    const struct Oracle *oracle;
+    const char *name;
+    size_t offset;
+    MemberKind kind;
+} Member;
+
+/* A call of a judge, and how to spell that call in C. */
+typedef struct {
+    Judge *judge;
     const void *settings;
+    const char *judge_name, *settings_name;
+    const Member *members; /* ends with a nameless one */
 } Check;
+
+typedef struct {
+    const Content *content;
+    View view; /* packed */
+} Expected;
 
 typedef struct {
     const Group *group;
     const char *id;
     uint64_t seed;
-    bool excluded;    /* by `where`; nothing more is planned */
-    const char *skip; /* why the device cannot run it; the plan is then incomplete */
+    GArray *parameters;       /* of its id */
+    bool *is_read;            /* for each of them */
+    bool excluded;            /* by `where`; nothing more is planned */
+    const char *skip;         /* why the device cannot run it; the plan is then incomplete */
+    const char *inconclusive; /* why a pass would show nothing; else NULL */
+    bool idle;                /* it was to launch a kernel, and launches none */
     GPtrArray *buffers;
     Script script;
-    Script reference; /* runs on buffers of its own; has no steps unless a check asks for it */
+    Script reference; /* runs on buffers of its own */
+    bool has_reference;
     GArray *checks;
+    GArray *expected;  /* the contents that checks compare with */
     GArray *outputs;   /* the views that checks judge; what lies outside them must not change */
     bool audited;      /* whether audit takes this case */
     bool reads_limits; /* whether other device limits could change what runs */
@@ -121,8 +151,7 @@ static inline const Step *script_step(const Script *script, size_t i)
     return &g_array_index(script->steps, Step, i);
 }
 
-/* Work-items in a group; 0 if the driver chooses. */
-static inline size_t launch_group_size(const Launch *launch)
+static inline const Check *plan_check(const Plan *plan, size_t i)
 {
-    return launch->local[0] * launch->local[1] * launch->local[2];
+    return &g_array_index(plan->checks, Check, i);
 }

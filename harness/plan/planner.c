@@ -166,9 +166,9 @@ VectorType planner_type(Planner *planner, const Node *node)
 
     if (!vector_type_find(planner_text(planner, node, NULL), &type, &cause)) {
         planner_require(planner, false, node, "%s", cause->message);
-        return (VectorType){type_named("uint"), 1};
+        return (VectorType){&type_uint, 1};
     }
-    if (type.scalar->kind == TYPE_FLOAT && type.scalar->size == 8)
+    if (type.scalar == &type_double)
         planner_need_extension(planner, "cl_khr_fp64");
     return type;
 }

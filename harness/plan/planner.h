@@ -58,8 +58,12 @@ uint64_t planner_literal(Planner *planner, const Node *node, const Type *type);
 /* ---- Buffers (buffers.c) ---- */
 
 /* The buffer declared under the name in `node`. It is planned when first named, so a case has only
- * the buffers that it uses. Steps want its `named` member. */
+ * the buffers that it uses. */
 Buffer *planner_buffer(Planner *planner, const Node *node);
+
+/* The buffer that a name or a view stands for after the steps so far, for a step that can write it.
+ */
+Buffer *planner_use(Planner *planner, const Node *node);
 
 /* A shape_view before the first step. */
 View planner_start(Planner *planner, const Node *node);

@@ -1,6 +1,7 @@
 #include "plan/program.h"
 
 #include "source/assemble.h"
+#include "source/headers.h"
 
 /* `<clvet/interval.h>` stays as it is, for source_assemble() to find. */
 static GStrv read_paths(Planner *planner, const Node *list)
@@ -27,10 +28,27 @@ static GStrv replace_paths(char **own, char **replacements)
     return g_strv_builder_end(paths);
 }
 
-static const char *assemble(Planner *planner, char **paths, Origin origin, const Node *where)
+/* The suite's own folders, and then those in which the compiler would look. */
+static GStrv include_folders(Planner *planner, const char *options, Origin origin)
+{
+    const Group *group = planner->plan->group;
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    g_auto(GStrv) own = read_paths(planner, group_get(group, "include-paths"));
+
+    g_strv_builder_addv(folders, (const char **)own);
+    if (origin == ON_DISK) {
+        g_autofree char *all = g_strjoin(" ", options, group->suite->options, NULL);
+        g_auto(GStrv) others = headers_folders(all);
+        g_strv_builder_addv(folders, (const char **)others);
+    }
+    return g_strv_builder_end(folders);
+}
+
+static const char *assemble(Planner *planner, char **paths, const char *options, Origin origin,
+                            const Node *where)
 {
     Suite *suite = planner->plan->group->suite;
-    g_auto(GStrv) folders = read_paths(planner, group_get(planner->plan->group, "include-paths"));
+    g_auto(GStrv) folders = include_folders(planner, options, origin);
     g_autofree char *path_list = g_strjoinv("\n", paths);
     g_autofree char *folder_list = g_strjoinv("\n", folders);
     g_autofree char *key = g_strjoin("\n\n", path_list, folder_list, NULL);
@@ -70,8 +88,6 @@ void plan_program(Planner *planner, const Node *sources, const Node *where, Scri
         return;
     g_auto(GStrv) own = read_paths(planner, sources);
     g_auto(GStrv) others = replaced ? replace_paths(own, suite->sources) : NULL;
-    script->source = assemble(planner, replaced ? others : own, replaced ? ON_DISK : suite->origin,
-                              sources ? sources : where);
 
     GString *options = g_string_new(NULL);
     add_options(planner, group_get(group, "options"), options);
@@ -80,4 +96,6 @@ void plan_program(Planner *planner, const Node *sources, const Node *where, Scri
     /* A YAML block leaves line breaks, which some compilers take for part of an option. */
     g_strdelimit(options->str, "\n\t", ' ');
     script->options = arena_keep(&planner->plan->arena, g_string_free(options, FALSE));
+    script->source = assemble(planner, replaced ? others : own, script->options,
+                              replaced ? ON_DISK : suite->origin, sources ? sources : where);
 }

@@ -118,6 +118,8 @@ static bool look_up(void *context, const char *name, Value *value, GError **erro
 
     const Value *known = g_hash_table_lookup(scope->known, name);
     const char *text = known ? NULL : parameter_find(scope->parameters, name);
+    for (guint i = 0; text && i < scope->parameters->len; i++)
+        plan->is_read[i] |= g_array_index(scope->parameters, Parameter, i).value == text;
     if (known || text) {
         *value = known ? *known : value_of_text(text);
         return true;
@@ -150,7 +152,7 @@ Scope *scope_new(Planner *planner)
     *scope = (Scope){
         .planner = planner,
         .environment = {.lookup = look_up, .context = scope},
-        .parameters = case_id_parse(&planner->plan->arena, planner->plan->id),
+        .parameters = planner->plan->parameters,
         .variables = g_array_new(FALSE, FALSE, sizeof(Variable)),
         .known = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
         .open = g_ptr_array_new(),
@@ -160,7 +162,7 @@ Scope *scope_new(Planner *planner)
 
 void scope_free(Scope *scope)
 {
-    g_array_unref(scope->parameters);
+
     g_array_unref(scope->variables);
     g_hash_table_unref(scope->known);
     g_ptr_array_unref(scope->open);

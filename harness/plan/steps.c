@@ -1,7 +1,7 @@
 /* Unrolls a suite's steps into a flat list. */
 #include "plan/planner.h"
 
-#include "calls/call.h"
+#include "plan/calls/call.h"
 #include "plan/program.h"
 #include "plan/scope.h"
 
@@ -34,25 +34,26 @@ static bool plan_launch(Planner *planner, const Node *node, Launch *launch)
     const Node *global = node_get(node, "global");
     const Node *local = node_get(node, "local");
     const Node *offset = node_get(node, "offset");
+    Range *range = &launch->range;
     int64_t ignored[3];
 
-    *launch = (Launch){.global = {1, 1, 1}};
+    *range = (Range){.global = {1, 1, 1}};
     launch->kernel = planner_text(planner, node_get(node, "kernel"), NULL);
-    launch->dims = (unsigned)planner_numbers(planner, global, 0, ignored, 3);
-    planner_require(planner, launch->dims > 0, global, "expected one to three sizes");
-    uint64_t items = read_sizes(planner, global, 0, launch->dims, launch->global);
+    range->dims = (unsigned)planner_numbers(planner, global, 0, ignored, 3);
+    planner_require(planner, range->dims > 0, global, "expected one to three sizes");
+    uint64_t items = read_sizes(planner, global, 0, range->dims, range->global);
     planner_require(planner, items <= MOST_ITEMS, global, "overflow: more than 2^40 work-items");
     if (offset)
-        read_sizes(planner, offset, 0, launch->dims, launch->offset);
+        read_sizes(planner, offset, 0, range->dims, range->offset);
     if (local) {
-        launch->local[0] = launch->local[1] = launch->local[2] = 1;
-        read_sizes(planner, local, 1, launch->dims, launch->local);
+        range->local[0] = range->local[1] = range->local[2] = 1;
+        read_sizes(planner, local, 1, range->dims, range->local);
     }
-    for (unsigned d = 0; local && d < launch->dims; d++)
-        planner_require(planner, launch->global[d] % launch->local[d] == 0, global,
+    for (unsigned d = 0; local && d < range->dims; d++)
+        planner_require(planner, range->global[d] % range->local[d] == 0, global,
                         "the global size %zu is no multiple of the local size %zu; "
                         "round_up() makes it one",
-                        launch->global[d], launch->local[d]);
+                        range->global[d], range->local[d]);
 
     planner_arguments(planner, node_get(node, "args"), launch);
     planner->plan->cost += items;
@@ -116,7 +117,7 @@ static void plan_copy(Planner *planner, const Node *node, Step *step)
 {
     step->kind = STEP_COPY;
     step->from = planner_buffer(planner, node_get(node, "copy"))->named;
-    step->to = planner_buffer(planner, node_get(node, "to"))->named;
+    step->to = planner_use(planner, node_get(node, "to"));
     planner_require(planner, step->from != step->to, node, "a buffer cannot be copied to itself");
     planner_require(planner, buffer_bytes(step->from) == buffer_bytes(step->to), node,
                     "'%s' has %" PRIu64 " bytes, but '%s' has %" PRIu64, step->from->name,
@@ -126,15 +127,14 @@ static void plan_copy(Planner *planner, const Node *node, Step *step)
 static void plan_refill(Planner *planner, const Node *name, Step *step)
 {
     step->kind = STEP_REFILL;
-    step->to = planner_buffer(planner, name)->named;
+    step->to = planner_use(planner, name);
     planner_require(planner, step->to->fill, name, "'%s' has no 'fill'", step->to->name);
 }
 
 static void plan_call(Planner *planner, const Node *node, Step *step)
 {
     step->kind = STEP_CALL;
-    step->call = call_find(node_key(node, 0)->text);
-    step->settings = step->call->plan(planner, node_value(node, 0));
+    step->call = planner_call(planner, node);
     planner->plan->reads_limits = true;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *open; /* the files being put in, outermost first */
     GRegex *directive;
     GError **error;
+
     size_t added, directives; /* files, and lines with a #, so far */
 } Assembler;
 
@@ -70,6 +71,50 @@ static char *find_include(const Assembler *assembler, const char *from, const ch
     g_autofree char *ours = g_build_filename(OUR_HEADERS, name, NULL);
     *origin = EMBEDDED;
     return files_exist(assembler->files, ours, EMBEDDED) ? g_steal_pointer(&ours) : NULL;
+}
+
+/* Whether all of the code lies in `#ifndef X`, `#define X`, with no `#else` of its own. */
+static bool has_include_guard(const char *code)
+{
+    g_autoptr(GRegex) guard = g_regex_new("\\s*#\\s*if(?:ndef\\s+|\\s*!\\s*defined\\W+)(\\w+)[\\s)]"
+                                          "+#\\s*define\\s+\\1\\b(?!.*#\\s*undef\\s+\\1\\b)",
+                                          G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_ANCHORED, 0, NULL);
+    g_autoptr(GRegex) branch = g_regex_new("^[ \\t]*#[ \\t]*(if|el|endif).*\\s*",
+                                           G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int depth = 0;
+
+    if (!g_regex_match(guard, code, 0, NULL))
+        return false;
+    for (g_regex_match(branch, code, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *word = g_match_info_fetch(match, 1);
+        int end = 0;
+        g_match_info_fetch_pos(match, 0, NULL, &end);
+        depth += g_str_equal(word, "if") - g_str_equal(word, "endif");
+        if (depth == 0 || (depth == 1 && g_str_equal(word, "el")))
+            return depth == 0 && !code[end];
+    }
+    return false;
+}
+
+/* A file may include itself to make variants, as its macros decide. It is put in once more; only
+ * the compiler can tell whether it then goes deeper. */
+static bool goes_in(Assembler *assembler, const char *path, const char *text)
+{
+    g_autofree char *code = source_without_comments(text);
+    guint times = 0;
+
+    for (guint i = 0; i < assembler->open->len; i++)
+        times += g_str_equal(assembler->open->pdata[i], path);
+    if (times == 0)
+        return true;
+    if (has_include_guard(code) ||
+        g_regex_match_simple("#\\s*pragma\\s+once\\b", code, G_REGEX_RAW, 0))
+        return false;
+    if (times > 1)
+        g_string_append_printf(assembler->text, "#include \"%s\"\n", path);
+    return times == 1;
 }
 
 static bool add_file(Assembler *assembler, const char *path, Origin origin);
@@ -149,9 +194,6 @@ static bool add_lines(Assembler *assembler, const char *path, Origin origin, con
 
 static bool add_file(Assembler *assembler, const char *path, Origin origin)
 {
-    /* Headers that include each other compile only if their guards make the inner one empty. */
-    if (g_ptr_array_find_with_equal_func(assembler->open, path, g_str_equal, NULL))
-        return true;
     if (assembler->open->len == MAX_NESTING)
         return fail(assembler->error, "%s: includes are nested deeper than the limit of %d", path,
                     MAX_NESTING);
@@ -167,6 +209,8 @@ static bool add_file(Assembler *assembler, const char *path, Origin origin)
 
     static const char bom[] = "\xef\xbb\xbf";
     const char *text = contents->str + (g_str_has_prefix(contents->str, bom) ? strlen(bom) : 0);
+    if (!goes_in(assembler, path, text))
+        return true;
     g_ptr_array_add(assembler->open, (void *)path);
     bool ok = add_lines(assembler, path, origin, text);
     g_ptr_array_remove_index(assembler->open, assembler->open->len - 1);

@@ -42,6 +42,11 @@ static const EmbeddedFile *find_embedded(const char *path)
     return NULL;
 }
 
+const char *files_embedded_text(const char *path)
+{
+    return find_embedded(path)->text;
+}
+
 void files_put(Files *files, const char *path, const char *bytes, size_t size)
 {
     g_hash_table_insert(files->contents, g_strdup(path), g_string_new_len(bytes, (gssize)size));
@@ -139,6 +144,15 @@ static void add_digest(void *path, void *value, void *digests)
 void files_add_digests(const Files *files, json_t *digests)
 {
     g_hash_table_foreach(files->contents, add_digest, digests);
+}
+
+unsigned files_hash(const Files *files)
+{
+    g_autoptr(GList) contents = g_hash_table_get_values(files->contents);
+    unsigned hash = 0;
+    for (const GList *file = contents; file; file = file->next)
+        hash += g_string_hash(file->data);
+    return hash;
 }
 
 json_t *bytes_to_json(const char *bytes, size_t size)

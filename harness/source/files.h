@@ -35,8 +35,14 @@ Place files_place(const Files *files, const char *name, int64_t line);
 /* Adds each file's SHA-256 to `digests`. */
 void files_add_digests(const Files *files, json_t *digests);
 
+/* Changes with the contents of any file. */
+unsigned files_hash(const Files *files);
+
 json_t *files_to_json(const Files *files);
 Files *files_from_json(const json_t *json);
+
+/* The text of a file that is known to be embedded. */
+const char *files_embedded_text(const char *path);
 
 /* The names of the embedded files that match `glob`, sorted. */
 GPtrArray *files_embedded(const char *glob);

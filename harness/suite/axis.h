@@ -9,3 +9,10 @@ bool axis_count(const Node *axis, uint64_t *count, GError **error);
 
 /* The values (char *) of an axis that axis_count() has accepted, in order and once each. */
 GPtrArray *axis_values(const Node *axis);
+
+/* A parameter's values, and the place of the one at hand. */
+typedef struct {
+    const char *name;
+    GPtrArray *values;
+    guint at;
+} Axis;

@@ -1,7 +1,7 @@
 /* The functions that expressions can call. */
 #include "suite/expr_tree.h"
 
-#include "core/type.h"
+#include "data/type_names.h"
 #include "support/error.h"
 
 #include <inttypes.h>

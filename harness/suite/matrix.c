@@ -4,17 +4,12 @@
 #include "suite/case_id.h"
 #include "support/limits.h"
 
+#include "suite/exclusions.h"
 #include <string.h>
 
 typedef struct {
-    const char *name;
-    GPtrArray *values;
-    guint at;
-} Axis;
-
-typedef struct {
     const Group *group;
-    GPtrArray *rules; /* of `exclude`: each maps names to sets of values */
+
     GHashTable *seen; /* NULL without `include`, since one matrix repeats no id */
     MatrixVisitor *visit;
     void *context;
@@ -70,48 +65,25 @@ bool matrix_count(const Node *node, uint64_t *total, GError **error)
     return ok;
 }
 
-static GHashTable *read_rule(const Node *node)
+static bool rule_matches(const Node *rule, const GArray *parameters)
 {
-    GHashTable *rule =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_hash_table_unref);
-    for (size_t i = 0; i < node->count; i++) {
-        g_autoptr(GPtrArray) values = axis_values(node_value(node, i));
-        GHashTable *set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        for (guint k = 0; k < values->len; k++)
-            g_hash_table_add(set, g_steal_pointer(&values->pdata[k]));
-        g_hash_table_insert(rule, (void *)node_key(node, i)->text, set);
+    for (size_t i = 0; i < rule->count; i++) {
+        const char *value = parameter_find(parameters, node_key(rule, i)->text);
+        g_autoptr(GPtrArray) values = axis_values(node_value(rule, i));
+        if (!value || !g_ptr_array_find_with_equal_func(values, value, g_str_equal, NULL))
+            return false;
     }
-    return rule;
-}
-
-static GPtrArray *read_rules(const Group *group)
-{
-    const Node *exclude = node_get(group->node, "exclude");
-    GPtrArray *rules = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    for (size_t i = 0; i < node_length(exclude); i++)
-        g_ptr_array_add(rules, read_rule(exclude->items[i]));
-    return rules;
-}
-
-static bool is_excluded(const GPtrArray *rules, const GArray *parameters)
-{
-    for (guint r = 0; r < rules->len; r++) {
-        guint matches = 0;
-        for (guint i = 0; i < parameters->len; i++) {
-            const Parameter *parameter = &g_array_index(parameters, Parameter, i);
-            GHashTable *set = g_hash_table_lookup(rules->pdata[r], parameter->name);
-            matches += set && g_hash_table_contains(set, parameter->value);
-        }
-        if (matches == g_hash_table_size(rules->pdata[r]))
-            return true;
-    }
-    return false;
+    return true;
 }
 
 bool matrix_excludes(const Group *group, const GArray *parameters)
 {
-    g_autoptr(GPtrArray) rules = read_rules(group);
-    return is_excluded(rules, parameters);
+    const Node *rules = node_get(group->node, "exclude");
+    for (size_t i = 0; i < node_length(rules); i++) {
+        if (rule_matches(rules->items[i], parameters))
+            return true;
+    }
+    return false;
 }
 
 static void clear_axis(void *axis)
@@ -173,13 +145,15 @@ static bool expand_one(const Expansion *expansion, const Node *matrix, GError **
         return node_fail(error, matrix, "a case id is longer than the limit of %d bytes",
                          MAX_ID_BYTES);
 
+    g_autoptr(Exclusions) exclusions =
+        exclusions_new(matrix == main_matrix ? node_get(group->node, "exclude") : NULL, axes);
     do {
         for (guint i = 0; i < axes->len; i++) {
             const Axis *axis = &g_array_index(axes, Axis, i);
             g_array_index(parameters, Parameter, i) =
                 (Parameter){axis->name, axis->values->pdata[axis->at]};
         }
-        if (matrix == main_matrix && is_excluded(expansion->rules, parameters))
+        if (exclusions_match(exclusions))
             continue;
         g_autofree char *id = case_id_format(group->suite->name, group->name, parameters);
         bool is_new = !expansion->seen || g_hash_table_add(expansion->seen, g_strdup(id));
@@ -193,9 +167,9 @@ bool matrix_visit(const Group *group, MatrixVisitor *visit, void *context, GErro
 {
     const Node *matrix = node_get(group->node, "matrix");
     const Node *include = node_get(group->node, "include");
-    g_autoptr(GPtrArray) rules = read_rules(group);
+
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Expansion expansion = {group, rules, include ? seen : NULL, visit, context};
+    Expansion expansion = {group, include ? seen : NULL, visit, context};
 
     bool ok = (!matrix && include) || expand_one(&expansion, matrix, error);
     for (size_t i = 0; ok && i < node_length(include); i++)

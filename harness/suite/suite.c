@@ -1,6 +1,5 @@
 #include "suite/suite.h"
 
-#include "plan/format.h"
 #include "suite/expr.h"
 #include "suite/matrix.h"
 #include "support/error.h"
@@ -88,7 +87,8 @@ static bool read_groups(Suite *suite, GError **error)
     return true;
 }
 
-Suite *suite_read(Files *files, const char *path, Origin origin, GError **error)
+Suite *suite_read(const Shape *format, Files *files, const char *path, Origin origin,
+                  GError **error)
 {
     g_autoptr(Suite) suite = g_new0(Suite, 1);
     arena_init(&suite->arena);
@@ -101,8 +101,7 @@ Suite *suite_read(Files *files, const char *path, Origin origin, GError **error)
 
     const GString *text = files_read(files, path, origin, error);
     Node *root = text ? document_parse(&suite->arena, path, text->str, text->len, error) : NULL;
-    if (!root || !check_format(root, error) ||
-        !shape_check(&suite->arena, root, &shape_suite, error) ||
+    if (!root || !check_format(root, error) || !shape_check(&suite->arena, root, format, error) ||
         !check_id_part(node_get(root, "suite"), error))
         return NULL;
     suite->root = root;
@@ -121,7 +120,7 @@ GStrv suite_builtins(void)
     return names;
 }
 
-Suite *suite_open(const char *name, GError **error)
+Suite *suite_open(const Shape *format, const char *name, GError **error)
 {
     g_auto(GStrv) builtins = suite_builtins();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -130,7 +129,7 @@ Suite *suite_open(const char *name, GError **error)
     for (char **builtin = builtins; *builtin; builtin++) {
         if (strcmp(*builtin, lower) == 0) {
             g_autofree char *path = g_strdup_printf("cases/%s.yaml", *builtin);
-            return suite_read(files_new(), path, EMBEDDED, error);
+            return suite_read(format, files_new(), path, EMBEDDED, error);
         }
         g_ptr_array_add(names, *builtin);
     }
@@ -139,7 +138,7 @@ Suite *suite_open(const char *name, GError **error)
         return NULL;
     }
     if (strpbrk(name, "./") || g_file_test(name, G_FILE_TEST_IS_REGULAR))
-        return suite_read(files_new(), name, ON_DISK, error);
+        return suite_read(format, files_new(), name, ON_DISK, error);
 
     g_autofree char *hint = suggest(name, names);
     fail(error, "unknown suite '%s'; %s", name, hint);
@@ -191,18 +190,22 @@ json_t *suite_to_json(const Suite *suite)
     json_t *sources = json_array();
     for (char **path = suite->sources; path && *path; path++)
         json_array_append_new(sources, bytes_to_json(*path, strlen(*path)));
-    return json_pack("{sosisoso}", "path", bytes_to_json(suite->path, strlen(suite->path)),
-                     "origin", suite->origin, "files", files_to_json(suite->files), "sources",
-                     sources);
+    const char *options = suite->options ? suite->options : "";
+    return json_pack("{sososisoso}", "options", bytes_to_json(options, strlen(options)), "path",
+                     bytes_to_json(suite->path, strlen(suite->path)), "origin", suite->origin,
+                     "files", files_to_json(suite->files), "sources", sources);
 }
 
-Suite *suite_from_json(const json_t *json, GError **error)
+Suite *suite_from_json(const Shape *format, const json_t *json, GError **error)
 {
     g_autoptr(GString) path = bytes_from_json(json_object_get(json, "path"));
     const json_t *sources = json_object_get(json, "sources");
-    Suite *suite = suite_read(files_from_json(json_object_get(json, "files")), path->str,
+    Suite *suite = suite_read(format, files_from_json(json_object_get(json, "files")), path->str,
                               (Origin)json_get_int(json, "origin"), error);
 
+    if (suite)
+        suite->options = arena_keep(
+            &suite->arena, g_string_free(bytes_from_json(json_object_get(json, "options")), FALSE));
     if (suite && json_array_size(sources)) {
         suite->sources = g_new0(char *, json_array_size(sources) + 1);
         for (size_t i = 0; i < json_array_size(sources); i++)

@@ -2,7 +2,11 @@
 #pragma once
 
 #include "source/files.h"
-#include "suite/document.h"
+#include "suite/shape.h"
+
+enum {
+    SUITE_FORMAT = 1
+};
 
 typedef enum {
     TIER_QUICK,
@@ -29,6 +33,7 @@ struct Suite {
     GPtrArray *groups;
     Files *files;
     GStrv sources;          /* from --source, in place of the suite's own; else NULL */
+    const char *options;    /* from --build-options, for the folders that it names; may be NULL */
     GHashTable *texts;      /* assembled sources, which plans share */
     GHashTable *data_files; /* the paths of the raw files that plans have named */
     Arena arena;
@@ -40,11 +45,13 @@ bool tier_find(const char *name, Tier *tier);
 /* The names of the built-in suites, sorted. */
 GStrv suite_builtins(void);
 
-/* Opens a built-in suite by its name, or a file by its path. */
-Suite *suite_open(const char *name, GError **error);
+/* Opens a built-in suite by its name, or a file by its path. `format` is shape_suite, which the
+ * planner puts together from its oracles and calls. */
+Suite *suite_open(const Shape *format, const char *name, GError **error);
 
 /* Reads `path` through `files`, which the suite takes over. */
-Suite *suite_read(Files *files, const char *path, Origin origin, GError **error);
+Suite *suite_read(const Shape *format, Files *files, const char *path, Origin origin,
+                  GError **error);
 
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
@@ -57,7 +64,7 @@ bool suite_add_digests(const Suite *suite, json_t *digests, GError **error);
 
 /* The suite with the files that it has read so far, for a worker. */
 json_t *suite_to_json(const Suite *suite);
-Suite *suite_from_json(const json_t *json, GError **error);
+Suite *suite_from_json(const Shape *format, const json_t *json, GError **error);
 
 /* The group that a case id names, or NULL. */
 const Group *suite_group_of(const Suite *suite, const char *id);

@@ -62,3 +62,9 @@ GStrv driver_settings(const DeviceInfo *device)
     }
     return g_strv_builder_end(settings);
 }
+
+bool driver_specializes(const DeviceInfo *device)
+{
+    const char *value = g_getenv(SPECIALIZATION);
+    return bears_on(device, SPECIALIZATION) && value && !g_str_equal(value, "0");
+}

@@ -1,5 +1,7 @@
 #include "supervisor/screen.h"
 
+#include "support/error.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -27,10 +29,7 @@ void screen_print(Screen *screen, Style style, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
 
-    for (char *at = text; *at; at++) {
-        if (g_ascii_iscntrl(*at) && *at != '\n' && *at != '\t')
-            *at = '?';
-    }
+    make_printable(text);
     if (screen->has_progress)
         fputs("\r\033[K", stderr);
     screen->has_progress = false;
@@ -59,7 +58,8 @@ void screen_progress(Screen *screen, size_t done, size_t total, const char *form
     va_start(args, format);
     g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
-    fprintf(stderr, "%s[%zu/%zu] %.56s%s", screen->live ? "\r\033[K" : "", done, total, text,
+    g_autofree char *start = make_printable(g_strndup(text, 56));
+    fprintf(stderr, "%s[%zu/%zu] %s%s", screen->live ? "\r\033[K" : "", done, total, start,
             screen->live ? "" : "\n");
     screen->has_progress = screen->live;
 }

@@ -6,6 +6,8 @@
 #include "supervisor/suites.h"
 #include "support/error.h"
 
+#include "source/headers.h"
+#include "supervisor/oversights.h"
 #include <string.h>
 
 typedef struct {
@@ -16,8 +18,10 @@ typedef struct {
 typedef struct {
     const Query *query;
     Selection *selection;
-    GHashTable *options; /* so that equal options are one pointer */
-    Hits *hits;          /* by glob */
+    GHashTable *options;    /* so that equal options are one pointer */
+    Hits *hits;             /* by glob */
+    GHashTable *builds;     /* those whose headers have been read */
+    Oversights *oversights; /* of the group at hand */
     GError **error;
 } Selector;
 
@@ -66,6 +70,16 @@ static bool is_checked(const Selector *selector, const Plan *plan)
                      plan->id);
 }
 
+static void read_headers(Selector *selector, const Suite *suite, const Script *script)
+{
+    if (!script->source || (suite->origin == EMBEDDED && !suite->sources) ||
+        !g_hash_table_add(selector->builds,
+                          g_strdup_printf("%p %s", (const void *)script->source, script->options)))
+        return;
+    g_autofree char *options = g_strjoin(" ", script->options, suite->options, NULL);
+    g_strfreev(headers_read(suite->files, script->source, options));
+}
+
 static void add_case(Selector *selector, const Plan *plan, const Compiler *compiler, const char *id)
 {
     Arena *arena = &selector->selection->arena;
@@ -84,6 +98,8 @@ static void add_case(Selector *selector, const Plan *plan, const Compiler *compi
     };
     subject->plain_id = compiler ? arena_keep(arena, g_strdup(plan->id)) : subject->id;
     g_ptr_array_add(selector->selection->cases, subject);
+    read_headers(selector, plan->group->suite, &plan->script);
+    read_headers(selector, plan->group->suite, &plan->reference);
 }
 
 /* Takes the case as it is, and then built with each compiler of the sweep. */
@@ -100,6 +116,8 @@ static bool select_id(void *context, const Group *group, const char *plain_id)
             continue;
 
         plan = plan ? plan : plan_without_device(group, plain_id, selector->error);
+        if (plan)
+            oversights_add(selector->oversights, plan);
         if (!plan || plan->excluded)
             return plan != NULL;
         if (!is_checked(selector, plan))
@@ -117,7 +135,13 @@ static bool select_group(Selector *selector, const Group *group)
     const Query *query = selector->query;
     if (!group_applies(group, query->properties) || (group->tier > query->tier && !query->globs))
         return true;
-    return matrix_visit(group, select_id, selector, selector->error);
+    g_auto(Oversights) oversights = {0};
+    selector->oversights = &oversights;
+    if (!matrix_visit(group, select_id, selector, selector->error))
+        return false;
+    if (!query->globs && group->suite->origin == ON_DISK)
+        oversights_warn(&oversights, group);
+    return true;
 }
 
 /* Cases that only call libclvet would pass whatever --source holds. */
@@ -173,13 +197,16 @@ Selection *selection_make(const Query *query, GError **error)
     g_autoptr(Selection) selection = g_new0(Selection, 1);
     g_autoptr(GHashTable) options = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree Hits *hits = g_new0(Hits, query->globs ? g_strv_length(query->globs) : 0);
-    Selector selector = {query, selection, options, hits, error};
+    g_autoptr(GHashTable) builds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Selector selector = {query, selection, options, hits, builds, NULL, error};
     arena_init(&selection->arena);
     selection->suites = g_steal_pointer(&suites);
     selection->cases = g_ptr_array_new();
 
     for (guint i = 0; i < selection->suites->len; i++) {
-        if (!select_suite(&selector, selection->suites->pdata[i]))
+        Suite *suite = selection->suites->pdata[i];
+        suite->options = query->options;
+        if (!select_suite(&selector, suite))
             return NULL;
     }
     return check_found(&selector) ? g_steal_pointer(&selection) : NULL;

@@ -23,6 +23,7 @@ typedef struct {
     char **sources;
     char **properties;
     char **globs;
+    const char *options; /* for every build; may be NULL */
     Tier tier;
     bool sweep;
     bool small_only; /* keep only the cases that a simulator takes */

@@ -5,6 +5,7 @@
 #include "suite/matrix.h"
 #include "support/error.h"
 
+#include "plan/format.h"
 #include <string.h>
 
 static bool is_listed(char **list, const char *name)
@@ -97,7 +98,7 @@ GPtrArray *suites_open(char **names, char **sources, char **properties, GError *
     bool named = names && *names;
 
     for (char **name = named ? names : builtins; *name; name++) {
-        g_autoptr(Suite) suite = suite_open(*name, error);
+        g_autoptr(Suite) suite = suite_open(&shape_suite, *name, error);
         if (!suite || (sources && !suite_set_sources(suite, sources, error)))
             return NULL;
         if ((named || !sources || fits_source(suite)) &&

@@ -42,7 +42,8 @@ static bool excuse_host_fault(Report *report, const Ending *ending)
     g_autofree char *said =
         g_strconcat(report->output ? report->output : "", refused ? last->detail : NULL, NULL);
     g_autofree char *fault =
-        host_fault(said, ending->signal, refused && last->kind == KIND_BUILD_ERROR);
+        host_fault(said, ending->signal,
+                   refused ? last->kind == KIND_BUILD_ERROR : ending->phase == PHASE_BUILD);
     if (!fault)
         return false;
     outcome_stop(outcome, GAP_ERROR, "%s: %s%s; with more room, --resume tries the case again",

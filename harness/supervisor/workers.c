@@ -135,6 +135,7 @@ static void describe_silence(Process *process, const Clock *clock, Ending *endin
     g_autofree char *end = process_describe_end(process);
     g_snprintf(ending->how, sizeof ending->how, "%s while %s", end, clock->doing);
     ending->signal = process_signal(process);
+    ending->phase = clock->phase;
 }
 
 Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suite,

@@ -31,6 +31,7 @@ void workers_retire(Workers *workers, const EngineSetup *setup);
 typedef struct {
     Receipt receipt;
     int signal;                      /* that killed the worker, or 0 */
+    Phase phase;                     /* in which it fell silent */
     char how[512];                   /* unless it replied: "was killed by signal 11 while ..." */
     char previous[MAX_ID_BYTES + 1]; /* the case before it in that worker, if any */
 } Ending;

@@ -18,7 +18,6 @@ enum {
     MAX_OPERATIONS = 10000000, /* to plan one case; names and steps count as several */
     MAX_LIST_ITEMS = 4096,     /* in a list that `each` makes */
     MAX_BUFFERS = 256,
-    MAX_DIMS = 8,
 };
 
 #define MAX_PLAN_BYTES (UINT64_C(48) << 20)    /* values and text worked out for one case */

@@ -1,29 +1,110 @@
 #include "worker/attempt.h"
 
-#include "oracles/oracle.h"
 #include "plan/inputs.h"
 #include "worker/execution.h"
 #include "worker/fit.h"
 #include "worker/programs.h"
+#include "worker/reference.h"
 
-static char *digest_of(const GPtrArray *after, const GPtrArray *expected)
+static char *digest_of(const Evidence *evidence)
 {
+    const HostBuffer *const states[] = {evidence->after, evidence->reference};
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    for (guint i = 0; i < after->len * (expected ? 2 : 1); i++) {
-        const HostBuffer *image = (i < after->len ? after : expected)->pdata[i % after->len];
-        g_checksum_update(checksum, host_buffer_data(image), (gssize)image->bytes);
+    for (size_t i = 0; i < G_N_ELEMENTS(states); i++) {
+        for (const HostBuffer *buffer = states[i]; buffer && buffer->name; buffer++)
+            g_checksum_update(checksum, (const guchar *)buffer->data, (gssize)buffer->bytes);
     }
     return g_strdup(g_checksum_get_string(checksum));
 }
 
-static void judge(const Plan *plan, const GPtrArray *before, const GPtrArray *after,
-                  const GPtrArray *expected, Outcome *outcome)
+static bool may_be_unwritten(const Plan *plan, const Evidence *evidence)
 {
-    g_autofree void **before_data = host_buffers_data(before);
-    g_autofree void **after_data = host_buffers_data(after);
-    g_autofree void **expected_data = expected ? host_buffers_data(expected) : NULL;
-    Evidence evidence = {plan, before_data, after_data, expected_data};
-    oracles_judge(&evidence, outcome);
+    for (guint i = 0; i < plan->checks->len; i++) {
+        const Check *check = plan_check(plan, i);
+        if (check->judge == judge_written && region_has_poison(check->settings, evidence))
+            return true;
+    }
+    return false;
+}
+
+/* What the runs of one attempt start from and leave. */
+typedef struct {
+    HostBuffer *before, *after, *reference, *expected;
+    HostBuffer *other, *again, *reference_again; /* the same from other poison, where needed */
+} Runs;
+
+static void runs_clear(Runs *runs)
+{
+    HostBuffer *all[] = {runs->before, runs->after, runs->reference,      runs->expected,
+                         runs->other,  runs->again, runs->reference_again};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        host_buffers_free(all[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Runs, runs_clear)
+
+/* Runs the steps from other poison. What the first run found is not found twice. */
+static HostBuffer *run_again(Execution *execution, Runs *runs)
+{
+    Outcome *outcome = execution->outcome;
+    g_auto(Outcome) second = {0};
+
+    if (!runs->other)
+        runs->other = inputs_make(execution->plan, runs->before->guard, poison_other_at, outcome);
+    execution->outcome = &second;
+    HostBuffer *after = runs->other ? execution_run(execution, runs->other) : NULL;
+    execution->outcome = outcome;
+    outcome_merge(outcome, &second, NULL);
+    return after;
+}
+
+/* The subject goes first, as Oclgrind loses track of unwritten memory in a place that was used. */
+static bool make_runs(Execution *subject, Execution *reference, Runs *runs)
+{
+    const Plan *plan = subject->plan;
+
+    runs->before = inputs_make(plan, subject->runtime->guard, poison_at, subject->outcome);
+    runs->after = runs->before ? execution_run(subject, runs->before) : NULL;
+    runs->expected = runs->after ? inputs_expected(plan, runs->before, subject->outcome) : NULL;
+    if (!runs->expected)
+        return false;
+    if (may_be_unwritten(plan, &(Evidence){.after = runs->after}) && !subject->attempt->timed) {
+        runs->again = run_again(subject, runs);
+        if (!runs->again)
+            return false;
+    }
+    if (!plan->has_reference)
+        return true;
+    runs->reference = execution_run(reference, runs->before);
+    runs->reference_again = runs->reference ? run_again(reference, runs) : NULL;
+    return runs->reference_again;
+}
+
+static void judge(const Execution *subject, const Runs *runs)
+{
+    const Plan *plan = subject->plan;
+    Evidence evidence = {subject->outcome,
+                         runs->before,
+                         runs->after,
+                         runs->reference,
+                         runs->expected,
+                         runs->again,
+                         device_flushed_size(&subject->runtime->info, subject->options)};
+
+    if (subject->attempt->digest)
+        subject->report->digest = digest_of(&evidence);
+    if (runs->reference && !reference_is_sound(plan, &evidence, runs->reference_again))
+        return;
+    for (guint i = 0; i < plan->checks->len; i++)
+        plan_check(plan, i)->judge(plan_check(plan, i)->settings, &evidence);
+}
+
+/* With no kernel to blame, checks that fail show a mistake in the suite. */
+static void admit_inconclusive(const Plan *plan, Outcome *outcome)
+{
+    bool mistaken = plan->idle && outcome->finding_count;
+    if (mistaken)
+        outcome_clear(outcome);
+    outcome_stop(outcome, mistaken ? GAP_ERROR : GAP_SKIP, "%s", plan->inconclusive);
 }
 
 static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt, Report *report)
@@ -38,23 +119,19 @@ static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt,
     g_autoptr(Execution) subject = execution_prepare(runtime, plan, &plan->script, attempt, report);
     g_autoptr(Execution) reference =
         subject ? execution_prepare(runtime, plan, &plan->reference, &as_written, report) : NULL;
-    g_autoptr(GPtrArray) before =
-        reference ? inputs_make(plan, memory_guard(runtime), outcome) : NULL;
-    if (!before)
+    g_auto(Runs) runs = {0};
+    if (!reference)
         return;
-
-    bool has_reference = plan->reference.steps->len > 0;
-    g_autoptr(GPtrArray) expected = has_reference ? execution_run(reference, before) : NULL;
-    g_autoptr(GPtrArray) after = expected || !has_reference ? execution_run(subject, before) : NULL;
+    bool ran = make_runs(subject, reference, &runs);
 
     /* What an abandoned kernel leaves behind says nothing about the kernel. */
     bool finished = !engine->collect ||
                     engine->collect(runtime->engine_state, plan->group->suite->files, outcome);
-    report->judged = after && finished;
-    if (report->judged && attempt->digest)
-        report->digest = digest_of(after, expected);
+    report->judged = ran && finished;
     if (report->judged)
-        judge(plan, before, after, expected, outcome);
+        judge(subject, &runs);
+    if (report->judged && plan->inconclusive && !attempt->timed)
+        admit_inconclusive(plan, outcome);
 }
 
 Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)

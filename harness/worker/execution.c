@@ -1,7 +1,10 @@
 #include "worker/execution.h"
 
-#include "calls/call.h"
 #include "engines/ids.h"
+#include "plan/calls/call.h"
+#include "plan/inputs.h"
+#include "source/headers.h"
+#include "worker/calls.h"
 #include "worker/fit.h"
 #include "worker/launch.h"
 #include "worker/programs.h"
@@ -12,7 +15,7 @@ static Program *build_for(const Execution *execution, const size_t shape[3])
     const Attempt *attempt = execution->attempt;
     const char *source = attempt->source ? attempt->source : execution->script->source;
     const Files *files = execution->plan->group->suite->files;
-    g_autofree char *options = g_strjoin(" ", execution->script->options, attempt->options, NULL);
+    const char *options = execution->options;
     g_auto(Outcome) refusal = {0};
 
     if (attempt->shake != SHAKE_NONE) {
@@ -50,7 +53,7 @@ static Prepared prepare_launch(const Execution *execution, const Step *step, Pro
     if (!launch_needs_flattening(execution->runtime, kernel, launch))
         return (Prepared){kernel, false};
 
-    Program *flat = build_for(execution, launch->local);
+    Program *flat = build_for(execution, launch->range.local);
     return (Prepared){flat ? program_kernel(flat, launch->kernel, name, outcome) : NULL, true};
 }
 
@@ -58,9 +61,20 @@ Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *s
                              const Attempt *attempt, Report *report)
 {
     g_autoptr(Execution) execution = g_new(Execution, 1);
-    *execution = (Execution){runtime, plan, script, attempt, report, &report->outcome, NULL, NULL};
+    *execution = (Execution){runtime, plan,
+                             script,  attempt,
+                             report,  &report->outcome,
+                             NULL,    {runtime->context, runtime->queue, NULL},
+                             NULL};
+    execution->options =
+        g_strjoin(" ", script->options ? script->options : "", attempt->options, NULL);
     execution->launches = g_new0(Prepared, script->steps->len);
-    execution->memory = g_new0(Memory *, plan->buffers->len);
+    execution->on.memory = g_new0(Memory, plan->buffers->len);
+
+    /* Some drivers cache a program by its text and options, whatever its headers hold. */
+    if (script->source && headers_are_left(script->source))
+        text_append(&execution->options, " -DCLVET_FILES=%u",
+                    files_hash(plan->group->suite->files));
 
     Program *program = script->source ? build_for(execution, NULL) : NULL;
     if (script->source && !program)
@@ -75,38 +89,28 @@ Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *s
     return g_steal_pointer(&execution);
 }
 
-static void release_memory(Execution *execution)
-{
-    for (guint i = 0; i < execution->plan->buffers->len; i++)
-        g_clear_pointer(&execution->memory[i], memory_free);
-}
-
 void execution_free(Execution *execution)
 {
     if (!execution)
         return;
-    release_memory(execution);
-    g_free(execution->memory);
+    g_free(execution->on.memory);
     g_free(execution->launches);
+    g_free(execution->options);
     g_free(execution);
 }
 
 static bool run_step(Execution *execution, size_t index)
 {
     const Step *step = script_step(execution->script, index);
-    cl_command_queue queue = execution->runtime->queue;
 
     if (step->kind == STEP_LAUNCH)
         return launch_enqueue(execution, &execution->launches[index], &step->launch);
     if (step->kind == STEP_CALL)
-        return step->call->run(step->settings, execution);
+        return call_run(execution, step->call);
 
-    const Memory *to = execution->memory[step->to->index];
     cl_int code = step->kind == STEP_COPY
-                      ? clEnqueueCopyBuffer(queue, execution->memory[step->from->index]->inner,
-                                            to->inner, 0, 0, to->image->bytes, 0, NULL, NULL)
-                      : clEnqueueWriteBuffer(queue, to->inner, CL_TRUE, 0, to->image->bytes,
-                                             host_buffer_data(to->image), 0, NULL, NULL);
+                      ? executor_copy(&execution->on, step->from->index, step->to->index)
+                      : executor_refill(&execution->on, step->to->index);
     return api_check(execution->outcome, code, "writing '%s'", step->to->name);
 }
 
@@ -116,7 +120,7 @@ static char *describe_steps(const Script *script)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < script->steps->len; i++) {
         const Step *step = script_step(script, i);
-        const char *name = step->call ? step->call->field.name : step->launch.kernel;
+        const char *name = step->call ? step->call->name : step->launch.kernel;
         if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
             g_ptr_array_add(names, (void *)name);
     }
@@ -144,26 +148,29 @@ static bool run_script(Execution *execution)
     return execution->attempt->timed ? timing_run(execution, run_steps) : run_steps(execution);
 }
 
-GPtrArray *execution_run(Execution *execution, const GPtrArray *before)
+HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
 {
-    g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func((GDestroyNotify)host_buffer_free);
     const GPtrArray *buffers = execution->plan->buffers;
+    const Executor *on = &execution->on;
+    Outcome *outcome = execution->outcome;
+    g_autoptr(HostBuffer) after = allocate(buffers->len + 1, sizeof *after);
     bool ok = true;
 
     for (guint i = 0; ok && i < buffers->len; i++) {
-        const Buffer *buffer = buffers->pdata[i];
-        execution->memory[i] =
-            memory_new(execution->runtime, before->pdata[i], buffer->fill, execution->outcome);
-        ok = execution->memory[i];
+        bool lent = execution->runtime->engine->simulates && !before[i].filled;
+        ok = api_check(outcome, executor_upload(on, &before[i], lent), "clCreateBuffer for '%s'",
+                       before[i].name);
     }
     ok = ok && run_script(execution);
 
     runtime_announce(PHASE_HOST, "reading and judging the results");
     for (guint i = 0; ok && i < buffers->len; i++) {
-        g_ptr_array_add(after,
-                        memory_read(execution->runtime, execution->memory[i], execution->outcome));
-        ok = after->pdata[i];
+        ok = api_check(outcome, executor_download(on, i, &after[i]), "reading '%s' back",
+                       before[i].name);
+        if (ok)
+            host_buffer_check_guards(&before[i], &after[i], outcome);
     }
-    release_memory(execution);
+    for (guint i = 0; i < buffers->len; i++)
+        memory_release(&on->memory[i]);
     return ok ? g_steal_pointer(&after) : NULL;
 }

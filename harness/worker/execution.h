@@ -2,7 +2,7 @@
 #pragma once
 
 #include "worker/kernel.h"
-#include "worker/memory.h"
+#include "worker/runtime.h"
 
 typedef struct {
     const Kernel *kernel;
@@ -17,7 +17,8 @@ typedef struct Execution {
     Report *report;
     Outcome *outcome;   /* the report's */
     Prepared *launches; /* by step */
-    Memory **memory;    /* by buffer index, while the steps run */
+    Executor on;
+    char *options; /* of its builds */
 } Execution;
 
 /* Builds the script's kernels and sees that its launches fit them. Returns NULL, with the reason
@@ -27,6 +28,6 @@ Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *s
 void execution_free(Execution *execution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
 
-/* Runs the steps on buffers that start as `before` (HostBuffer), and returns what they end as;
+/* Runs the steps on buffers that start as `before`, and returns what they end as;
  * NULL, with the reason in the outcome, if they did not all run. */
-GPtrArray *execution_run(Execution *execution, const GPtrArray *before);
+HostBuffer *execution_run(Execution *execution, const HostBuffer *before);

@@ -1,7 +1,5 @@
 #include "worker/fit.h"
 
-#include "worker/memory.h"
-
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -21,7 +19,7 @@ static bool within_mib(uint64_t needed, uint64_t limit, const char *what, Outcom
 static bool buffers_fit(const Plan *plan, const Runtime *runtime, Outcome *outcome)
 {
     for (guint i = 0; i < plan->buffers->len; i++) {
-        uint64_t bytes = buffer_bytes(plan->buffers->pdata[i]) + 2 * memory_guard(runtime);
+        uint64_t bytes = buffer_bytes(plan->buffers->pdata[i]) + 2 * runtime->guard;
         if (!within_mib(bytes, runtime->info.limits[LIMIT_ALLOCATION], "MiB in one buffer",
                         outcome))
             return false;
@@ -29,7 +27,7 @@ static bool buffers_fit(const Plan *plan, const Runtime *runtime, Outcome *outco
 
     /* The host holds the buffers before and after, and on a CPU the device's as well. */
     bool on_host = runtime->info.type != DEVICE_GPU;
-    uint64_t copies = 2U + on_host + (plan->reference.steps->len > 0);
+    uint64_t copies = 2U + on_host + (plan->has_reference ? 3 : 0);
     uint64_t host = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     return within_mib(plan->bytes, runtime->info.limits[LIMIT_GLOBAL_MEMORY],
                       "MiB of device memory", outcome) &&
@@ -58,10 +56,10 @@ static bool launch_fits(const Launch *launch, const Runtime *runtime, Outcome *o
             return false;
         }
     }
-    bool fits = within(launch_group_size(launch), runtime->info.limits[LIMIT_GROUP_SIZE],
+    bool fits = within(range_group_size(&launch->range), runtime->info.limits[LIMIT_GROUP_SIZE],
                        "work-items in a group", outcome);
-    for (unsigned d = 0; fits && d < launch->dims; d++)
-        fits = within(launch->local[d], runtime->info.limits[LIMIT_GROUP_X + d],
+    for (unsigned d = 0; fits && d < launch->range.dims; d++)
+        fits = within(launch->range.local[d], runtime->info.limits[LIMIT_GROUP_X + d],
                       "work-items along one side of a group", outcome);
     return fits && local_memory_fits(launch, 0, runtime, outcome);
 }

@@ -6,9 +6,9 @@ bool launch_needs_flattening(const Runtime *runtime, const Kernel *kernel, const
 {
     /* A launch in another shape than the kernel requires must reach the driver, to be refused. */
     const size_t *required = kernel->required_size;
-    return runtime->engine->simulates && launch->local[0] &&
-           (launch->local[1] * launch->local[2] > 1 || launch->offset[0] % launch->local[0]) &&
-           (!required[0] || memcmp(required, launch->local, sizeof launch->local) == 0);
+    const Range *range = &launch->range;
+    return runtime->engine->simulates && range_needs_rows(range) &&
+           (!required[0] || memcmp(required, range->local, sizeof range->local) == 0);
 }
 
 static bool set_argument(const Execution *execution, const Kernel *kernel, cl_uint position,
@@ -19,11 +19,12 @@ static bool set_argument(const Execution *execution, const Kernel *kernel, cl_ui
     cl_mem buffer = NULL;
 
     if (argument->kind == ARGUMENT_BUFFER) {
-        const Memory *memory = argument->buffer ? execution->memory[argument->buffer->index] : NULL;
-        buffer = memory ? memory->inner : NULL;
+        size_t index = argument->buffer ? argument->buffer->index : 0;
+        buffer = argument->buffer ? execution->on.memory[index].inner : NULL;
         if (argument->sub_buffer) {
-            buffer = memory_part(memory, argument->offset, argument->size, execution->outcome);
-            if (!buffer)
+            cl_int code = executor_part(&execution->on, index, argument->offset, size, &buffer);
+            if (!api_check(execution->outcome, code, "clCreateSubBuffer for argument %u of %s",
+                           position + 1, kernel->name))
                 return false;
             g_ptr_array_add(parts, buffer);
         }
@@ -49,14 +50,14 @@ static bool is_too_large(const Execution *execution, const Kernel *kernel, const
                          cl_int code)
 {
     return (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES) &&
-           !kernel->required_size[0] && launch_group_size(launch) > kernel->claimed_group &&
+           !kernel->required_size[0] && range_group_size(&launch->range) > kernel->claimed_group &&
            clFinish(execution->runtime->queue) == CL_SUCCESS;
 }
 
 static bool check_enqueued(const Execution *execution, const Kernel *kernel, const Launch *launch,
                            cl_int code)
 {
-    const size_t *local = launch->local;
+    const size_t *local = launch->range.local;
     const size_t *required = kernel->required_size;
 
     if (code == CL_SUCCESS)
@@ -64,7 +65,7 @@ static bool check_enqueued(const Execution *execution, const Kernel *kernel, con
     if (is_too_large(execution, kernel, launch, code)) {
         outcome_stop(execution->outcome, GAP_SKIP,
                      "needs %zu work-items in a group, but the device runs %s with at most %zu",
-                     launch_group_size(launch), kernel->name, kernel->claimed_group);
+                     range_group_size(&launch->range), kernel->name, kernel->claimed_group);
         return false;
     }
     g_autofree char *hint = g_strdup_printf(", though it requires %zu x %zu x %zu,", required[0],
@@ -89,15 +90,9 @@ bool launch_enqueue(const Execution *execution, const Prepared *prepared, const 
             return false;
     }
 
-    Launch sent = *launch;
-    for (unsigned d = 0; prepared->flattened && d < launch->dims; d++) {
-        sent.local[d] = d == 0 ? launch_group_size(launch) : 1;
-        sent.global[d] = launch->global[d] / launch->local[d] * sent.local[d];
-    }
-    sent.offset[0] *= prepared->flattened ? sent.local[0] : 1;
-    cl_command_queue queue = execution->runtime->queue;
-    cl_int code = clEnqueueNDRangeKernel(queue, kernel->handle, sent.dims, sent.offset, sent.global,
-                                         sent.local[0] ? sent.local : NULL, 0, NULL, NULL);
+    cl_command_queue queue = execution->on.queue;
+    Range range = prepared->flattened ? range_as_rows(launch->range) : launch->range;
+    cl_int code = runtime_launch(execution->runtime, queue, kernel->handle, range);
     /* Not every driver keeps a sub-buffer alive for a kernel that is yet to run. */
     if (code == CL_SUCCESS && parts->len)
         code = clFinish(queue);

@@ -35,8 +35,10 @@ GHashTable *programs_new(void)
 
 void programs_trim(Runtime *runtime)
 {
-    if (g_hash_table_size(runtime->programs) > MOST_PROGRAMS)
+    if (g_hash_table_size(runtime->programs) > MOST_PROGRAMS) {
         g_hash_table_remove_all(runtime->programs);
+        g_hash_table_remove_all(runtime->compiled);
+    }
 }
 
 static char *read_log(const Program *program)

@@ -1,15 +1,16 @@
 #include "worker/runtime.h"
 
-#include "calls/sessions.h"
 #include "core/device.h"
 #include "support/error.h"
 #include "worker/programs.h"
+#include "worker/sessions.h"
 
 #include <clvet/clvet.h>
 
 static void drop_context(Runtime *runtime)
 {
     g_hash_table_remove_all(runtime->programs);
+    g_hash_table_remove_all(runtime->compiled);
     g_clear_pointer(&runtime->sessions, sessions_free);
     g_clear_pointer(&runtime->queue, clReleaseCommandQueue);
     g_clear_pointer(&runtime->context, clReleaseContext);
@@ -49,9 +50,11 @@ Runtime *runtime_open(size_t index, const EngineSetup *setup, GError **error)
 
     runtime->engine = engine;
     runtime->programs = programs_new();
+    runtime->compiled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     runtime->engine_state = engine->start ? engine->start(error) : NULL;
     if (*error || !open_device(runtime, index, setup, error) || !runtime_renew(runtime, error))
         return NULL;
+    runtime->guard = engine_guard(engine, &runtime->info);
     return g_steal_pointer(&runtime);
 }
 
@@ -61,15 +64,65 @@ void runtime_free(Runtime *runtime)
         return;
     drop_context(runtime);
     g_hash_table_unref(runtime->programs);
+    g_hash_table_unref(runtime->compiled);
     if (runtime->engine_state)
         runtime->engine->stop(runtime->engine_state);
     g_free(runtime);
 }
 
-void runtime_announce(Phase phase, const char *doing)
+/* A driver's thread tells when a kernel starts, and may do so late. */
+static struct {
+    GMutex lock;
+    bool compiling;
+    char running[256];
+} progress;
+
+static void send_phase(Phase phase, const char *doing)
 {
     g_autoptr(json_t) message = json_pack("{siso}", "phase", phase, "doing", json_text(doing));
     json_write_line(WORKER_FD, message);
+}
+
+void runtime_announce(Phase phase, const char *doing)
+{
+    if (phase == PHASE_RUN)
+        g_strlcpy(progress.running, doing, sizeof progress.running);
+    send_phase(phase, doing);
+}
+
+static void tell_compiling(bool compiling)
+{
+    g_mutex_lock(&progress.lock);
+    if (compiling)
+        send_phase(PHASE_BUILD, "compiling a kernel for its first launch");
+    else if (progress.compiling)
+        send_phase(PHASE_RUN, progress.running);
+    progress.compiling = compiling;
+    g_mutex_unlock(&progress.lock);
+}
+
+/* PoCL may make code for each group size, for an offset of 0, and for a small grid. */
+static bool will_compile(Runtime *runtime, cl_kernel kernel, const Range *range)
+{
+    const size_t *sizes = range->local[0] ? range->local : range->global;
+    bool has_offset = range->offset[0] || range->offset[1] || range->offset[2];
+    bool is_small = (range->global[0] | range->global[1] | range->global[2]) < UINT16_MAX;
+
+    return strstr(runtime->info.platform, "Portable Computing") &&
+           g_hash_table_add(runtime->compiled,
+                            g_strdup_printf("%p %zu %zu %zu %d %d", (void *)kernel, sizes[0],
+                                            sizes[1], sizes[2], has_offset, is_small));
+}
+
+cl_int runtime_launch(Runtime *runtime, cl_command_queue queue, cl_kernel kernel, Range range)
+{
+    const Executor on = {runtime->context, queue, NULL};
+    if (!will_compile(runtime, kernel, &range))
+        return executor_launch(&on, kernel, range);
+
+    cl_int code = executor_launch_compiling(&on, kernel, range, tell_compiling);
+    tell_compiling(false);
+    return code;
 }
 
 bool api_check(Outcome *outcome, cl_int code, const char *format, ...)
@@ -80,7 +133,10 @@ bool api_check(Outcome *outcome, cl_int code, const char *format, ...)
     va_start(args, format);
     g_autofree char *call = g_strdup_vprintf(format, args);
     va_end(args);
-    outcome_add(outcome, KIND_API_ERROR, "%s failed with %s (%d)", call, clvet_cl_error_name(code),
-                code);
+    g_autofree char *message =
+        g_strdup_printf("%s failed with %s (%d)", call, clvet_cl_error_name(code), code);
+    if (code == CL_OUT_OF_HOST_MEMORY || code == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+        return outcome_stop(outcome, GAP_ERROR, "out of memory: %s", message);
+    outcome_add(outcome, KIND_API_ERROR, "%s", message);
     return false;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/device.h"
-#include "core/outcome.h"
+#include "core/executor.h"
 #include "worker/protocol.h"
 
 #include <CL/cl.h>
@@ -12,10 +12,12 @@ typedef struct {
     DeviceInfo info;
     const Engine *engine;
     void *engine_state;
+    size_t guard; /* bytes on each side of a buffer */
     cl_context context;
     cl_command_queue queue;
     GHashTable *programs;      /* see programs.h */
-    struct Sessions *sessions; /* see calls/sessions.h; NULL until a step calls libclvet */
+    GHashTable *compiled;      /* the kinds of launch that the driver has made code for */
+    struct Sessions *sessions; /* see sessions.h; NULL until a step calls libclvet */
 } Runtime;
 
 Runtime *runtime_open(size_t index, const EngineSetup *setup, GError **error);
@@ -25,8 +27,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runtime, runtime_free)
 /* Drops the context with all that belongs to it, and makes a new one. */
 bool runtime_renew(Runtime *runtime, GError **error);
 
+/* Enqueues a kernel whose arguments are set. If the driver compiles it first, that counts as a
+ * build. */
+cl_int runtime_launch(Runtime *runtime, cl_command_queue queue, cl_kernel kernel, Range range);
+
 /* Tells the supervisor what the worker is doing, should it not come back. */
 void runtime_announce(Phase phase, const char *doing);
 
-/* Returns true for CL_SUCCESS, and otherwise adds an api-error about the call described. */
+/* Returns true for CL_SUCCESS, and otherwise adds an api-error about the call described. A lack of
+ * memory is no finding, and makes the case an error. */
 bool api_check(Outcome *outcome, cl_int code, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -25,43 +25,29 @@ static bool needs_restoring(const Plan *plan, const Buffer *buffer)
     return written && buffer->fill;
 }
 
-static bool make_originals(const Execution *execution, GPtrArray *originals)
+static bool restore(const Execution *execution, const Executor *originals)
 {
-    const Plan *plan = execution->plan;
-    g_ptr_array_set_size(originals, (int)plan->buffers->len);
-    for (guint i = 0; i < plan->buffers->len; i++) {
-        if (!needs_restoring(plan, plan->buffers->pdata[i]))
-            continue;
-        originals->pdata[i] =
-            memory_new(execution->runtime, execution->memory[i]->image, true, execution->outcome);
-        if (!originals->pdata[i])
-            return false;
-    }
-    return true;
-}
-
-static bool restore(const Execution *execution, const GPtrArray *originals)
-{
-    cl_command_queue queue = execution->runtime->queue;
     cl_int code = CL_SUCCESS;
-    for (guint i = 0; i < originals->len && code == CL_SUCCESS; i++) {
-        const Memory *original = originals->pdata[i];
-        if (original)
-            code = clEnqueueCopyBuffer(queue, original->inner, execution->memory[i]->inner, 0, 0,
-                                       original->image->bytes, 0, NULL, NULL);
+    for (guint i = 0; i < execution->plan->buffers->len && code == CL_SUCCESS; i++) {
+        const Memory *memory = &execution->on.memory[i];
+        if (!needs_restoring(execution->plan, execution->plan->buffers->pdata[i]))
+            continue;
+        if (!originals->memory[i].start)
+            code = executor_upload(originals, memory->start, false);
+        if (code == CL_SUCCESS)
+            code = clEnqueueCopyBuffer(originals->queue, originals->memory[i].inner, memory->inner,
+                                       0, 0, memory->start->bytes, 0, NULL, NULL);
     }
-    return api_check(execution->outcome, code == CL_SUCCESS ? clFinish(queue) : code,
+    return api_check(execution->outcome, code == CL_SUCCESS ? clFinish(originals->queue) : code,
                      "restoring the input");
 }
 
-bool timing_run(Execution *execution, bool (*steps)(Execution *))
+static bool take_samples(Execution *execution, const Executor *originals,
+                         bool (*steps)(Execution *))
 {
-    g_autoptr(GPtrArray) originals = g_ptr_array_new_with_free_func((GDestroyNotify)memory_free);
     g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(double));
     double total = 0;
 
-    if (!make_originals(execution, originals))
-        return false;
     for (int n = -WARM_UPS; n < MOST_SAMPLES && (n < LEAST_SAMPLES || total < ENOUGH_MS); n++) {
         if (!restore(execution, originals))
             return false;
@@ -76,4 +62,16 @@ bool timing_run(Execution *execution, bool (*steps)(Execution *))
     }
     execution->report->samples = g_steal_pointer(&samples);
     return true;
+}
+
+bool timing_run(Execution *execution, bool (*steps)(Execution *))
+{
+    guint count = execution->plan->buffers->len;
+    g_autofree Memory *memory = g_new0(Memory, count);
+    bool ok = take_samples(execution,
+                           &(Executor){execution->on.context, execution->on.queue, memory}, steps);
+
+    for (guint i = 0; i < count; i++)
+        memory_release(&memory[i]);
+    return ok;
 }

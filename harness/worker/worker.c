@@ -6,6 +6,7 @@
 #include "worker/attempt.h"
 #include "worker/programs.h"
 
+#include "plan/format.h"
 #include <fcntl.h>
 #include <stdio.h>
 
@@ -32,7 +33,8 @@ static json_t *list_devices(EngineSetup setup)
 /* Runs a kernel with one fault of each kind, and fails unless the engine finds them all. */
 static bool run_canary(Runtime *runtime, unsigned planted, GError **error)
 {
-    g_autoptr(Suite) suite = suite_read(files_new(), "kernels/canary.yaml", EMBEDDED, error);
+    g_autoptr(Suite) suite =
+        suite_read(&shape_suite, files_new(), "kernels/canary.yaml", EMBEDDED, error);
     g_auto(Report) report = attempt_run(runtime, suite, &(Attempt){.id = "canary/main/default"});
     unsigned missed = planted & ~outcome_kinds(&report.outcome);
 
@@ -58,7 +60,7 @@ static json_t *open_device(Worker *worker, const json_t *request, GError **error
 static json_t *take_suite(Worker *worker, const json_t *suite, GError **error)
 {
     suite_free(worker->suite);
-    worker->suite = suite_from_json(suite, error);
+    worker->suite = suite_from_json(&shape_suite, suite, error);
     return worker->suite ? json_object() : NULL;
 }
 

@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    LARGEST_PORTABLE_GROUP = 256
+    LARGEST_PORTABLE_GROUP = 256,
+    MOST_ARGUMENTS = 32
 };
 
 struct clv_launch {
@@ -139,19 +140,48 @@ typedef struct waits {
     const cl_event *list;
 } waits;
 
-static bool enqueue_launch(clv_job *job, const clv_launch *launch, waits after, cl_event *event)
+static cl_int launch_directly(const clvet_launch *what, waits after, cl_event *event)
 {
     cl_int error = CL_SUCCESS;
-    pthread_mutex_lock(&job->call->session->lock);
-    for (cl_uint i = 0; i < launch->arg_count && error == CL_SUCCESS; i++) {
-        const clv_arg *arg = &launch->args[i];
-        error = clSetKernelArg(launch->kernel, i, arg->size, arg->local ? NULL : &arg->value);
-    }
+    for (cl_uint i = 0; i < what->argument_count && error == CL_SUCCESS; i++)
+        error = clSetKernelArg(what->kernel, i, what->arguments[i].size, what->arguments[i].value);
+    if (error != CL_SUCCESS)
+        return error;
+    return clEnqueueNDRangeKernel(what->queue, what->kernel, 1, NULL, &what->global_size,
+                                  &what->group_size, after.count, after.list, event);
+}
+
+/* A hook knows nothing of events, so a barrier and a marker stand in for them. */
+static cl_int launch_by_hook(const clvet_session *session, const clvet_launch *what, waits after,
+                             cl_event *event)
+{
+    cl_int error = CL_SUCCESS;
+    if (after.count > 0)
+        error = clEnqueueBarrierWithWaitList(what->queue, after.count, after.list, NULL);
     if (error == CL_SUCCESS)
-        error =
-            clEnqueueNDRangeKernel(job->call->queue, launch->kernel, 1, NULL, &launch->global_size,
-                                   &launch->group_size, after.count, after.list, event);
-    pthread_mutex_unlock(&job->call->session->lock);
+        error = session->hooks.launch(session->config.user, what);
+    if (error == CL_SUCCESS && event)
+        error = clEnqueueMarkerWithWaitList(what->queue, 0, NULL, event);
+    return error;
+}
+
+static bool enqueue_launch(clv_job *job, const clv_launch *launch, waits after, cl_event *event)
+{
+    clvet_session *session = job->call->session;
+    clvet_argument arguments[MOST_ARGUMENTS];
+    const clvet_launch what = {job->call->queue,           launch->kernel,
+                               launch->global_size,        launch->group_size,
+                               (cl_uint)launch->arg_count, arguments};
+
+    assert(launch->arg_count <= MOST_ARGUMENTS);
+    for (size_t i = 0; i < launch->arg_count; i++) {
+        const clv_arg *arg = &launch->args[i];
+        arguments[i] = (clvet_argument){arg->size, arg->local ? NULL : &arg->value};
+    }
+    pthread_mutex_lock(&session->lock);
+    const cl_int error = session->hooks.launch ? launch_by_hook(session, &what, after, event)
+                                               : launch_directly(&what, after, event);
+    pthread_mutex_unlock(&session->lock);
     job->report->launches += error == CL_SUCCESS;
     return clv_driver_ok(job->report, error, "launching %s on %zu items in groups of %zu",
                          launch->name, launch->global_size, launch->group_size);

@@ -56,6 +56,12 @@ clvet_status clvet_session_create(cl_context context, const clvet_config *config
     return report->status;
 }
 
+void clvet_session_hook(clvet_session *session, const clvet_hooks *hooks)
+{
+    if (session && hooks)
+        session->hooks = *hooks;
+}
+
 void clvet_session_destroy(clvet_session *session)
 {
     if (!session)

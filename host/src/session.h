@@ -16,6 +16,7 @@ struct clvet_session {
     clvet_config config; /* its strings are the two below */
     char *build_options;
     char *prelude;
+    clvet_hooks hooks;
     clv_program_cache programs;
     clv_scratch_pool scratch;
     /* Guards `devices`, and each kernel from its first argument until it is enqueued. */

@@ -3,7 +3,7 @@ option(CLVET_FUZZ "Link the fuzz targets with libFuzzer; the fuzz preset sets th
 
 foreach(name expr log suite)
   add_executable(fuzz_${name} ${name}.c)
-  target_link_libraries(fuzz_${name} PRIVATE clvet_harness)
+  target_link_libraries(fuzz_${name} PRIVATE clvet_commands)
   if(CLVET_FUZZ)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()

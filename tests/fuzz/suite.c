@@ -6,6 +6,7 @@
 #include "suite/case_id.h"
 #include "suite/matrix.h"
 
+#include "plan/format.h"
 #include <string.h>
 
 #define PATH "cases/fuzzed.yaml"
@@ -96,7 +97,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     files_put(files, PATH, bytes, length);
     files_put(files, "cases/k.cl", bytes + skipped, size - skipped);
-    g_autoptr(Suite) suite = suite_read(files, PATH, EMBEDDED, &error);
+    g_autoptr(Suite) suite = suite_read(&shape_suite, files, PATH, EMBEDDED, &error);
     if (!suite)
         check_refusal(error);
     else if (!names_data_file(suite->root))

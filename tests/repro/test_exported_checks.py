@@ -3,6 +3,8 @@
 The kernel only copies `answer` to `out`, so one reproducer can be shown many answers.
 """
 
+import re
+
 import pytest
 import yaml
 
@@ -176,11 +178,5 @@ def test_it_judges_as_the_oracle_does(clvet, repro, name):
         (program.folder / "data" / "answer.txt").write_text(answer)
         exits.append(program())
     assert exits == expected
-    assert program.read("repro.c").count("---- Check: ") == 2
-
-
-def test_every_oracle_has_a_template(clvet):
-    oracles = (clvet.root / "harness/oracles/oracles.c").read_text()
-    templates = {path.stem for path in (clvet.root / "harness/commands/repro/templates").glob("check_*.h")}
-    names = {word.strip(",") for word in oracles.split() if word.startswith("&oracle_")}
-    assert {name.replace("&oracle", "check") for name in names} == templates - {"check_untouched"}
+    judges = re.findall(r"^void judge_(\w+)", program.read("repro.c"), re.MULTILINE)
+    assert len(set(judges) - {"untouched", "written"}) == 1

@@ -29,7 +29,7 @@ def shrink_control(repro, name, *words):
         ("fill_one_group_size", [], "clEnqueueNDRangeKernel failed"),
         ("fill_crash", [], "crash: "),
         ("fill_hang", ["--timeout", 1], "hang: "),
-        ("reduce_idle_groups_leave", [], "poison"),
+        ("reduce_idle_groups_leave", [], "never written"),
         ("radix_remap_backwards", [], "unstable"),
         ("bitonic_padding_unmarked", ["--audit"], "ninitialized"),
     ],
@@ -165,7 +165,7 @@ def test_a_fault_under_small_limits_keeps_them(clvet, repro):
         "global: 'min(64, device.max_group_size)', local: 'min(64, device.max_group_size)'",
     )
     program = repro(suite, "s/main/default", "--audit")
-    assert '.max_group_size = "32"' in program.read("repro.c")
+    assert '"OCLGRIND_MAX_WGSIZE", "32"' in program.read("repro.c")
     assert (program(), program(fixed(clvet, "if (t < 2) out[t] = t + 1;"))) == (1, 0)
 
 

@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(unit_support STATIC stage.c)
-target_link_libraries(unit_support PUBLIC clvet_harness PkgConfig::CMOCKA)
+target_link_libraries(unit_support PUBLIC clvet_commands PkgConfig::CMOCKA)
 
 file(GLOB files CONFIGURE_DEPENDS test_*.c)
 foreach(file IN LISTS files)

@@ -1,14 +1,17 @@
 #include "stage.h"
 
-#include "oracles/oracle.h"
+#include "plan/format.h"
 #include "plan/inputs.h"
 
-static void *copy_image(const void *original, G_GNUC_UNUSED void *unused)
+static HostBuffer *copy_buffers(const Stage *stage, const HostBuffer *originals)
 {
-    const HostBuffer *image = original;
-    HostBuffer *copy = host_buffer_new(image->name, image->type, image->bytes, 0);
-    memcpy(copy->block, image->block, image->bytes);
-    return copy;
+    HostBuffer *copies = allocate(stage->plan->buffers->len + 1, sizeof *copies);
+    for (size_t i = 0; originals[i].name; i++) {
+        copies[i] = originals[i];
+        assert_true(host_buffer_allocate(&copies[i]));
+        memcpy(copies[i].data, originals[i].data, originals[i].bytes);
+    }
+    return copies;
 }
 
 Stage *stage_new(uint64_t seed, const char *format, ...)
@@ -26,21 +29,21 @@ Stage *stage_new(uint64_t seed, const char *format, ...)
     Stage *stage = g_new0(Stage, 1);
 
     files_put(files, "s.yaml", text, strlen(text));
-    stage->suite = suite_read(files, "s.yaml", ON_DISK, &error);
+    stage->suite = suite_read(&shape_suite, files, "s.yaml", ON_DISK, &error);
     if (stage->suite)
         stage->plan =
             plan_case(stage->suite->groups->pdata[0], "s/main/default", seed, &device, &error);
     if (error)
         g_error("%s\n%s", error->message, text);
-    stage->before = inputs_make(stage->plan, 0, &outcome);
-    stage->after = g_ptr_array_copy(stage->before, copy_image, NULL);
+    stage->before = inputs_make(stage->plan, 0, poison_at, &outcome);
+    stage->after = copy_buffers(stage, stage->before);
     return stage;
 }
 
 void stage_free(Stage *stage)
 {
-    g_ptr_array_unref(stage->after);
-    g_ptr_array_unref(stage->before);
+    host_buffers_free(stage->after);
+    host_buffers_free(stage->before);
     plan_free(stage->plan);
     suite_free(stage->suite);
     g_free(stage);
@@ -58,14 +61,13 @@ const View *stage_view(const Stage *stage, const char *name)
 
 void *stage_bytes(const Stage *stage, const char *name)
 {
-    return host_buffer_data(stage->after->pdata[stage_view(stage, name)->buffer]);
+    return stage->after[stage_view(stage, name)->buffer].data;
 }
 
 uint64_t stage_input(const Stage *stage, const char *name, uint64_t k)
 {
     const View *view = stage_view(stage, name);
-    return type_load(view->type, host_buffer_data(stage->before->pdata[view->buffer]),
-                     view_index(view, k));
+    return type_load(view->type, stage->before[view->buffer].data, view_index(view, k));
 }
 
 uint64_t stage_get(const Stage *stage, const char *name, uint64_t k)
@@ -82,12 +84,15 @@ void stage_set(Stage *stage, const char *name, uint64_t k, uint64_t bits)
 
 Outcome stage_judge(const Stage *stage)
 {
-    g_autoptr(GPtrArray) copies = g_ptr_array_copy(stage->after, copy_image, NULL);
-    g_autofree void **before = host_buffers_data(stage->before);
-    g_autofree void **after = host_buffers_data(copies);
+    const Plan *plan = stage->plan;
     Outcome outcome = {0};
+    g_autoptr(HostBuffer) after = copy_buffers(stage, stage->after);
+    g_autoptr(HostBuffer) expected = inputs_expected(plan, stage->before, &outcome);
+    Evidence evidence = {&outcome, stage->before, after, .expected = expected,
+                         .flushed_size = stage->flushed_size};
 
-    oracles_judge(&(Evidence){stage->plan, before, after, NULL}, &outcome);
+    for (guint i = 0; i < plan->checks->len; i++)
+        plan_check(plan, i)->judge(plan_check(plan, i)->settings, &evidence);
     return outcome;
 }
 

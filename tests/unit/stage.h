@@ -14,7 +14,8 @@
 typedef struct {
     Suite *suite;
     Plan *plan;
-    GPtrArray *before, *after;
+    HostBuffer *before, *after;
+    unsigned flushed_size;
 } Stage;
 
 /* The text is the `buffers` and `check` of a suite without steps. `after` starts as `before`. */

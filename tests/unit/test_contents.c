@@ -19,7 +19,7 @@ static void test_equals__tolerances(G_GNUC_UNUSED void **state)
         {"-200", "rel: 0.01", -202.1F, false},
         {"1", "ulp: 2", 0x1.000004p0F, true},
         {"1", "ulp: 2", 0x1.000006p0F, false},
-        {"1e-45", "ulp: 2", -0x1p-149F, true},
+        {"4e-45", "ulp: 2", 0x1p-149F, true},
         {"1", "abs: 1e30, rel: 1e30, ulp: 1 << 40", NAN, false},
         {"nan", "abs: 1e30, rel: 1e30, ulp: 1 << 40", 2.5F, false},
         {"nan", "", NAN, true},

@@ -13,12 +13,12 @@ enum {
 
 static float as_float(uint64_t bits)
 {
-    return (float)type_to_real(type_named("float"), bits);
+    return (float)type_to_real(&type_float, bits);
 }
 
 static uint64_t float_bits(float value)
 {
-    return type_from_real(type_named("float"), value);
+    return type_from_real(&type_float, value);
 }
 
 static Stage *float_sum(uint64_t seed, const char *pattern, uint64_t n)
@@ -48,7 +48,12 @@ static void test_reduce__any_order_of_float_addition_passes(G_GNUC_UNUSED void *
         const char *pattern = PICK(&random, patterns);
         g_autoptr(Stage) stage = float_sum(seed, pattern, 1 + draw(&random, 300));
         sum_in_parts(stage, seed, UINT64_MAX);
-        assert_string_equal(stage_verdict(stage), "pass");
+        const char *verdict = stage_verdict(stage);
+
+        /* The verdict is withheld exactly where zeros would do as well. */
+        memset(stage_bytes(stage, "p"), 0, 4 * sizeof(float));
+        bool zeros_fail = strcmp(stage_verdict(stage), "mismatch") == 0;
+        assert_string_equal(verdict, zeros_fail ? "pass" : "skip");
     }
 }
 

@@ -52,7 +52,7 @@ static Stage *sorted_case(uint64_t seed, bool stable, bool *descending, uint64_t
 {
     uint64_t state = seed;
     const char *type = PICK(&state, types);
-    bool special = type_named(type)->kind == TYPE_FLOAT && draw(&state, 2);
+    bool special = strchr("fd", *type) && draw(&state, 2);
     const char *pattern = special ? PICK(&state, float_patterns) : PICK(&state, patterns);
     uint64_t length = 2 + draw(&state, 20);
 

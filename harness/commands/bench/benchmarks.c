@@ -3,6 +3,7 @@
 #include "commands/bench/samples.h"
 #include "support/error.h"
 
+#include "plan/format.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -52,7 +53,7 @@ uint64_t benchmark_size(const Benchmark *benchmark, const DeviceInfo *device)
 
 Suite *bench_open_suite(GError **error)
 {
-    return suite_read(files_new(), "cases/bench/bench.yaml", EMBEDDED, error);
+    return suite_read(&shape_suite, files_new(), "cases/bench/bench.yaml", EMBEDDED, error);
 }
 
 Verdict bench_run(const Bench *bench, const Benchmark *benchmark, uint64_t n)

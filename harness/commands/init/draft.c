@@ -73,7 +73,7 @@ static void make_opaque(Slot *slot, uint64_t size, uint64_t alignment)
 {
     const char *word = alignment == 1 ? "uchar" : alignment == 2 ? "ushort" : "uint";
     slot->is_opaque = true;
-    slot->type = (VectorType){type_named(word), 1};
+    vector_type_find(word, &slot->type, NULL);
     slot->words = size / slot->type.scalar->size;
 }
 

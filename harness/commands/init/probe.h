@@ -1,7 +1,7 @@
 /* Asks an OpenCL compiler about a kernel file, so that clvet parses no C of its own. */
 #pragma once
 
-#include "core/type.h"
+#include "data/type_names.h"
 #include "supervisor/workers.h"
 
 typedef struct Probe Probe;

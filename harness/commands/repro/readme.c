@@ -3,6 +3,7 @@
 #include "commands/repro/reproducer.h"
 #include "support/shell.h"
 
+#include "supervisor/driver_settings.h"
 #include <inttypes.h>
 
 /* Text from users and drivers goes into code blocks, where Markdown leaves it alone. */
@@ -129,6 +130,9 @@ char *readme_text(const Reproducer *reproducer, const char *no_simulation)
     set_line(words, "device", failure->device->name);
     set_line(words, "driver", failure->device->driver);
     set_line(words, "platform", failure->device->platform_version);
+    g_auto(GStrv) settings = driver_settings(failure->device);
+    g_autofree char *list = g_strjoinv(" ", settings);
+    set_line(words, "settings", *list ? list : "none");
     set_line(words, "options", options);
     set_line(words, "case", specimen->plan->id);
     set_line(words, "version", CLVET_VERSION);
@@ -139,6 +143,6 @@ char *readme_text(const Reproducer *reproducer, const char *no_simulation)
     set_taken(words, "elements", count_elements(specimen, ""));
     set_taken(words, "original_elements", count_elements(failure->original, " element"));
     set_taken(words, "simulation", describe_simulation(reproducer, no_simulation));
-    return g_regex_replace_eval(gap, reproducer_template("README.md"), -1, 0, 0, put_word, words,
-                                NULL);
+    return g_regex_replace_eval(gap, files_embedded_text("harness/commands/repro/runner/README.md"),
+                                -1, 0, 0, put_word, words, NULL);
 }

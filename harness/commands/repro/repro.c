@@ -5,6 +5,7 @@
 #include "support/error.h"
 #include "support/shell.h"
 
+#include "plan/format.h"
 #include <inttypes.h>
 
 enum {
@@ -75,7 +76,7 @@ static const Case *select_case(Request *request, GError **error)
     }
     const Suite *suite = subject->group->suite;
     if (query->sources)
-        request->witness = suite_read(files_new(), suite->path, suite->origin, NULL);
+        request->witness = suite_read(&shape_suite, files_new(), suite->path, suite->origin, NULL);
 
     g_autoptr(Plan) plan = plan_without_device(subject->group, subject->plain_id, error);
     return plan && reproducer_supports(plan, error) ? subject : NULL;
@@ -104,6 +105,13 @@ static void shrink(Search *search, Screen *screen)
     screen_print(screen, PLAIN, "  after %zu attempts in %.1f s%s\n", search_attempts(search),
                  (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC,
                  finished ? "" : "; a longer --shrink-time may get further");
+    g_autofree char *fixed = shrink_list_fixed(search);
+    if (*fixed && best->plan->group->suite->origin == ON_DISK)
+        screen_print(screen, PLAIN,
+                     "  The suite has only one value for %s, so a smaller case may be unfair to "
+                     "the kernel.\n  To shrink further, add a smaller value that it must handle to "
+                     "the matrix.\n",
+                     fixed);
     terminal_show_findings(screen, &best->verdict.report.outcome);
 }
 

@@ -3,9 +3,9 @@
 #include "commands/repro/flat_source.h"
 #include "engines/ids.h"
 #include "plan/inputs.h"
-#include "source/embedded.h"
 #include "support/error.h"
 
+#include "source/headers.h"
 #include <inttypes.h>
 
 enum {
@@ -28,17 +28,24 @@ bool reproducer_supports(const Plan *plan, GError **error)
                     "%s calls libclvet, and a reproducer can only launch kernels; to report it, "
                     "give the command that reruns the case",
                     plan->id);
+    for (guint i = 0; i < plan->buffers->len; i++) {
+        const char *name = ((const Buffer *)plan->buffers->pdata[i])->name;
+        if (!g_regex_match_simple("^\\w+\\z", name, G_REGEX_RAW, 0))
+            return fail(error,
+                        "a reproducer needs buffers' names to be identifiers, and '%s' is none",
+                        name);
+    }
     if (!plan->script.source && !plan->skip)
         return fail(error, "%s launches no kernel, so there is nothing to reproduce", plan->id);
-    g_autoptr(Export) checks = export_checks(plan, error);
-    return checks != NULL;
+    return true;
 }
 
 char *reproducer_options(const Reproducer *reproducer, const Script *script)
 {
     const CaseOptions *how = &reproducer->failure->how;
-    const char *const parts[] = {script->options, how->attempt.options, "-cl-kernel-arg-info",
-                                 how->setup.engine->simulates ? "-cl-opt-disable" : NULL};
+    const char *const parts[] = {
+        script->source && headers_are_left(script->source) ? "-Iinclude" : NULL, script->options,
+        how->attempt.options, "-cl-kernel-arg-info", how->setup.engine->build_options};
     GString *options = g_string_new(NULL);
 
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
@@ -53,30 +60,19 @@ char *reproducer_data_path(const Buffer *buffer)
     return g_strdup_printf("data/%s.txt", buffer->name);
 }
 
-static const char *embedded(const char *folder, const char *name)
+char *reproducer_expected_path(size_t index)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    const EmbeddedFile *file = embedded_files;
-    while (file->name && strcmp(file->name, path) != 0)
-        file++;
-    if (!file->name)
-        g_error("%s is not embedded", path);
-    return file->text;
-}
-
-const char *reproducer_template(const char *name)
-{
-    return embedded("harness/commands/repro/templates", name);
+    return g_strdup_printf("data/expected-%zu.txt", index + 1);
 }
 
 /* With enough digits to give the same bits back. Only a NaN has no decimal form. */
 static void write_element(FILE *file, const Type *type, uint64_t bits)
 {
-    int digits = type->kind != TYPE_FLOAT ? 20 : type->size == 4 ? 9 : 17;
+
     if (type_is_nan(type, bits))
         fprintf(file, "0x%" PRIx64, bits);
     else
-        fprintf(file, "%.*Lg", digits, type_to_real(type, bits));
+        fprintf(file, "%.*Lg", type_digits(type), type_to_real(type, bits));
 }
 
 /* Each slice starts a line. */
@@ -92,23 +88,48 @@ static bool write_view(Folder *folder, const char *path, const View *view, const
     return file && folder_close(folder, file, error);
 }
 
-static bool write_data(const Export *checks, void *const *data, Folder *folder, GError **error)
+static bool write_data(const Plan *plan, const HostBuffer *before, const HostBuffer *expected,
+                       Folder *folder, GError **error)
 {
-    const GPtrArray *buffers = checks->plan->buffers;
-
-    for (guint i = 0; i < buffers->len; i++) {
-        const Buffer *buffer = buffers->pdata[i];
+    for (guint i = 0; i < plan->buffers->len; i++) {
+        const Buffer *buffer = plan->buffers->pdata[i];
         g_autofree char *path = reproducer_data_path(buffer);
-        if (buffer->fill && !write_view(folder, path, &buffer->layout, data[i], error))
+        if (buffer->fill && !write_view(folder, path, &buffer->layout, before[i].data, error))
             return false;
     }
-    for (guint i = 0; i < checks->files->len; i++) {
-        const ExportedFile *file = &g_array_index(checks->files, ExportedFile, i);
-        View packed = view_packed(&file->view);
-        g_autofree void *expected = g_malloc_n(view_count(&packed), packed.type->size);
-        if (!content_write(file->content, &packed, data, expected, error) ||
-            !write_view(folder, file->path, &packed, expected, error))
+    for (guint i = 0; i < plan->expected->len; i++) {
+        g_autofree char *path = reproducer_expected_path(i);
+        if (!write_view(folder, path, &g_array_index(plan->expected, Expected, i).view,
+                        expected[i].data, error))
             return false;
+    }
+    return true;
+}
+
+/* Each header that the compiler finds itself goes under include/, by the name that it is found by.
+ */
+static bool write_headers(const Reproducer *reproducer, const Script *script, GHashTable *written,
+                          Folder *folder, GError **error)
+{
+    if (!script->source)
+        return true;
+    Files *files = reproducer->specimen->plan->group->suite->files;
+    g_autofree char *options =
+        g_strjoin(" ", script->options, reproducer->failure->how.attempt.options, NULL);
+    g_auto(GStrv) paths = headers_read(files, script->source, options);
+    g_auto(GStrv) folders = headers_folders(options);
+
+    for (char **path = paths; *path; path++) {
+        for (char **from = folders; *from; from++) {
+            g_autofree char *root = g_canonicalize_filename(*from, NULL);
+            g_autofree char *whole = g_canonicalize_filename(*path, NULL);
+            if (!g_str_has_prefix(whole, root) || whole[strlen(root)] != '/')
+                continue;
+            char *name = g_strconcat("include", whole + strlen(root), NULL);
+            if (g_hash_table_add(written, name) &&
+                !folder_write(folder, name, files_read(files, *path, ON_DISK, NULL)->str, error))
+                return false;
+        }
     }
     return true;
 }
@@ -121,10 +142,14 @@ static bool write_sources(const Reproducer *reproducer, Folder *folder, GError *
     g_autofree char *reference =
         plan->reference.source ? flat_source(plan->reference.source) : NULL;
     g_autofree char *ids = how->setup.engine->simulates
-                               ? g_strdup(embedded("kernels", "ids.cl"))
+                               ? g_strdup(files_embedded_text("kernels/ids.cl"))
                                : ids_prelude(how->attempt.shake, reproducer->specimen->seed, NULL);
 
+    g_autoptr(GHashTable) headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
     return folder_write(folder, "kernel.cl", kernel, error) &&
+           write_headers(reproducer, &plan->script, headers, folder, error) &&
+           write_headers(reproducer, &plan->reference, headers, folder, error) &&
            (!reference || folder_write(folder, "reference.cl", reference, error)) &&
            (!*ids || folder_write(folder, "ids.h", ids, error));
 }
@@ -133,21 +158,19 @@ bool reproducer_write(const Reproducer *reproducer, const char *path, GError **e
 {
     const Plan *plan = reproducer->specimen->plan;
     g_auto(Outcome) trouble = {0};
-    g_autoptr(GPtrArray) images = inputs_make(plan, 0, &trouble);
-    if (!images)
+    g_autoptr(HostBuffer) before = inputs_make(plan, 0, poison_at, &trouble);
+    g_autoptr(HostBuffer) expected = before ? inputs_expected(plan, before, &trouble) : NULL;
+    if (!expected)
         return fail(error, "%s", trouble.reason);
-    g_autoptr(Export) checks = export_checks(plan, error);
-    if (!checks)
-        return false;
 
     const char *obstacle = simulation_obstacle(plan);
-    g_autofree void **data = host_buffers_data(images);
-    g_autofree char *program = program_text(reproducer, checks);
+
+    g_autofree char *program = case_code(reproducer);
     g_autofree char *readme = readme_text(reproducer, obstacle);
     g_autoptr(Folder) folder = folder_new(path);
     bool written = write_sources(reproducer, folder, error) &&
-                   write_data(checks, data, folder, error) &&
-                   (obstacle || simulation_write(reproducer, data, folder, error)) &&
+                   write_data(plan, before, expected, folder, error) &&
+                   (obstacle || simulation_write(reproducer, before, folder, error)) &&
                    folder_write(folder, "repro.c", program, error) &&
                    folder_write(folder, "README.md", readme, error);
     if (written)

@@ -3,7 +3,6 @@
 
 #include "commands/repro/failure.h"
 #include "commands/repro/folder.h"
-#include "oracles/export.h"
 
 typedef struct {
     const Failure *failure;
@@ -20,19 +19,16 @@ bool reproducer_write(const Reproducer *reproducer, const char *path, GError **e
 /* The options that a worker builds the script with. */
 char *reproducer_options(const Reproducer *reproducer, const Script *script);
 
-/* Where the buffer's data goes. */
+/* Where a buffer's data goes, and where one of the plan's expected contents does. */
 char *reproducer_data_path(const Buffer *buffer);
-
-/* An embedded file of repro/templates/. */
-const char *reproducer_template(const char *name);
+char *reproducer_expected_path(size_t index);
 
 /* Each of these makes one file. */
-char *program_text(const Reproducer *reproducer, const Export *checks);
+char *case_code(const Reproducer *reproducer);
 char *readme_text(const Reproducer *reproducer, const char *no_simulation);
 
 /* Why oclgrind-kernel cannot run the plan, or NULL. */
 const char *simulation_obstacle(const Plan *plan);
 
-/* `data` has the bytes of each buffer. */
-bool simulation_write(const Reproducer *reproducer, void *const *data, Folder *folder,
+bool simulation_write(const Reproducer *reproducer, const HostBuffer *before, Folder *folder,
                       GError **error);

@@ -8,3 +8,7 @@ void shrink_sizes(Search *search);
 
 /* Replaces drawn input by small numbers, keeping the values that the failure needs. */
 void shrink_values(Search *search);
+
+/* The parameters that were held back because the suite gives each only one value, as `n=64, wg=8`.
+ */
+char *shrink_list_fixed(const Search *search);

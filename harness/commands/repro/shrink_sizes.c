@@ -222,6 +222,15 @@ static bool turn_knobs(Search *search)
     const Plan *plan = search_best(search)->plan;
     bool trusting = plan->group->suite->origin == EMBEDDED || search_has_witness(search);
     g_autoptr(GPtrArray) knobs = knobs_find(plan->group, plan->id, trusting);
+    /* One value says nothing of which others are fair, but the suite's own kernel does. */
+    for (guint i = 0; search_has_witness(search) && i < knobs->len; i++) {
+        Knob *knob = knobs->pdata[i];
+        if (knob->used->len == 1) {
+            knob->factor = 1;
+            knob->powers_of_two = false;
+        }
+    }
+
     const Sizer quick = {search, knobs, false};
     const Sizer thorough = {search, knobs, true};
 
@@ -264,4 +273,20 @@ void shrink_sizes(Search *search)
     /* Each success makes the best specimen strictly smaller, so this ends. */
     while (turn_knobs(search) || move_to_listed_case(search))
         continue;
+}
+
+char *shrink_list_fixed(const Search *search)
+{
+    const Specimen *best = search_best(search);
+    g_autoptr(GPtrArray) knobs = knobs_find(best->plan->group, best->plan->id, true);
+    GString *list = g_string_new(NULL);
+
+    for (guint i = 0; !search_has_witness(search) && i < knobs->len; i++) {
+        const Knob *knob = knobs->pdata[i];
+        g_autofree char *value = value_in(best, knob);
+        if (knob->numeric && knob->used->len == 1 && g_ascii_strtoull(value, NULL, 10) > 1 &&
+            (knob->factor > 1 || knob->fallback))
+            g_string_append_printf(list, "%s%s=%s", list->len ? ", " : "", knob->name, value);
+    }
+    return g_string_free(list, FALSE);
 }

@@ -2,7 +2,6 @@
  * Zeros stay, and so do signs, ties and distinctness, on which a contract may rely. Where the
  * failure needs a value as it is, halving the set of replaced values finds which. */
 #include "commands/repro/shrink.h"
-#include "oracles/oracle.h"
 
 enum {
     MOST_ELEMENTS = 1024,
@@ -49,9 +48,8 @@ static bool is_free(const Buffer *buffer)
 /* Whether a check expects given contents, which hold for the input as drawn only. */
 static bool expects_contents(const Plan *plan)
 {
-    g_autoptr(Export) checks = export_checks(plan, NULL);
-    for (guint i = 0; checks && i < checks->files->len; i++) {
-        if (g_array_index(checks->files, ExportedFile, i).content->kind != CONTENT_DIGIT_TABLE)
+    for (guint i = 0; i < plan->expected->len; i++) {
+        if (g_array_index(plan->expected, Expected, i).content->kind != CONTENT_DIGIT_TABLE)
             return true;
     }
     return false;
@@ -60,7 +58,7 @@ static bool expects_contents(const Plan *plan)
 /* What a kernel that only a reference judges computes is unknown, so its floats stay below 1. */
 static bool takes_any_number(const Plan *plan)
 {
-    return plan->checks->len > 0 && plan->reference.steps->len == 0;
+    return plan->checks->len > 0 && !plan->has_reference;
 }
 
 static int by_rank(const void *left, const void *right)

@@ -17,7 +17,7 @@ const char *simulation_obstacle(const Plan *plan)
         return "the buffers are too large for it";
 
     const Launch *launch = &script_step(&plan->script, 0)->launch;
-    if (launch->offset[0] || launch->offset[1] || launch->offset[2])
+    if (launch->range.offset[0] || launch->range.offset[1] || launch->range.offset[2])
         return "it has no global offset";
     for (size_t i = 0; i < launch->argument_count; i++) {
         const Argument *argument = &launch->arguments[i];
@@ -35,8 +35,8 @@ const char *simulation_obstacle(const Plan *plan)
 static bool has_decimal_form(const Type *type, const void *bytes, uint64_t count)
 {
     for (uint64_t i = 0; type->kind == TYPE_FLOAT && i < count; i++) {
-        long double number = type_to_real(type, type_load(type, bytes, i));
-        if (number != 0 && !(type->size == 4 ? isnormal((float)number) : isnormal((double)number)))
+        uint64_t bits = type_load(type, bytes, i);
+        if (!isfinite(type_to_real(type, bits)) || type_is_denormal(type, bits))
             return false;
     }
     return true;
@@ -48,14 +48,13 @@ static void write_elements(FILE *file, const Type *type, const void *bytes, uint
     uint64_t count = size / type->size;
     bool decimal = has_decimal_form(type, bytes, count);
     const char *as_bits = type->size == 4 ? "uint hex" : "ulong hex";
-    int digits = type->kind != TYPE_FLOAT ? 20 : type->size == 4 ? 9 : 17;
 
     fprintf(file, "<size=%" PRIu64 " %s%s>", size, decimal ? type->name : as_bits, flags);
     for (uint64_t i = 0; i < count; i++) {
         uint64_t bits = type_load(type, bytes, i);
         fputc(i % PER_LINE == 0 && (i || count > 1) ? '\n' : ' ', file);
         if (decimal)
-            fprintf(file, "%.*Lg", digits, type_to_real(type, bits));
+            fprintf(file, "%.*Lg", type_digits(type), type_to_real(type, bits));
         else
             fprintf(file, "%" PRIx64, bits);
     }
@@ -71,7 +70,7 @@ static bool is_output(const Plan *plan, const Buffer *buffer)
 }
 
 static void write_argument(FILE *file, const Plan *plan, const Argument *argument,
-                           void *const *data)
+                           const HostBuffer *before)
 {
     const Buffer *buffer = argument->buffer;
     const char *dump = buffer && is_output(plan, buffer) ? " dump" : "";
@@ -80,7 +79,7 @@ static void write_argument(FILE *file, const Plan *plan, const Argument *argumen
     if (buffer)
         fprintf(file, "# %s\n", buffer->name);
     if (buffer && buffer->fill)
-        write_elements(file, buffer->type, data[buffer->index], buffer_bytes(buffer), dump);
+        write_elements(file, buffer->type, before[buffer->index].data, buffer_bytes(buffer), dump);
     else if (buffer)
         fprintf(file, "<size=%" PRIu64 " %s noinit%s>", buffer_bytes(buffer), buffer->type->name,
                 dump);
@@ -89,7 +88,7 @@ static void write_argument(FILE *file, const Plan *plan, const Argument *argumen
     else if (argument->kind == ARGUMENT_LOCAL)
         fprintf(file, "<size=%" PRIu64 " uchar>", argument->size);
     else
-        write_elements(file, argument->type.scalar ? argument->type.scalar : type_named("uchar"),
+        write_elements(file, argument->type.scalar ? argument->type.scalar : &type_uchar,
                        argument->value, argument->size, "");
     fputc('\n', file);
 }
@@ -125,13 +124,13 @@ static const Argument *argument_at(const Launch *launch, const json_t *parameter
     return &launch->arguments[position];
 }
 
-bool simulation_write(const Reproducer *reproducer, void *const *data, Folder *folder,
+bool simulation_write(const Reproducer *reproducer, const HostBuffer *before, Folder *folder,
                       GError **error)
 {
     const Plan *plan = reproducer->specimen->plan;
     const Launch *launch = &script_step(&plan->script, 0)->launch;
-    const size_t *global = launch->global;
-    const size_t *local = launch->local;
+    const size_t *global = launch->range.global;
+    const size_t *local = launch->range.local;
     bool by_name = launch->argument_count && launch->arguments->name;
     g_autoptr(json_t) parameters = by_name ? read_parameters(reproducer, launch->kernel) : NULL;
     FILE *file = folder_create(folder, "kernel.sim", error);
@@ -141,6 +140,6 @@ bool simulation_write(const Reproducer *reproducer, void *const *data, Folder *f
     fprintf(file, "kernel.cl\n%s\n%zu %zu %zu\n%zu %zu %zu\n", launch->kernel, global[0], global[1],
             global[2], MAX(local[0], 1), MAX(local[1], 1), MAX(local[2], 1));
     for (size_t i = 0; i < launch->argument_count; i++)
-        write_argument(file, plan, argument_at(launch, parameters, i), data);
+        write_argument(file, plan, argument_at(launch, parameters, i), before);
     return folder_close(folder, file, error);
 }

@@ -51,7 +51,7 @@ static uint64_t count_items(const Plan *plan)
 {
     uint64_t count = 0;
     for (guint i = 0; i < plan->script.steps->len; i++) {
-        const size_t *global = script_step(&plan->script, i)->launch.global;
+        const size_t *global = script_step(&plan->script, i)->launch.range.global;
         count += global[0] * global[1] * global[2];
     }
     return count;

@@ -94,6 +94,31 @@ CLVET_API void clvet_session_destroy(clvet_session *session);
 /* Gives back the scratch memory kept for later calls, and returns how many bytes that was. */
 CLVET_API size_t clvet_session_trim(clvet_session *session);
 
+/* A kernel argument, as clSetKernelArg takes it. */
+typedef struct clvet_argument {
+    size_t size;
+    const void *value; /* NULL for a local array */
+} clvet_argument;
+
+/* A launch in one dimension. */
+typedef struct clvet_launch {
+    cl_command_queue queue;
+    cl_kernel kernel;
+    size_t global_size, group_size;
+    cl_uint argument_count;
+    const clvet_argument *arguments;
+} clvet_launch;
+
+/* For tools that watch a session's kernels. The hooks get the configuration's `user`, and must not
+ * call libclvet. */
+typedef struct clvet_hooks {
+    /* Sets the arguments and enqueues the kernel, in the session's place. */
+    cl_int (*launch)(void *user, const clvet_launch *launch);
+} clvet_hooks;
+
+/* Copies the hooks. Call it before the session's first use. */
+CLVET_API void clvet_session_hook(clvet_session *session, const clvet_hooks *hooks);
+
 /* Where, when and how one call runs. */
 typedef struct clvet_call {
     clvet_session *session;

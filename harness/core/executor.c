@@ -1,0 +1,114 @@
+#include "core/executor.h"
+
+#include <stdlib.h>
+
+Range range_as_rows(Range range)
+{
+    Range rows = range;
+    for (cl_uint d = 0; d < range.dims; d++) {
+        rows.local[d] = d == 0 ? range_group_size(&range) : 1;
+        rows.global[d] = range.global[d] / range.local[d] * rows.local[d];
+    }
+    rows.offset[0] *= rows.local[0];
+    return rows;
+}
+
+cl_int executor_part(const Executor *on, size_t buffer, size_t offset, size_t size, cl_mem *part)
+{
+    const Memory *memory = &on->memory[buffer];
+    cl_buffer_region region = {memory->start->guard + offset, size};
+    cl_int code = CL_SUCCESS;
+    *part = clCreateSubBuffer(memory->whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+    return code;
+}
+
+cl_int executor_upload(const Executor *on, const HostBuffer *start, bool lent)
+{
+    Memory *memory = &on->memory[start->index];
+    size_t size = start->bytes + 2 * start->guard;
+    void *block = start->data - start->guard;
+    cl_int code = CL_SUCCESS;
+
+    *memory = (Memory){.start = start};
+    if (lent)
+        block = memory->lent = memcpy(allocate(size, 1), block, size);
+    cl_mem_flags flags = CL_MEM_READ_WRITE | (lent ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
+    memory->inner = memory->whole = clCreateBuffer(on->context, flags, size, block, &code);
+    if (code != CL_SUCCESS || !start->guard)
+        return code;
+    return executor_part(on, start->index, 0, start->bytes, &memory->inner);
+}
+
+cl_int executor_launch(const Executor *on, cl_kernel kernel, Range range)
+{
+    return clEnqueueNDRangeKernel(on->queue, kernel, range.dims, range.offset, range.global,
+                                  range.local[0] ? range.local : NULL, 0, NULL, NULL);
+}
+
+static void CL_CALLBACK tell_running(cl_event event, cl_int status, void *tell)
+{
+    (void)event;
+    (void)status;
+    (**(void (**)(bool))tell)(false);
+}
+
+cl_int executor_launch_compiling(const Executor *on, cl_kernel kernel, Range range,
+                                 void (*tell)(bool compiling))
+{
+    static void (*listener)(bool);
+    cl_int code = clFinish(on->queue);
+    cl_event launch = NULL;
+
+    /* The gate holds the launch back until the callback is in place. */
+    cl_event gate = code == CL_SUCCESS ? clCreateUserEvent(on->context, &code) : NULL;
+    if (!gate)
+        return code;
+    listener = tell;
+    code = clEnqueueNDRangeKernel(on->queue, kernel, range.dims, range.offset, range.global,
+                                  range.local[0] ? range.local : NULL, 1, &gate, &launch);
+    if (code == CL_SUCCESS &&
+        clSetEventCallback(launch, CL_RUNNING, tell_running, &listener) == CL_SUCCESS)
+        tell(true);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clReleaseEvent(gate);
+    if (code != CL_SUCCESS)
+        return code;
+    code = clFinish(on->queue);
+    clReleaseEvent(launch);
+    return code;
+}
+
+cl_int executor_copy(const Executor *on, size_t from, size_t to)
+{
+    return clEnqueueCopyBuffer(on->queue, on->memory[from].inner, on->memory[to].inner, 0, 0,
+                               on->memory[to].start->bytes, 0, NULL, NULL);
+}
+
+cl_int executor_refill(const Executor *on, size_t buffer)
+{
+    const Memory *memory = &on->memory[buffer];
+    return clEnqueueWriteBuffer(on->queue, memory->inner, CL_TRUE, 0, memory->start->bytes,
+                                memory->start->data, 0, NULL, NULL);
+}
+
+cl_int executor_download(const Executor *on, size_t buffer, HostBuffer *after)
+{
+    const Memory *memory = &on->memory[buffer];
+    *after = *memory->start;
+    if (!host_buffer_allocate(after))
+        return CL_OUT_OF_HOST_MEMORY;
+
+    return clEnqueueReadBuffer(on->queue, memory->whole, CL_TRUE, 0,
+                               after->bytes + 2 * after->guard, after->data - after->guard, 0, NULL,
+                               NULL);
+}
+
+void memory_release(Memory *memory)
+{
+    if (memory->inner && memory->inner != memory->whole)
+        clReleaseMemObject(memory->inner);
+    if (memory->whole)
+        clReleaseMemObject(memory->whole);
+    free(memory->lent);
+    *memory = (Memory){0};
+}

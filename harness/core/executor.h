@@ -1,0 +1,64 @@
+/* Carries out a case's steps on a device, for workers and for reproducers alike. Each function
+ * returns OpenCL's error code. */
+#pragma once
+
+#include "core/host_buffer.h"
+
+#include <CL/cl.h>
+
+/* A buffer on the device. Kernels get `inner`, the part between the guard zones. */
+typedef struct {
+    const HostBuffer *start;
+    cl_mem whole, inner;
+    void *lent; /* the host memory that `whole` lives in, if any */
+} Memory;
+
+typedef struct {
+    cl_context context;
+    cl_command_queue queue;
+    Memory *memory; /* by the buffers' index */
+} Executor;
+
+typedef struct {
+    cl_uint dims;
+    size_t global[3];
+    size_t local[3]; /* all 0 if the driver chooses */
+    size_t offset[3];
+} Range;
+
+/* Work-items in a group; 0 if the driver chooses. */
+static inline size_t range_group_size(const Range *range)
+{
+    return range->local[0] * range->local[1] * range->local[2];
+}
+
+/* Whether Oclgrind would misjudge which items share a group. */
+static inline bool range_needs_rows(const Range *range)
+{
+    return range->local[0] &&
+           (range->local[1] * range->local[2] > 1 || range->offset[0] % range->local[0]);
+}
+
+/* The same groups, each as one row. kernels/ids.cl says why, and gives them their shape back. */
+Range range_as_rows(Range range);
+
+/* Makes the device's copy of `start`, which must outlive it. Oclgrind takes memory that is `lent`
+ * for uninitialized, so an output can hold poison and still count as unwritten. */
+cl_int executor_upload(const Executor *on, const HostBuffer *start, bool lent);
+
+/* A sub-buffer, for the caller to release. Its offset and size are in bytes. */
+cl_int executor_part(const Executor *on, size_t buffer, size_t offset, size_t size, cl_mem *part);
+
+cl_int executor_launch(const Executor *on, cl_kernel kernel, Range range);
+cl_int executor_copy(const Executor *on, size_t from, size_t to);
+cl_int executor_refill(const Executor *on, size_t buffer);
+
+/* Like executor_launch(), for a driver that compiles a kernel inside its first launch. It calls
+ * `tell(true)` once earlier work has ended, and `tell(false)` when the kernel starts to run. */
+cl_int executor_launch_compiling(const Executor *on, cl_kernel kernel, Range range,
+                                 void (*tell)(bool compiling));
+
+/* Reads a buffer with its guard zones into `after`, which it sets up. */
+cl_int executor_download(const Executor *on, size_t buffer, HostBuffer *after);
+
+void memory_release(Memory *memory);

@@ -1,0 +1,33 @@
+/* A buffer's elements on the host, between two guard zones. */
+#pragma once
+
+#include "core/outcome.h"
+#include "core/poison.h"
+
+typedef struct {
+    const char *name;
+    const Type *type;
+    size_t index; /* among the case's buffers */
+    size_t bytes;
+    size_t guard; /* bytes on each side */
+    bool padded;  /* it holds 3-vectors, so every fourth element is padding */
+    bool filled;  /* the suite gives it contents */
+    char *data;
+} HostBuffer;
+
+/* Sets `data`, with nothing written yet. False if the host lacks the memory. */
+bool host_buffer_allocate(HostBuffer *buffer);
+
+/* Frees an array that ends with a nameless buffer, and may be NULL. */
+void host_buffers_free(HostBuffer *buffers);
+
+void host_buffer_write_guards(HostBuffer *buffer);
+void host_buffer_write_poison(HostBuffer *buffer, Poison *poison);
+
+/* Adds an out-of-bounds finding if the guard zones of the two differ. */
+void host_buffer_check_guards(const HostBuffer *before, const HostBuffer *after, Outcome *outcome);
+
+static inline bool host_buffer_is_padding(const HostBuffer *buffer, uint64_t index)
+{
+    return buffer->padded && index % 4 == 3;
+}

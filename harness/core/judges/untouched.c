@@ -1,0 +1,49 @@
+/* What must keep its bits: views that a suite names, gaps, and inputs that no check covers. */
+#include "core/judges/mismatches.h"
+
+static void report_changes(const View *was, const View *is, const Evidence *evidence, Kind kind,
+                           const char *what)
+{
+    Mismatches wrong = mismatches_of(evidence, is);
+    for (uint64_t slice = 0; slice < is->slices; slice++) {
+        Slice before = slice_in(evidence->before, was, slice);
+        Slice after = slice_in(evidence->after, is, slice);
+        for (uint64_t i = 0; i < is->length; i++) {
+            if (slice_at(&before, i) != slice_at(&after, i))
+                mismatches_add(&wrong, slice, i, slice_at(&before, i), NULL);
+        }
+    }
+    mismatches_report(&wrong, kind, what);
+}
+
+void judge_unchanged(const void *settings, const Evidence *evidence)
+{
+    const Comparison *comparison = settings;
+    report_changes(&comparison->wanted, &comparison->output, evidence, KIND_MISMATCH,
+                   "must not change");
+}
+
+void allow_change(const void *settings, const Evidence *evidence)
+{
+    const View *view = &((const Region *)settings)->view;
+    for (uint64_t slice = 0; slice < view->slices; slice++) {
+        Slice old = slice_in(evidence->before, view, slice);
+        for (uint64_t i = 0; i < view->length; i++)
+            type_store(view->type, evidence->after[view->buffer].data, old.start + i * old.stride,
+                       slice_at(&old, i));
+    }
+}
+
+void judge_untouched(const void *settings, const Evidence *evidence)
+{
+    const View *layout = &((const Region *)settings)->view;
+    const HostBuffer *before = &evidence->before[layout->buffer];
+    View whole = view_whole(layout->buffer, layout->type, before->bytes / layout->type->size);
+
+    if (memcmp(before->data, evidence->after[layout->buffer].data, before->bytes) == 0)
+        return;
+    report_changes(layout, layout, evidence, KIND_MISMATCH,
+                   "changed where no check expects output (if it may, mark it scratch: true)");
+    allow_change(settings, evidence);
+    report_changes(&whole, &whole, evidence, KIND_OUT_OF_BOUNDS, "was written outside its layout");
+}

@@ -1,0 +1,89 @@
+#include "source/clang.h"
+
+#include "support/error.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    OLDEST_CLANG = 14,
+    NEWEST_CLANG = 40
+};
+
+GStrv options_split(const char *options)
+{
+    GStrv words = NULL;
+    return options && g_shell_parse_argv(options, NULL, &words, NULL)
+               ? words
+               : g_strsplit(options ? options : "", " ", -1);
+}
+
+/* Distributions install it with its version in its name, and not always without. */
+static char *find_clang(GError **error)
+{
+    const char *named = g_getenv("CLVET_CLANG");
+    char *path = g_find_program_in_path(named ? named : "clang");
+
+    for (int version = NEWEST_CLANG; !path && !named && version >= OLDEST_CLANG; version--) {
+        g_autofree char *name = g_strdup_printf("clang-%d", version);
+        path = g_find_program_in_path(name);
+    }
+    if (!path)
+        fail(error,
+             "%s is not on the PATH; install Debian's package clang, or name the program in "
+             "CLVET_CLANG",
+             named ? named : "clang");
+    return path;
+}
+
+static void add_options(GStrvBuilder *command, const char *options)
+{
+    g_auto(GStrv) words = options_split(options);
+
+    for (char **word = words; *word; word++) {
+        if (g_regex_match_simple("^-([DUI]|iquote|isystem|include)$", *word, G_REGEX_RAW, 0) &&
+            word[1]) {
+            g_strv_builder_add_many(command, word[0], word[1], NULL);
+            word++;
+        } else if (g_regex_match_simple("^-([DUI]|iquote|isystem|cl-(std=|fast-relaxed-math$|"
+                                        "single-precision-constant$))",
+                                        *word, G_REGEX_RAW, 0)) {
+            g_strv_builder_add(command, *word);
+        }
+    }
+}
+
+static void take_as_stdin(void *file)
+{
+    dup2(*(int *)file, STDIN_FILENO);
+}
+
+char *clang_run(const char *source, const char *options, const char *const *arguments,
+                GError **error)
+{
+    g_autofree char *program = find_clang(error);
+    if (!program)
+        return NULL;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, program, "-x", "cl", "-target", "spir64", "-cl-std=CL1.2",
+                            "-w", "-fno-color-diagnostics", "-I.", NULL);
+    add_options(builder, options);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_strv_builder_add(builder, "-");
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+
+    int input = memfd_create("source", MFD_CLOEXEC);
+    g_autofree char *output = NULL;
+    g_autofree char *messages = NULL;
+    int status = 0;
+    bool ran = pwrite(input, source, strlen(source), 0) == (ssize_t)strlen(source) &&
+               g_spawn_sync(NULL, command, NULL, G_SPAWN_CHILD_INHERITS_STDIN, take_as_stdin,
+                            &input, &output, &messages, &status, error);
+    close(input);
+    if (ran && status == 0)
+        return g_steal_pointer(&output);
+    fail(error, "%s",
+         messages && *messages ? g_strchomp(messages) : "clang did not run to its end");
+    return NULL;
+}

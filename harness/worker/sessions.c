@@ -1,0 +1,172 @@
+#include "worker/sessions.h"
+
+#include "engines/ids.h"
+
+#include <string.h>
+
+/* To the look-back kernels this reads as a finished tile, so a missing clear shows. */
+static const unsigned char poison = 0xa5;
+
+typedef struct {
+    cl_mem whole;
+    size_t bytes; /* between the guard zones */
+} Guarded;
+
+struct Sessions {
+    Runtime *runtime;
+    GHashTable *by_setting;
+    clvet_session *current;
+    GArray *guarded; /* what the current call has allocated */
+};
+
+static void release_guarded(void *guarded)
+{
+    clReleaseMemObject(((Guarded *)guarded)->whole);
+}
+
+static Sessions *sessions_new(Runtime *runtime)
+{
+    Sessions *sessions = g_new0(Sessions, 1);
+    sessions->runtime = runtime;
+    sessions->by_setting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                 (GDestroyNotify)clvet_session_destroy);
+    sessions->guarded = g_array_new(FALSE, FALSE, sizeof(Guarded));
+    g_array_set_clear_func(sessions->guarded, release_guarded);
+    return sessions;
+}
+
+void sessions_free(Sessions *sessions)
+{
+    g_hash_table_unref(sessions->by_setting);
+    g_array_unref(sessions->guarded);
+    g_free(sessions);
+}
+
+static void announce_build(G_GNUC_UNUSED void *user, bool building)
+{
+    if (building)
+        runtime_announce(PHASE_BUILD, "building a libclvet program");
+    else
+        runtime_announce(PHASE_RUN, "running a libclvet call");
+}
+
+/* NVIDIA's driver loses the context over a fill that reaches past 2 GiB, so this writes one piece
+ * and then doubles it by copies. It waits, since the call may run on another queue. */
+static cl_int write_poison(cl_command_queue queue, cl_mem buffer, size_t bytes)
+{
+    size_t done = MIN(bytes, 1 << 16);
+    g_autofree void *piece = memset(g_malloc(done), poison, done);
+    cl_int code = clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, done, piece, 0, NULL, NULL);
+
+    for (size_t more = 0; code == CL_SUCCESS && done < bytes; done += more) {
+        more = MIN(MIN(done, bytes - done), 256 << 20);
+        code = clEnqueueCopyBuffer(queue, buffer, buffer, 0, done, more, 0, NULL, NULL);
+    }
+    return code == CL_SUCCESS ? clFinish(queue) : code;
+}
+
+static cl_mem allocate_guarded(void *user, cl_context context, size_t bytes, cl_int *error)
+{
+    Sessions *sessions = user;
+    size_t guard = sessions->runtime->guard;
+    if (bytes + 2 * guard > sessions->runtime->info.limits[LIMIT_ALLOCATION])
+        return clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, NULL, error);
+
+    Guarded guarded = {clCreateBuffer(context, CL_MEM_READ_WRITE, bytes + 2 * guard, NULL, error),
+                       bytes};
+    if (!guarded.whole)
+        return NULL;
+
+    cl_mem inner = NULL;
+    *error = write_poison(sessions->runtime->queue, guarded.whole, bytes + 2 * guard);
+    if (*error == CL_SUCCESS)
+        inner = clCreateSubBuffer(guarded.whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
+                                  &(cl_buffer_region){guard, bytes}, error);
+    if (inner)
+        g_array_append_val(sessions->guarded, guarded);
+    else
+        release_guarded(&guarded);
+    return inner;
+}
+
+static cl_int launch(void *user, const clvet_launch *what)
+{
+    Runtime *runtime = ((Sessions *)user)->runtime;
+    Range range = {1, {what->global_size, 1, 1}, {what->group_size, 1, 1}, {0}};
+    cl_int code = CL_SUCCESS;
+
+    for (cl_uint i = 0; i < what->argument_count && code == CL_SUCCESS; i++)
+        code = clSetKernelArg(what->kernel, i, what->arguments[i].size, what->arguments[i].value);
+    return code == CL_SUCCESS ? runtime_launch(runtime, what->queue, what->kernel, range) : code;
+}
+
+clvet_session *sessions_get(Runtime *runtime, const Attempt *attempt, Outcome *outcome)
+{
+    if (!runtime->sessions)
+        runtime->sessions = sessions_new(runtime);
+    Sessions *sessions = runtime->sessions;
+    g_autofree char *prelude = ids_prelude(attempt->shake, attempt->seed, NULL);
+    g_autofree char *options = g_strconcat(attempt->options ? attempt->options : "", " ",
+                                           runtime->engine->build_options, NULL);
+    g_autofree char *key = g_strdup_printf("%d %s\n%s", attempt->timed, options, prelude);
+
+    sessions->current = g_hash_table_lookup(sessions->by_setting, key);
+    if (sessions->current)
+        return sessions->current;
+
+    const clvet_config config = {
+        .build_options = g_strstrip(options),
+        .prelude = prelude,
+        .on_build = announce_build,
+        .allocate = runtime->engine->simulates || attempt->timed ? NULL : allocate_guarded,
+        .user = sessions,
+    };
+    clvet_report report;
+    if (clvet_session_create(runtime->context, &config, &sessions->current, &report) != CLVET_OK) {
+        outcome_stop(outcome, GAP_ERROR, "libclvet: %s", report.message);
+        return NULL;
+    }
+    if (!attempt->timed)
+        clvet_session_hook(sessions->current, &(clvet_hooks){.launch = launch});
+    g_hash_table_insert(sessions->by_setting, g_steal_pointer(&key), sessions->current);
+    return sessions->current;
+}
+
+static bool check_guard(const Runtime *runtime, const Guarded *guarded, bool after,
+                        Outcome *outcome)
+{
+    size_t guard = runtime->guard;
+    g_autofree unsigned char *zone = g_malloc(guard);
+    cl_int code =
+        clEnqueueReadBuffer(runtime->queue, guarded->whole, CL_TRUE,
+                            after ? guard + guarded->bytes : 0, guard, zone, 0, NULL, NULL);
+    if (!api_check(outcome, code, "reading libclvet's scratch memory back"))
+        return false;
+
+    size_t changed = 0;
+    for (size_t i = 0; i < guard; i++)
+        changed += zone[i] != poison;
+    if (changed)
+        outcome_add(outcome, KIND_OUT_OF_BOUNDS,
+                    "libclvet changed %zu bytes %s a scratch buffer of %zu bytes", changed,
+                    after ? "past the end of" : "before the start of", guarded->bytes);
+    return true;
+}
+
+bool sessions_check_scratch(Runtime *runtime, Outcome *outcome)
+{
+    Sessions *sessions = runtime->sessions;
+    if (sessions->guarded->len == 0)
+        return true;
+
+    bool ok = api_check(outcome, clFinish(runtime->queue), "running a libclvet call");
+    for (guint i = 0; ok && i < sessions->guarded->len; i++) {
+        const Guarded *guarded = &g_array_index(sessions->guarded, Guarded, i);
+        ok = check_guard(runtime, guarded, false, outcome) &&
+             check_guard(runtime, guarded, true, outcome);
+    }
+    /* The next call gets buffers of exactly the size that it asks for. */
+    clvet_session_trim(sessions->current);
+    g_array_set_size(sessions->guarded, 0);
+    return ok;
+}
