@@ -5,7 +5,7 @@
 {
     BUILD_PACKAGES=(gcc libc6-dev make cmake pkgconf ocl-icd-opencl-dev opencl-c-headers
         libglib2.0-dev libjansson-dev libyaml-dev libclang-dev)
-    RUN_PACKAGES=(pocl-opencl-icd oclgrind python3-jinja2)
+    RUN_PACKAGES=(pocl-opencl-icd oclgrind clang python3-jinja2)
     TEST_PACKAGES=(libcmocka-dev python3-pytest python3-yaml python3-jsonschema python3-cmarkgfm
         git g++ ninja-build dpkg-dev file man-db)
 }

@@ -150,3 +150,10 @@ unsigned device_flushed_size(const DeviceInfo *info, const char *options)
         return sizeof(cl_double);
     return info->limits[LIMIT_DENORMALS] ? 0 : sizeof(cl_float);
 }
+
+bool device_compiles_at_launch(const DeviceInfo *info)
+{
+    /* PoCL's single-threaded device does so too, but deadlocks on a user event. */
+    return strstr(info->platform, "Portable Computing") && strncmp(info->name, "basic", 5) != 0 &&
+           !strstr(info->name, "cpu-minimal");
+}

@@ -66,3 +66,7 @@ bool device_has_extension(const DeviceInfo *info, const char *name);
 
 /* Up to this size of float, kernels that are built with `options` may flush denormals to zero. */
 unsigned device_flushed_size(const DeviceInfo *info, const char *options);
+
+/* Whether the driver may compile a kernel inside a launch, and executor_launch_compiling() can
+ * tell. */
+bool device_compiles_at_launch(const DeviceInfo *info);

@@ -66,5 +66,5 @@ GStrv driver_settings(const DeviceInfo *device)
 bool driver_specializes(const DeviceInfo *device)
 {
     const char *value = g_getenv(SPECIALIZATION);
-    return bears_on(device, SPECIALIZATION) && value && !g_str_equal(value, "0");
+    return device_compiles_at_launch(device) && value && !g_str_equal(value, "0");
 }

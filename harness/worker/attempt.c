@@ -98,15 +98,6 @@ static void judge(const Execution *subject, const Runs *runs)
         plan_check(plan, i)->judge(plan_check(plan, i)->settings, &evidence);
 }
 
-/* With no kernel to blame, checks that fail show a mistake in the suite. */
-static void admit_inconclusive(const Plan *plan, Outcome *outcome)
-{
-    bool mistaken = plan->idle && outcome->finding_count;
-    if (mistaken)
-        outcome_clear(outcome);
-    outcome_stop(outcome, mistaken ? GAP_ERROR : GAP_SKIP, "%s", plan->inconclusive);
-}
-
 static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt, Report *report)
 {
     /* The reference is what the rest is measured by, so it is never replaced. */
@@ -128,10 +119,17 @@ static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt,
     bool finished = !engine->collect ||
                     engine->collect(runtime->engine_state, plan->group->suite->files, outcome);
     report->judged = ran && finished;
-    if (report->judged)
-        judge(subject, &runs);
-    if (report->judged && plan->inconclusive && !attempt->timed)
-        admit_inconclusive(plan, outcome);
+    if (!report->judged)
+        return;
+    if (plan->inconclusive && !attempt->timed)
+        outcome_stop(outcome, GAP_SKIP, "%s", plan->inconclusive);
+    judge(subject, &runs);
+
+    /* With no kernel to blame, checks that fail show a mistake in the suite. */
+    if (plan->idle && outcome->finding_count && !attempt->timed) {
+        outcome_clear(outcome);
+        outcome_stop(outcome, GAP_ERROR, "%s", plan->inconclusive);
+    }
 }
 
 Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)

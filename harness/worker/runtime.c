@@ -108,7 +108,7 @@ static bool will_compile(Runtime *runtime, cl_kernel kernel, const Range *range)
     bool has_offset = range->offset[0] || range->offset[1] || range->offset[2];
     bool is_small = (range->global[0] | range->global[1] | range->global[2]) < UINT16_MAX;
 
-    return strstr(runtime->info.platform, "Portable Computing") &&
+    return device_compiles_at_launch(&runtime->info) &&
            g_hash_table_add(runtime->compiled,
                             g_strdup_printf("%p %zu %zu %zu %d %d", (void *)kernel, sizes[0],
                                             sizes[1], sizes[2], has_offset, is_small));

@@ -1,6 +1,6 @@
 /* Preloaded, this makes a driver behave as a GPU's does after a fault: once a launch of 13 items
  * has run, every wait in that process fails. With FAULT_ONCE naming a file, only the first such
- * launch of all processes does so. */
+ * launch of all processes does so. With FAULT_CRASHES set, the wait aborts. */
 #include <CL/cl.h>
 
 #include <dlfcn.h>
@@ -27,5 +27,7 @@ cl_int clFinish(cl_command_queue command_queue)
 {
     __typeof__(&clFinish) real = dlsym(RTLD_NEXT, "clFinish");
     cl_int code = real(command_queue);
+    if (lost && getenv("FAULT_CRASHES"))
+        abort();
     return lost ? CL_OUT_OF_RESOURCES : code;
 }

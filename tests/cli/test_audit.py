@@ -30,6 +30,7 @@ FAULTS = {
     "unused load": ("uint unused = out[i + 4]; out[i] = i;", "out-of-bounds"),
     "local overrun": ("shared[t + 1] = 0; out[i] = i;", "out-of-bounds"),
     "private variable": ("uint x; out[i] = i; if (x == 77) out[i] = 0;", "uninitialized"),
+    "unwritten index": ("uint4 v = i; int x; out[i] = v[x & 3];", "uninitialized"),
     "unwritten output": ("if (out[i] != 77) out[i] = i;", "uninitialized"),
 }
 
@@ -85,6 +86,12 @@ def test_a_suite_without_a_check_can_be_audited(clvet, suite):
 
 
 def test_an_abort_is_an_error(clvet, suite):
+    ran = clvet.audit(suite(kernel=kernel("out[i] = i; if (i == 3) __builtin_unreachable();")))
+    assert (ran.status, ran.statuses) == (2, {"error"}), ran
+    assert "Oclgrind gave up at k.cl:3" in ran.cases[0]["reason"]
+
+
+def test_a_function_without_a_body_is_an_error(clvet, suite):
     source = "int nowhere(void);\n" + kernel("out[i] = i; out[i] += nowhere();")
     ran = clvet.audit(suite(kernel=source))
     assert (ran.status, ran.statuses) == (2, {"error"}), ran
@@ -149,3 +156,8 @@ def test_a_race_is_shown_once_and_named_where_it_spoils_later_results(clvet):
     ran = clvet("audit", "reduce", "--source", source, "--case", cases, "--jobs", 1)
     assert ran.out.count("data-race: read-write race") == 1
     assert "data-race: as above\n  mismatch:" in ran.out
+
+
+def test_equal_stores_stay_a_race_unless_the_reversed_run_happened(clvet, suite):
+    source = "void my_sub_group_step(void) {}\n" + kernel(HARMLESS["everyone stores 0"])
+    assert clvet.audit(suite(IN_GROUPS, kernel=source)).kinds == {"data-race"}

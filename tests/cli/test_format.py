@@ -1,5 +1,6 @@
 """What the suite format can express. Each feature is also shown to make a difference."""
 
+import random
 import struct
 
 import pytest
@@ -229,3 +230,22 @@ def test_files_as_people_save_them(clvet, suite, command):
     save(source, kernel.replace("BODY", "out[AT] = oops;"))
     [finding] = clvet.recorded(command, path, env={"LC_ALL": "C"}).findings
     assert (finding["file"], finding["line"]) == (source, 6)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_exclude_leaves_out_just_what_its_rules_match(clvet, suite, seed):
+    draw = random.Random(seed)
+    axes = {"n": range(1, 6), "a": range(4), "b": range(3)}
+    rules = [
+        {name: draw.sample(range(6), draw.randint(1, 2)) for name in draw.sample(list(axes), size)}
+        for size in (1, 2, 2, 3, 3, 3)
+    ]
+    matrix = {name: list(values) for name, values in axes.items()}
+    listed = clvet("list", suite(("{n: [4]}", f"{matrix}\n    exclude: {rules}"))).out.split()
+    assert listed == [
+        f"s/g/n={n},a={a},b={b}"
+        for n in axes["n"]
+        for a in axes["a"]
+        for b in axes["b"]
+        if not any(all({"n": n, "a": a, "b": b}[k] in rule[k] for k in rule) for rule in rules)
+    ]

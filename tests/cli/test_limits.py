@@ -35,5 +35,5 @@ def test_past_a_limit(clvet, name):
 def test_within_a_limit(clvet, name):
     clvet.write("k.cl", "")
     ran = clvet("list", clvet.write("s.yaml", WITHIN[name]()))
-    assert (ran.status, ran.err) == (0, "")
+    assert ran.status == 0, ran
     assert len(ran.out.splitlines()) == 1

@@ -102,6 +102,14 @@ def test_a_lost_context_costs_one_case(clvet, suite, failing_driver):
     assert "CL_OUT_OF_RESOURCES" in ran.findings[0]["message"]
 
 
+def test_a_crash_that_vanishes_in_a_new_worker_is_flaky(clvet, suite, failing_driver):
+    once = {**failing_driver, "FAULT_ONCE": "once", "FAULT_CRASHES": "1"}
+    ran = clvet.run(suite(("[4]", "[12, 13, 14]")), "--jobs", 1, env=once)
+    assert [case["status"] for case in ran.cases] == ["pass", "flaky", "pass"]
+    assert (ran.status, ran.kinds) == (1, {"crash"})
+    assert "s/g/n=12" in ran.cases[1]["notes"][0]
+
+
 def test_a_case_that_passes_and_fails_is_flaky(clvet, suite, failing_driver):
     once = {**failing_driver, "FAULT_ONCE": "once"}
     ran = clvet.run(suite(("[4]", "[12, 13]")), "--repeat", 3, "--jobs", 1, env=once)
@@ -169,6 +177,9 @@ def test_shaking_shows_a_dependence_on_order(clvet, suite, what):
     assert "only with ids reversed" in shaken.findings[0]["message"]
 
     clvet.write("k.cl", "#if 0\nsub_group_barrier();\n#endif\n" + kernel)
+    assert clvet.run(path, "--shake", env=in_order).kinds == {"mismatch"}
+
+    clvet.write("k.cl", "void my_sub_group_step(void) {}\n" + kernel)
     spared = clvet.run(path, "--shake", env=in_order)
     assert spared.status == 0
     assert "not shaken" in spared.cases[0]["notes"][0]

@@ -24,6 +24,8 @@ def statuses(clvet, path, waiver, **options):
         ("case: ['*n=7', s/g/n=2], kind: [crash, mismatch]", (0, ["pass", "xfail"])),
         ("case: '*n=2', kind: crash", (1, ["pass", "fail"])),
         ("case: '*n=2', device: no such", (1, ["pass", "fail"])),
+        ("case: '*n=2', device: '*'", (1, ["pass", "fail"])),
+        ("case: '*n=2', at: count", (1, ["pass", "fail"])),
         ("case: '*n=2', driver: '0.0'", (1, ["pass", "fail"])),
         ("case: '*'", (1, ["xpass", "xfail"])),
         ("case: '*', flaky: true", (0, ["pass", "xfail"])),
@@ -59,6 +61,9 @@ def test_an_error_cannot_be_waived(clvet, suite):
         ("- {case: x, reason: y, kind: mismach}", "did you mean 'mismatch'?"),
         ("- {case: x, reason: y, drivr: z}", "did you mean 'driver'?"),
         ("case: x", "expected a list"),
+        ("- {case: x, reason: y, device: ''}", "'device' is blank"),
+        ("- {case: x, reason: y, at: []}", "'at' is empty"),
+        ("- {case: x, reason: y, at: [k.cl:1, ' ']}", "'at' is blank"),
     ],
 )
 def test_mistakes(clvet, failing, text, cause):
@@ -83,3 +88,43 @@ def test_the_built_in_list_is_sound(clvet, suite):
     ran = clvet.run(suite(), "--waivers", "known")
     assert ran.status == 0
     assert ran.records[0]["settings"]["waivers"]
+
+
+TWO_RACES = """\
+kernel void count(global uint *out) {
+    local uint a, b;
+    size_t i = get_global_id(0);
+    a = i; // on purpose
+    if (SECOND) b = i;
+    out[i] = i;
+}
+"""
+
+
+def audit_with(clvet, second, waivers):
+    return clvet.audit("s.yaml", "--build-options", f"-DSECOND={second}", "--waivers", waivers)
+
+
+@pytest.mark.parametrize("at", ["k.cl:4", "on purpose", "[k.cl:9, ./k.cl:4]"])
+def test_at_waives_one_race_and_not_the_next(clvet, suite, at):
+    suite(("global: n,", "global: n, local: 2,"), kernel=TWO_RACES)
+    clvet.write("w.yaml", f"- case: '*'\n  reason: known\n  at: {at}\n")
+    assert audit_with(clvet, 0, "w.yaml").statuses == {"xfail"}
+    assert audit_with(clvet, 1, "w.yaml").statuses == {"fail"}
+
+
+def test_a_written_waiver_names_its_lines(clvet, suite):
+    suite(("global: n,", "global: n, local: 2,"), kernel=TWO_RACES)
+    clvet.audit("s.yaml", "--build-options", "-DSECOND=0")
+    clvet.write("w.yaml", clvet("waivers", "results.jsonl").out)
+    assert audit_with(clvet, 0, "w.yaml").statuses == {"xfail"}
+    assert audit_with(clvet, 1, "w.yaml").statuses == {"fail"}
+
+
+def test_a_waived_finding_does_not_hide_an_abort(clvet, suite):
+    step = "  - {kernel: count, global: n, args: [out]}\n"
+    steps = step.replace("n,", "n, local: 2,") + "  - {kernel: stop, global: 1}\n"
+    suite((step, steps), kernel=TWO_RACES + "kernel void stop() { __builtin_unreachable(); }\n")
+    clvet.write("w.yaml", "- {case: '*', reason: known}\n")
+    ran = audit_with(clvet, 0, "w.yaml")
+    assert (ran.status, ran.statuses, ran.kinds) == (2, {"error"}, {"data-race"})

@@ -142,3 +142,23 @@ def test_values_stay_if_the_expected_output_is_given(shrink):
 def test_no_time_keeps_the_case(shrink):
     shrunk = shrink("matrix: {n: [7, 96]}", "n=96", "--shrink-time", 0)
     assert (shrunk.id, len(shrunk.data("in"))) == ("s/g/n=96", 96)
+
+
+def test_a_parameter_with_one_value_is_named_or_shrunk(clvet, repro):
+    kernel = "kernel void k(global int *out) {{ out[get_global_id(0)] = {}; }}\n"
+    clvet.write("right.cl", kernel.format(0))
+    clvet.write("wrong.cl", kernel.format(1))
+    suite = """
+        format: 1
+        suite: s
+        source: {}
+        cases: [{{name: g, matrix: {{n: 1024}}}}]
+        buffers: {{out: {{type: int, count: n}}}}
+        steps: [{{kernel: k, global: n, args: [out]}}]
+        check: [equals: {{output: out, expected: zero}}]
+        """
+    alone = repro(clvet.write("s.yaml", suite.format("wrong.cl")), "s/g/n=1024")
+    assert "only one value for n=1024" in alone.ran.out
+
+    clvet.write("s.yaml", suite.format("right.cl"))
+    assert repro("s.yaml", "s/g/n=1024", "--source", "wrong.cl", out="other").elements == 1
