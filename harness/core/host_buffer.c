@@ -2,11 +2,17 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 bool host_buffer_allocate(HostBuffer *buffer)
 {
 
     char *block = malloc(buffer->bytes + 2 * buffer->guard + 1);
+    size_t skipped = -(uintptr_t)block % 4096;
+
+    /* Faulting a large buffer in page by page takes longer than filling it. */
+    if (block && buffer->bytes >> 22)
+        madvise(block + skipped, buffer->bytes - skipped, MADV_HUGEPAGE);
     buffer->data = block ? block + buffer->guard : NULL;
     return block;
 }

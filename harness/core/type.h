@@ -36,10 +36,20 @@ static inline uint64_t type_load(const Type *type, const void *elements, uint64_
 {
     uint64_t bits = 0;
     const char *at = (const char *)elements + index * type->size;
-    if (type->size == 4)
-        memcpy(&bits, at, 4); /* a constant size makes the common case one move */
-    else
-        memcpy(&bits, at, type->size);
+    /* With a constant size, each copy is one move. */
+    switch (type->size) {
+    case 4:
+        memcpy(&bits, at, 4);
+        break;
+    case 8:
+        memcpy(&bits, at, 8);
+        break;
+    case 2:
+        memcpy(&bits, at, 2);
+        break;
+    default:
+        memcpy(&bits, at, 1);
+    }
     return bits;
 }
 

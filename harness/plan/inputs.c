@@ -1,7 +1,5 @@
 #include "plan/inputs.h"
 
-#include <sys/mman.h>
-
 void inputs_replace(Plan *plan, const json_t *inputs)
 {
     for (guint i = 0; i < plan->buffers->len; i++) {
@@ -22,15 +20,8 @@ void inputs_replace(Plan *plan, const json_t *inputs)
 
 static bool reserve(HostBuffer *buffer, Outcome *outcome)
 {
-    const size_t huge_page = 2 << 20;
-    if (!host_buffer_allocate(buffer))
-        return outcome_stop(outcome, GAP_ERROR, "the host has no memory for '%s'", buffer->name);
-
-    /* Faulting a large buffer in page by page takes longer than filling it. */
-    size_t skipped = -(uintptr_t)buffer->data % huge_page;
-    if (buffer->bytes >= skipped + huge_page)
-        madvise(buffer->data + skipped, buffer->bytes - skipped, MADV_HUGEPAGE);
-    return true;
+    return host_buffer_allocate(buffer) ||
+           outcome_stop(outcome, GAP_ERROR, "the host has no memory for '%s'", buffer->name);
 }
 
 static bool write_content(const Content *content, const View *view, const HostBuffer *before,

@@ -41,7 +41,9 @@ def test_denormals_may_be_flushed_only_where_the_build_allows_it(clvet, suite):
 
 
 def test_products_may_underflow(clvet, suite):
-    buffers = "in: {type: float, fill: [0x1p-70, 0x1.8p-76, 0x1.8p-76]}\n  out: {type: float, count: 1}"
+    buffers = (
+        "in: {type: float, fill: [0x1p-70, 0x1.8p-76, 0x1.8p-76]}\n  out: {type: float, count: 1}"
+    )
     path = suite(
         (OUT, buffers),
         ("global: n, args: [out]", "global: 1, args: [in, out]"),

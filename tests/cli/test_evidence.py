@@ -130,7 +130,10 @@ def test_a_tolerance_that_lets_zeros_pass(clvet, suite, tolerance):
 @pytest.mark.parametrize(("fill", "status"), [("random", "skip"), ("positive", "fail")])
 def test_a_rounding_bound_that_lets_zero_pass(clvet, suite, fill, status):
     path = suite(
-        (OUT, f"in: {{type: float, count: 1000000, fill: {fill}}}\n  out: {{type: float, count: 1}}"),
+        (
+            OUT,
+            f"in: {{type: float, count: 1000000, fill: {fill}}}\n  out: {{type: float, count: 1}}",
+        ),
         ("global: n", "global: 1"),
         (CHECK, "reduce: {op: sum, input: in, result: out}"),
         kernel="kernel void count(global float *out) { *out = 0; }\n",

@@ -19,7 +19,8 @@ static void add_hashes(uint64_t sums[2], Pair pair, uint64_t sign)
     sums[1] += sign * random_at(random_mix(~pair.value), pair.key);
 }
 
-static Survey take_survey(const SortSlice *subject)
+/* Inlining everything lets the compiler keep the settings in registers. */
+__attribute__((flatten)) static Survey take_survey(const SortSlice *subject)
 {
     Survey survey = {{0, 0}, subject->length, subject->length, true};
     Pair last_in = {0};

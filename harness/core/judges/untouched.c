@@ -26,11 +26,13 @@ void judge_unchanged(const void *settings, const Evidence *evidence)
 void allow_change(const void *settings, const Evidence *evidence)
 {
     const View *view = &((const Region *)settings)->view;
-    for (uint64_t slice = 0; slice < view->slices; slice++) {
-        Slice old = slice_in(evidence->before, view, slice);
-        for (uint64_t i = 0; i < view->length; i++)
-            type_store(view->type, evidence->after[view->buffer].data, old.start + i * old.stride,
-                       slice_at(&old, i));
+    size_t size = view->type->size;
+    uint64_t run = view->stride == 1 ? view->length : 1;
+
+    for (uint64_t k = 0; k < view_count(view); k += run) {
+        size_t at = view_index(view, k) * size;
+        memcpy(evidence->after[view->buffer].data + at, evidence->before[view->buffer].data + at,
+               run * size);
     }
 }
 
