@@ -49,11 +49,12 @@ add_layer(source clvet_support ${CMAKE_DL_LIBS})
 add_layer(data clvet_support)
 add_layer(suite clvet_source clvet_data)
 add_layer(plan clvet_suite clvet::clvet)
-add_layer(engines clvet_source clvet_data)
+add_layer(engines clvet_source clvet_data clvet::clvet)
 add_layer(worker clvet_plan clvet_engines)
 add_layer(supervisor clvet_worker)
 add_layer(commands clvet_supervisor)
 
+target_include_directories(clvet_engines PRIVATE "${PROJECT_SOURCE_DIR}/kernels")
 target_compile_definitions(clvet_core PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
 target_compile_definitions(clvet_support PUBLIC
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_70 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_70)

@@ -35,7 +35,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         {"suites", 0, 0, G_OPTION_ARG_NONE, &suites, "Print only the built-in suites' names", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    Takes takes = TAKES_SOURCE | TAKES_CASES | TAKES_SHARD | TAKES_SWEEP;
+    Takes takes = TAKES_SOURCE | TAKES_CASES | TAKES_SHARD | TAKES_SWEEP | TAKES_ENGINE;
     if (!options_parse(&options, command, takes, own, argv, error))
         return EXIT_UNANSWERED;
     if (suites) {
@@ -43,7 +43,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         return EXIT_PASSED;
     }
 
-    options.query.small_only = audit;
+    options.query.small_only = audit && options.auditor->simulates;
     g_autoptr(Selection) selection = selection_make(&options.query, error);
     g_autoptr(GPtrArray) cases =
         selection ? selection_shard(selection, NULL, options.shard, NULL, error) : NULL;

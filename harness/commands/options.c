@@ -55,6 +55,8 @@ static void add_shared(GOptionContext *context, Options *o, Takes takes)
                                "For each case, builds apart (default 60, more for large cases)")},
         {TAKES_EXECUTION,
          TEXT("build-options", &o->typed.build_options, "TEXT", "Add these to every build")},
+        {TAKES_ENGINE, TEXT("engine", &o->typed.engine, "ENGINE",
+                            "What audits: oclgrind (the default), native, or all")},
         {TAKES_LIMITS, TEXT("max-group-size", &o->typed.max_group_size, "N",
                             "Simulate a device with this limit")},
         {TAKES_LIMITS,
@@ -113,6 +115,28 @@ static bool read_timeout(const char *text, double *seconds, GError **error)
            fail(error, "--timeout takes a number of seconds above 0, not '%s'", text);
 }
 
+/* A command that audits starts with Oclgrind as its engine. */
+static bool read_engine(Options *o, GError **error)
+{
+    g_autofree char *name = g_ascii_strdown(o->typed.engine ? o->typed.engine : "oclgrind", -1);
+    bool both = g_str_equal(name, "all");
+
+    o->auditor = both ? &engine_native : engine_find(name);
+    if (!o->auditor || !o->auditor->watches)
+        return fail(error, "--engine takes oclgrind, native or all, not '%s'", o->typed.engine);
+    if (!both && !o->auditor->simulates && (o->typed.max_group_size || o->typed.local_memory))
+        return fail(error,
+                    "only Oclgrind can simulate other limits; the native engine has the device's");
+    g_autofree char *oclgrind = g_find_program_in_path("oclgrind");
+    if (both && !oclgrind)
+        return fail(error,
+                    "--engine all needs Oclgrind, which is not on the PATH; try --engine native");
+    o->how.with_oclgrind = both;
+    o->how.setup.engine =
+        o->how.setup.engine && o->how.setup.engine->watches ? o->auditor : &engine_plain;
+    return true;
+}
+
 static bool read_values(Options *o, GError **error)
 {
     EngineSetup *setup = &o->how.setup;
@@ -124,7 +148,7 @@ static bool read_values(Options *o, GError **error)
         return fail(error, "--tier takes quick, full or soak, not '%s'", o->typed.tier);
     if (o->resume && !o->results)
         return fail(error, "--resume needs --results, the file to carry on in");
-    if (!read_shard(o->typed.shard, &o->shard, error) ||
+    if (!read_engine(o, error) || !read_shard(o->typed.shard, &o->shard, error) ||
         !read_timeout(o->typed.timeout, &o->worker_settings.timeout, error) ||
         !option_number("--seed", o->typed.seed, 0, INT64_MAX, &o->how.attempt.seed, error) ||
         !option_number("--repeat", o->typed.repeat, 1, INT32_MAX, &repeat, error) ||
@@ -135,7 +159,7 @@ static bool read_values(Options *o, GError **error)
                        error))
         return false;
 
-    setup->engine = setup->engine ? setup->engine : &engine_plain;
+    o->query.small_only = setup->engine->simulates;
     o->jobs = (unsigned)jobs;
     o->query.sweep = o->typed.sweep;
     o->how.repeat = (unsigned)repeat;
@@ -195,7 +219,8 @@ void options_clear(Options *options)
                      options->typed.timeout,
                      options->typed.build_options,
                      options->typed.max_group_size,
-                     options->typed.local_memory};
+                     options->typed.local_memory,
+                     options->typed.engine};
     GStrv lists[] = {options->query.suites, options->query.sources, options->query.properties,
                      options->query.globs, options->waivers};
 
@@ -231,6 +256,7 @@ char *options_for_rerun(const Options *options, const DeviceInfo *device)
         shell_append_option(words, "--require", *property);
     if (!options->how.setup.engine->simulates)
         shell_append_option(words, "--device", all ? index : options->device);
+    shell_append_option(words, "--engine", options->typed.engine);
     shell_append_option(words, "--seed", options->typed.seed);
     shell_append_option(words, "--repeat", options->typed.repeat);
     shell_append_option(words, "--timeout", options->typed.timeout);
@@ -249,6 +275,9 @@ json_t *options_settings(const Options *options)
     json_set_text(settings, "build-options", options->typed.build_options);
     json_set_text(settings, "max-group-size", options->typed.max_group_size);
     json_set_text(settings, "local-memory", options->typed.local_memory);
+    if (options->auditor != &engine_oclgrind)
+        json_set_text(settings, "engine",
+                      options->how.with_oclgrind ? "all" : options->auditor->name);
     if (options->how.repeat > 1)
         json_object_set_new(settings, "repeat", json_integer(options->how.repeat));
     if (options->typed.shake)

@@ -20,6 +20,7 @@ typedef enum {
     TAKES_VERDICTS = 1 << 9, /* --repeat, --fail-fast, --waivers, --verbose */
     TAKES_SHAKE = 1 << 10,
     TAKES_LIMITS = 1 << 11, /* of Oclgrind's device */
+    TAKES_ENGINE = 1 << 12,
 } Takes;
 
 typedef struct {
@@ -27,8 +28,9 @@ typedef struct {
     Shard shard;
     CaseOptions how;
     WorkerSettings worker_settings;
-    const char *device; /* from the option or the environment; may be NULL */
-    unsigned jobs;      /* 0 for the default */
+    const Engine *auditor; /* from --engine */
+    const char *device;    /* from the option or the environment; may be NULL */
+    unsigned jobs;         /* 0 for the default */
     char *results;
     GStrv waivers;
     gboolean resume, fail_fast, verbose;
@@ -36,7 +38,7 @@ typedef struct {
     /* As typed. */
     struct {
         char *device, *tier, *shard, *seed, *repeat, *jobs, *timeout, *build_options,
-            *max_group_size, *local_memory;
+            *max_group_size, *local_memory, *engine;
         gboolean sweep, shake;
     } typed;
 } Options;

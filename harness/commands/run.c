@@ -124,12 +124,12 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     bool audit = command == &command_audit;
     Takes takes = TAKES_DEVICE | TAKES_SOURCE | TAKES_CASES | TAKES_SHARD | TAKES_EXECUTION |
                   TAKES_JOBS | TAKES_RESULTS | TAKES_RESUME | TAKES_VERDICTS |
-                  (audit ? TAKES_LIMITS : TAKES_SWEEP | TAKES_SHAKE);
+                  (audit ? TAKES_LIMITS | TAKES_ENGINE : TAKES_SWEEP | TAKES_SHAKE);
     g_auto(Session) session = {.command = command};
     Options *options = &session.options;
 
     options->how.setup.engine = audit ? &engine_oclgrind : &engine_plain;
-    options->query.small_only = audit;
+
     options->query.need_check = !audit;
     if (!options_parse(options, command, takes, NULL, argv, error) || !prepare(&session, error))
         return EXIT_UNANSWERED;
@@ -158,7 +158,8 @@ const Command command_run = {
 
 const Command command_audit = {
     "audit", "[SUITE...]",
-    "Runs the small cases under Oclgrind, to find races and the like.\n"
-    "It also finds divergent barriers, overruns, uninitialized values and API misuse, and checks\n"
-    "results as run does. The device is always Oclgrind's, whatever --device says.",
+    "Runs cases and watches each access, to find races and the like.\n"
+    "It also finds divergent barriers, overruns and uninitialized values, and checks results as "
+    "run\n"
+    "does. Oclgrind takes the small cases. The native engine takes all, on --device.",
     "clvet audit reduce --source my_reduce.cl\n      looks for races in your reduction", run};

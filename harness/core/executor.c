@@ -1,6 +1,7 @@
 #include "core/executor.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 Range range_as_rows(Range range)
 {
@@ -111,4 +112,18 @@ void memory_release(Memory *memory)
         clReleaseMemObject(memory->whole);
     free(memory->lent);
     *memory = (Memory){0};
+}
+
+cl_int buffer_fill(cl_command_queue queue, cl_mem buffer, size_t bytes, unsigned char value)
+{
+    size_t done = MIN(bytes, 1 << 18);
+    void *piece = memset(allocate(done, 1), value, done);
+    cl_int code = clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, done, piece, 0, NULL, NULL);
+
+    free(piece);
+    for (size_t more = 0; code == CL_SUCCESS && done < bytes; done += more) {
+        more = MIN(MIN(done, bytes - done), 256 << 20);
+        code = clEnqueueCopyBuffer(queue, buffer, buffer, 0, done, more, 0, NULL, NULL);
+    }
+    return code == CL_SUCCESS ? clFinish(queue) : code;
 }

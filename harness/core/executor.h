@@ -62,3 +62,7 @@ cl_int executor_launch_compiling(const Executor *on, cl_kernel kernel, Range ran
 cl_int executor_download(const Executor *on, size_t buffer, HostBuffer *after);
 
 void memory_release(Memory *memory);
+
+/* Sets the first `bytes` of a buffer, and waits. It uses no clEnqueueFillBuffer: NVIDIA's driver
+ * loses the context over a fill that reaches past 2 GiB. */
+cl_int buffer_fill(cl_command_queue queue, cl_mem buffer, size_t bytes, unsigned char value);

@@ -5,7 +5,7 @@
 /* The driver as it is, with guard zones around each buffer. */
 const Engine engine_plain = {.name = "plain", .cost_per_second = 1e6, .build_options = ""};
 
-static const Engine *const engines[] = {&engine_plain, &engine_oclgrind, NULL};
+static const Engine *const engines[] = {&engine_plain, &engine_oclgrind, &engine_native, NULL};
 
 const Engine *engine_at(size_t index)
 {

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "core/device.h"
-#include "core/outcome.h"
+#include "core/executor.h"
+#include "core/view.h"
 #include "source/files.h"
+
+#include <clvet/clvet.h>
 
 typedef struct Engine Engine;
 
@@ -24,14 +27,53 @@ enum {
                   KIND_BIT(KIND_UNINITIALIZED) | KIND_BIT(KIND_OUT_OF_BOUNDS),
 };
 
+/* A case, as an engine that takes over its launches sees it. */
+typedef struct {
+    const EngineSetup *setup;
+    const DeviceInfo *info;
+    cl_device_id device;
+    cl_context context;
+    const GArray *outputs; /* the views that the checks look at; with none, all memory counts */
+    unsigned lock_step;
+    Outcome *outcome;
+
+    /* The worker's ways to enqueue a kernel, and to say that the time goes to a build. */
+    cl_int (*enqueue)(void *worker, cl_command_queue queue, cl_kernel kernel, Range range);
+    void (*building)(bool building);
+    void *worker;
+} WatchedCase;
+
+enum {
+    /* In place of an OpenCL error: the engine has made the outcome say why it cannot go on. */
+    ENGINE_STOPPED = 1
+};
+
+/* An engine that launches kernels of its own in place of a case's. It may have the case run several
+ * times, of which the first is judged. */
+typedef struct {
+    void (*begin_case)(void *state, const WatchedCase *watched);
+    void (*add_buffer)(void *state, const Memory *memory);
+
+    /* `from` is NULL if the host wrote it. */
+    cl_int (*add_copy)(void *state, cl_command_queue queue, cl_mem from, cl_mem to);
+
+    cl_int (*launch)(void *state, cl_command_queue queue, cl_kernel kernel, Range range,
+                     const clvet_argument *arguments);
+
+    /* Returns whether it wants another run. `after` is NULL if this one failed. */
+    bool (*end_run)(void *state, const HostBuffer *after);
+} Launcher;
+
 /* Any of the functions may be NULL. `state` is what start() returned. */
 struct Engine {
     const char *name;
     unsigned watches; /* the kinds that it finds with their lines, and must find in the canary */
     unsigned fragile; /* those whose detection is known to crash it */
     bool simulates;   /* it has a slow device of its own, whose crashes are not the kernel's */
+    bool compares_stores;   /* it knows the value of every store, whatever their order */
     double cost_per_second; /* of plans, on the slowest machine that anyone would wait for */
     const char *build_options;
+    const Launcher *launcher;
 
     /* In the supervisor: adds the words that go before a worker's command, and sets its variables.
      */
@@ -52,7 +94,7 @@ struct Engine {
     bool (*is_spent)(const void *state);
 };
 
-extern const Engine engine_plain, engine_oclgrind;
+extern const Engine engine_plain, engine_oclgrind, engine_native;
 
 /* NULL past the last. */
 const Engine *engine_at(size_t index);

@@ -32,8 +32,8 @@ static bool wrap_worker(const EngineSetup *setup, GStrvBuilder *command, GStrv *
 {
     g_autofree char *program = g_find_program_in_path("oclgrind");
     if (!program)
-        return fail(error,
-                    "audit needs Oclgrind, which is not on the PATH; Debian's package is oclgrind");
+        return fail(error, "audit needs Oclgrind, which is not on the PATH; install Debian's "
+                           "oclgrind, or use --engine native");
 
     g_strv_builder_add_many(command, program, "--data-races", "--check-api", "--num-threads", "1",
                             NULL);

@@ -180,6 +180,8 @@ static const Field inherited_fields[] = {
     {"steps", &shape_steps, "what to run", false},
     {"check", LIST_OF(&check), "what must hold afterwards", false},
     {"audit", &shape_expression, "which cases audit takes; by default the small ones", false},
+    {"lock-step", &shape_expression,
+     "the native audit takes races among so many neighbouring items for notes", false},
     {0},
 };
 

@@ -95,6 +95,10 @@ static void plan_all(Planner *planner)
         return;
 
     plan->audited = planner_flag(planner, audit, true);
+    const Node *lock_step = group_get(plan->group, "lock-step");
+    plan->lock_step = (unsigned)planner_number(planner, lock_step, 0, 1024, 0);
+    planner_require(planner, !(plan->lock_step & (plan->lock_step - 1)), lock_step,
+                    "the width must be a power of two");
     check_conditions(planner);
     planner_script(planner, group_get(plan->group, "steps"), NULL, &plan->script);
     planner_checks(planner);

@@ -121,12 +121,13 @@ typedef struct {
     Script reference; /* runs on buffers of its own */
     bool has_reference;
     GArray *checks;
-    GArray *expected;  /* the contents that checks compare with */
-    GArray *outputs;   /* the views that checks judge; what lies outside them must not change */
-    bool audited;      /* whether audit takes this case */
-    bool reads_limits; /* whether other device limits could change what runs */
-    uint64_t bytes;    /* of all buffers */
-    uint64_t cost;     /* elements and work-items: a measure of time that needs no device */
+    GArray *expected;   /* the contents that checks compare with */
+    GArray *outputs;    /* the views that checks judge; what lies outside them must not change */
+    bool audited;       /* whether audit takes this case */
+    unsigned lock_step; /* how many neighbouring items the kernels take to run in step; else 0 */
+    bool reads_limits;  /* whether other device limits could change what runs */
+    uint64_t bytes;     /* of all buffers */
+    uint64_t cost;      /* elements and work-items: a measure of time that needs no device */
     Arena arena;
 } Plan;
 

@@ -36,9 +36,10 @@ static char *find_clang(GError **error)
     return path;
 }
 
-static void add_options(GStrvBuilder *command, const char *options)
+GStrv options_for_clang(const char *options)
 {
     g_auto(GStrv) words = options_split(options);
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
 
     for (char **word = words; *word; word++) {
         if (g_regex_match_simple("^-([DUI]|iquote|isystem|include)$", *word, G_REGEX_RAW, 0) &&
@@ -51,6 +52,7 @@ static void add_options(GStrvBuilder *command, const char *options)
             g_strv_builder_add(command, *word);
         }
     }
+    return g_strv_builder_end(command);
 }
 
 static void take_as_stdin(void *file)
@@ -58,7 +60,7 @@ static void take_as_stdin(void *file)
     dup2(*(int *)file, STDIN_FILENO);
 }
 
-char *clang_run(const char *source, const char *options, const char *const *arguments,
+char *clang_run(const char *source, const char *action, const char *const *arguments,
                 GError **error)
 {
     g_autofree char *program = find_clang(error);
@@ -68,7 +70,8 @@ char *clang_run(const char *source, const char *options, const char *const *argu
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, program, "-x", "cl", "-target", "spir64", "-cl-std=CL1.2",
                             "-w", "-fno-color-diagnostics", "-I.", NULL);
-    add_options(builder, options);
+    g_auto(GStrv) words = options_split(action);
+    g_strv_builder_addv(builder, (const char **)words);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_strv_builder_add(builder, "-");
     g_auto(GStrv) command = g_strv_builder_end(builder);

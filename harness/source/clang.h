@@ -3,11 +3,13 @@
 
 #include <glib.h>
 
-/* Gives clang `source` with `arguments`, which end with NULL, and with those of a kernel's build
- * `options` that decide what the source means. Returns what clang writes, or NULL with its messages
- * in `error`. */
-char *clang_run(const char *source, const char *options, const char *const *arguments,
+/* Gives clang `source`, with the words of `action` and then `arguments`, which end with NULL.
+ * Returns what clang writes, or NULL with its messages in `error`. */
+char *clang_run(const char *source, const char *action, const char *const *arguments,
                 GError **error);
+
+/* Those of a kernel's build options that decide what its source means. */
+GStrv options_for_clang(const char *options);
 
 /* The words of build options, split as a shell would split them. */
 GStrv options_split(const char *options);

@@ -46,9 +46,9 @@ static void add_read_by_clang(Files *files, const char *source, const char *opti
                               GHashTable *paths)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *rule = clang_run(
-        source, options,
-        (const char *const[]){"-cl-no-stdinc", "-nostdinc", "-M", "-MG", "-MT", "-", NULL}, &error);
+    g_auto(GStrv) arguments = options_for_clang(options);
+    g_autofree char *rule = clang_run(source, "-cl-no-stdinc -nostdinc -M -MG -MT -",
+                                      (const char *const *)arguments, &error);
     g_auto(GStrv) names = options_split(rule);
 
     for (char **name = names; *name; name++)

@@ -181,7 +181,8 @@ static bool check_found(const Selector *selector)
     if (selection->cases->len == 0 && selection->unaudited)
         return fail(selector->error,
                     "audit takes none of these %zu cases: they are too large for Oclgrind, or "
-                    "'audit:' leaves them out; --case with a whole id audits one anyway",
+                    "'audit:' leaves them out; --case with a whole id audits one anyway, and "
+                    "--engine native takes all",
                     selection->unaudited);
     return selection->cases->len > 0 ||
            fail(selector->error, "no case is selected in the %s tier", tier_name(query->tier));

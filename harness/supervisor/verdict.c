@@ -155,7 +155,7 @@ static Report run_setup(CaseRun *run, EngineSetup setup)
     setup.allow_equal_stores = true;
     Report lenient = run_attempt(run, &setup, SHAKE_NONE, true);
     bool harmless = lenient.judged && has_store_race(&strict.outcome, &lenient.outcome) &&
-                    order_is_harmless(run, &setup, &lenient);
+                    (setup.engine->compares_stores || order_is_harmless(run, &setup, &lenient));
 
     for (size_t i = 0; i < strict.outcome.finding_count; i++) {
         Finding *race = &strict.outcome.findings[i];
@@ -212,6 +212,56 @@ static void add_small_limits(CaseRun *run, Report *report)
     absorb(report, &small, condition);
 }
 
+static void note_disagreement(Outcome *outcome, unsigned kinds, const char *finder,
+                              const char *other)
+{
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        if (kinds & AUDIT_KINDS & KIND_BIT(kind))
+            outcome_note(outcome, "the engines disagree: %s finds %s, and %s does not", finder,
+                         kind_names[kind], other);
+    }
+}
+
+/* What either engine finds counts. Where Oclgrind cannot run a case, the native engine answers
+ * alone. */
+static void add_oclgrind(CaseRun *run, Report *report)
+{
+    EngineSetup setup = run->how->setup;
+    setup.engine = &engine_oclgrind;
+    g_auto(Report) second = run_setup(run, setup);
+    unsigned ours = outcome_kinds(&report->outcome);
+    unsigned theirs = outcome_kinds(&second.outcome);
+
+    if (!second.judged && !(theirs & AUDIT_KINDS)) {
+        const char *why =
+            second.outcome.reason ? second.outcome.reason : second.outcome.findings->message;
+        outcome_note(&report->outcome, "Oclgrind gives no second opinion: %s", why);
+        return;
+    }
+    note_disagreement(&report->outcome, ours & ~theirs, "the native engine", "Oclgrind");
+    if (report->judged)
+        note_disagreement(&report->outcome, theirs & ~ours, "Oclgrind", "the native engine");
+    for (size_t i = 0; i < second.outcome.finding_count; i++) {
+        Finding *finding = &second.outcome.findings[i];
+        if (!(ours & KIND_BIT(finding->kind)))
+            text_append(&outcome_take(&report->outcome, finding)->message,
+                        " (only under Oclgrind)");
+    }
+    report->seconds += second.seconds;
+}
+
+/* Oclgrind lacks much of the language, and a kernel that it does not build may well be right. */
+static void point_to_native_engine(Report *report)
+{
+    Outcome *outcome = &report->outcome;
+    static const char advice[] =
+        "if Oclgrind lacks something that this kernel uses, try --engine native";
+    if (outcome_kinds(outcome) & KIND_BIT(KIND_BUILD_ERROR))
+        outcome_note(outcome, "%s", advice);
+    else if (outcome->gap && !report->judged)
+        text_append(&outcome->reason, "; %s", advice);
+}
+
 static void add_shaken(CaseRun *run, Shake way, Report *report)
 {
     g_auto(Report) shaken = run_attempt(run, &run->how->setup, way, false);
@@ -233,6 +283,10 @@ static Report run_all_ways(CaseRun *run)
     const CaseOptions *how = run->how;
     Report report = run_setup(run, how->setup);
 
+    if (how->setup.engine->simulates)
+        point_to_native_engine(&report);
+    if (how->with_oclgrind && run->subject->audited)
+        add_oclgrind(run, &report);
     if (how->small_limits && how->setup.engine->simulates && run->subject->reads_limits &&
         may_go_on(run, &report))
         add_small_limits(run, &report);

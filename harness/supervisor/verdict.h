@@ -17,6 +17,7 @@ typedef struct {
     Attempt attempt; /* but for its id; the case's compiler adds to its options */
     unsigned repeat;
     bool small_limits;        /* again under small limits, if they could change the case */
+    bool with_oclgrind;       /* again under Oclgrind, if it takes the case, to compare the two */
     bool shake;               /* again with the ids reversed, and shuffled */
     const Waivers *waivers;   /* may be NULL */
     const DeviceInfo *device; /* for the waivers */

@@ -57,6 +57,18 @@ static HostBuffer *run_again(Execution *execution, Runs *runs)
     return after;
 }
 
+/* What goes wrong in these runs is the engine's doing, unless it says that it cannot go on. */
+static void run_for_engine(Execution *subject, const HostBuffer *before)
+{
+    Outcome *outcome = subject->outcome;
+    g_auto(Outcome) ignored = {0};
+
+    subject->outcome = &ignored;
+    while (subject->wants_rerun)
+        host_buffers_free(execution_run(subject, before));
+    subject->outcome = outcome;
+}
+
 /* The subject goes first, as Oclgrind loses track of unwritten memory in a place that was used. */
 static bool make_runs(Execution *subject, Execution *reference, Runs *runs)
 {
@@ -64,6 +76,7 @@ static bool make_runs(Execution *subject, Execution *reference, Runs *runs)
 
     runs->before = inputs_make(plan, subject->runtime->guard, poison_at, subject->outcome);
     runs->after = runs->before ? execution_run(subject, runs->before) : NULL;
+    run_for_engine(subject, runs->before);
     runs->expected = runs->after ? inputs_expected(plan, runs->before, subject->outcome) : NULL;
     if (!runs->expected)
         return false;
@@ -113,6 +126,12 @@ static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt,
     g_auto(Runs) runs = {0};
     if (!reference)
         return;
+    if (engine->launcher)
+        engine->launcher->begin_case(runtime->engine_state,
+                                     &(WatchedCase){&runtime->setup, &runtime->info,
+                                                    runtime->device, runtime->context,
+                                                    plan->outputs, plan->lock_step, outcome,
+                                                    runtime_enqueue, runtime_building, runtime});
     bool ran = make_runs(subject, reference, &runs);
 
     /* What an abandoned kernel leaves behind says nothing about the kernel. */

@@ -17,6 +17,8 @@ static void report_failure(const Execution *execution, const clvet_report *repor
     Outcome *outcome = execution->outcome;
     g_autofree char *first_line = g_strndup(report->message, strcspn(report->message, "\n"));
 
+    if (report->cl_error == ENGINE_STOPPED)
+        return;
     /* A skip rests on the limits that the device states, never on an error of its driver's. */
     if (report->status == CLVET_OUT_OF_MEMORY && report->cl_error != CL_INVALID_BUFFER_SIZE)
         outcome_stop(outcome, GAP_ERROR, "libclvet: %s", report->message);
@@ -136,6 +138,9 @@ static cl_int run_parts(const Execution *execution, const ReduceCall *reduce,
     if (code != CL_SUCCESS || clvet_reduce_parts(&reduce->reduction, reduce->part_count, parts,
                                                  results, report) != CLVET_OK)
         return code;
+    if (runtime->launcher)
+        runtime->launcher->add_copy(runtime->engine_state, runtime->queue, NULL,
+                                    execution->on.memory[output->buffer].inner);
     return clEnqueueWriteBuffer(runtime->queue, execution->on.memory[output->buffer].inner, CL_TRUE,
                                 output->offset * output->type->size,
                                 output->length * output->type->size, results, 0, NULL, NULL);

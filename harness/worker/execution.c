@@ -65,7 +65,7 @@ Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *s
                              script,  attempt,
                              report,  &report->outcome,
                              NULL,    {runtime->context, runtime->queue, NULL},
-                             NULL};
+                             NULL,    false};
     execution->options =
         g_strjoin(" ", script->options ? script->options : "", attempt->options, NULL);
     execution->launches = g_new0(Prepared, script->steps->len);
@@ -111,6 +111,12 @@ static bool run_step(Execution *execution, size_t index)
     cl_int code = step->kind == STEP_COPY
                       ? executor_copy(&execution->on, step->from->index, step->to->index)
                       : executor_refill(&execution->on, step->to->index);
+    const Runtime *runtime = execution->runtime;
+    const Memory *memory = execution->on.memory;
+    if (code == CL_SUCCESS && runtime->launcher && step->kind == STEP_COPY)
+        code = runtime->launcher->add_copy(runtime->engine_state, runtime->queue,
+                                           memory[step->from->index].whole,
+                                           memory[step->to->index].whole);
     return api_check(execution->outcome, code, "writing '%s'", step->to->name);
 }
 
@@ -152,6 +158,9 @@ HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
 {
     const GPtrArray *buffers = execution->plan->buffers;
     const Executor *on = &execution->on;
+    Runtime *runtime = execution->runtime;
+    const Launcher *launcher =
+        execution->script == &execution->plan->script ? runtime->engine->launcher : NULL;
     Outcome *outcome = execution->outcome;
     g_autoptr(HostBuffer) after = allocate(buffers->len + 1, sizeof *after);
     bool ok = true;
@@ -160,8 +169,12 @@ HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
         bool lent = execution->runtime->engine->simulates && !before[i].filled;
         ok = api_check(outcome, executor_upload(on, &before[i], lent), "clCreateBuffer for '%s'",
                        before[i].name);
+        if (ok && launcher)
+            launcher->add_buffer(runtime->engine_state, &on->memory[i]);
     }
+    runtime->launcher = launcher;
     ok = ok && run_script(execution);
+    runtime->launcher = NULL;
 
     runtime_announce(PHASE_HOST, "reading and judging the results");
     for (guint i = 0; ok && i < buffers->len; i++) {
@@ -170,6 +183,8 @@ HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
         if (ok)
             host_buffer_check_guards(&before[i], &after[i], outcome);
     }
+    execution->wants_rerun =
+        launcher && launcher->end_run(runtime->engine_state, ok ? after : NULL);
     for (guint i = 0; i < buffers->len; i++)
         memory_release(&on->memory[i]);
     return ok ? g_steal_pointer(&after) : NULL;

@@ -18,7 +18,8 @@ typedef struct Execution {
     Outcome *outcome;   /* the report's */
     Prepared *launches; /* by step */
     Executor on;
-    char *options; /* of its builds */
+    char *options;    /* of its builds */
+    bool wants_rerun; /* the engine does, after the last run */
 } Execution;
 
 /* Builds the script's kernels and sees that its launches fit them. Returns NULL, with the reason

@@ -11,8 +11,15 @@ bool launch_needs_flattening(const Runtime *runtime, const Kernel *kernel, const
            (!required[0] || memcmp(required, range->local, sizeof range->local) == 0);
 }
 
+/* A launch's arguments, by the kernel's parameters. */
+typedef struct {
+    clvet_argument *arguments;
+    cl_mem *buffers;
+    GPtrArray *parts; /* the sub-buffers among those */
+} Passed;
+
 static bool set_argument(const Execution *execution, const Kernel *kernel, cl_uint position,
-                         const Argument *argument, GPtrArray *parts)
+                         const Argument *argument, Passed *passed)
 {
     const void *value = argument->value;
     size_t size = argument->size;
@@ -26,12 +33,14 @@ static bool set_argument(const Execution *execution, const Kernel *kernel, cl_ui
             if (!api_check(execution->outcome, code, "clCreateSubBuffer for argument %u of %s",
                            position + 1, kernel->name))
                 return false;
-            g_ptr_array_add(parts, buffer);
+            g_ptr_array_add(passed->parts, buffer);
         }
-        value = &buffer;
+        passed->buffers[position] = buffer;
+        value = &passed->buffers[position];
         size = sizeof(cl_mem);
     }
 
+    passed->arguments[position] = (clvet_argument){size, value};
     cl_int code = clSetKernelArg(kernel->handle, position, size, value);
     if (code == CL_INVALID_ARG_SIZE && argument->kind == ARGUMENT_VALUE) {
         g_autoptr(GError) error = NULL;
@@ -84,15 +93,17 @@ bool launch_enqueue(const Execution *execution, const Prepared *prepared, const 
 {
     const Kernel *kernel = prepared->kernel;
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(release_part);
+    g_autofree clvet_argument *arguments = g_new(clvet_argument, kernel->count);
+    g_autofree cl_mem *buffers = g_new(cl_mem, kernel->count);
     for (size_t i = 0; i < launch->argument_count; i++) {
         if (!set_argument(execution, kernel, (cl_uint)kernel_position(kernel, launch, i),
-                          &launch->arguments[i], parts))
+                          &launch->arguments[i], &(Passed){arguments, buffers, parts}))
             return false;
     }
 
     cl_command_queue queue = execution->on.queue;
     Range range = prepared->flattened ? range_as_rows(launch->range) : launch->range;
-    cl_int code = runtime_launch(execution->runtime, queue, kernel->handle, range);
+    cl_int code = runtime_launch(execution->runtime, queue, kernel->handle, range, arguments);
     /* Not every driver keeps a sub-buffer alive for a kernel that is yet to run. */
     if (code == CL_SUCCESS && parts->len)
         code = clFinish(queue);

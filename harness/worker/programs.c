@@ -78,7 +78,8 @@ static Program *build(const Runtime *runtime, const char *source, const char *op
     if (program->code == CL_SUCCESS) {
         /* Asked for a binary, PoCL makes machine code now rather than inside the first launch. */
         size_t size = 0;
-        clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+        if (!runtime->engine->launcher)
+            clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
         program->names = read_names(program);
     } else if (program->handle) {
         g_autofree char *log = read_log(program);

@@ -48,6 +48,7 @@ Runtime *runtime_open(size_t index, const EngineSetup *setup, GError **error)
     const Engine *engine = setup->engine;
     g_autoptr(Runtime) runtime = g_new0(Runtime, 1);
 
+    runtime->setup = *setup;
     runtime->engine = engine;
     runtime->programs = programs_new();
     runtime->compiled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -90,14 +91,14 @@ void runtime_announce(Phase phase, const char *doing)
     send_phase(phase, doing);
 }
 
-static void tell_compiling(bool compiling)
+void runtime_building(bool building)
 {
     g_mutex_lock(&progress.lock);
-    if (compiling)
-        send_phase(PHASE_BUILD, "compiling a kernel for its first launch");
+    if (building)
+        send_phase(PHASE_BUILD, "compiling a kernel for its launch");
     else if (progress.compiling)
         send_phase(PHASE_RUN, progress.running);
-    progress.compiling = compiling;
+    progress.compiling = building;
     g_mutex_unlock(&progress.lock);
 }
 
@@ -114,21 +115,29 @@ static bool will_compile(Runtime *runtime, cl_kernel kernel, const Range *range)
                                             sizes[1], sizes[2], has_offset, is_small));
 }
 
-cl_int runtime_launch(Runtime *runtime, cl_command_queue queue, cl_kernel kernel, Range range)
+cl_int runtime_enqueue(void *runtime, cl_command_queue queue, cl_kernel kernel, Range range)
 {
-    const Executor on = {runtime->context, queue, NULL};
+    const Executor on = {((Runtime *)runtime)->context, queue, NULL};
     if (!will_compile(runtime, kernel, &range))
         return executor_launch(&on, kernel, range);
 
-    cl_int code = executor_launch_compiling(&on, kernel, range, tell_compiling);
-    tell_compiling(false);
+    cl_int code = executor_launch_compiling(&on, kernel, range, runtime_building);
+    runtime_building(false);
     return code;
+}
+
+cl_int runtime_launch(Runtime *runtime, cl_command_queue queue, cl_kernel kernel, Range range,
+                      const clvet_argument *arguments)
+{
+    return runtime->launcher
+               ? runtime->launcher->launch(runtime->engine_state, queue, kernel, range, arguments)
+               : runtime_enqueue(runtime, queue, kernel, range);
 }
 
 bool api_check(Outcome *outcome, cl_int code, const char *format, ...)
 {
-    if (code == CL_SUCCESS)
-        return true;
+    if (code == CL_SUCCESS || code == ENGINE_STOPPED)
+        return code == CL_SUCCESS;
     va_list args;
     va_start(args, format);
     g_autofree char *call = g_strdup_vprintf(format, args);

@@ -10,7 +10,9 @@
 typedef struct {
     cl_device_id device;
     DeviceInfo info;
+    EngineSetup setup;
     const Engine *engine;
+    const Launcher *launcher; /* the engine's, while the steps that it is to watch run; else NULL */
     void *engine_state;
     size_t guard; /* bytes on each side of a buffer */
     cl_context context;
@@ -29,7 +31,14 @@ bool runtime_renew(Runtime *runtime, GError **error);
 
 /* Enqueues a kernel whose arguments are set. If the driver compiles it first, that counts as a
  * build. */
-cl_int runtime_launch(Runtime *runtime, cl_command_queue queue, cl_kernel kernel, Range range);
+cl_int runtime_enqueue(void *runtime, cl_command_queue queue, cl_kernel kernel, Range range);
+
+/* Likewise, unless the engine takes the launch over, for which it needs those arguments. */
+cl_int runtime_launch(Runtime *runtime, cl_command_queue queue, cl_kernel kernel, Range range,
+                      const clvet_argument *arguments);
+
+/* Counts the time from true to false as a build's, in the middle of a run. */
+void runtime_building(bool building);
 
 /* Tells the supervisor what the worker is doing, should it not come back. */
 void runtime_announce(Phase phase, const char *doing);

@@ -50,21 +50,6 @@ static void announce_build(G_GNUC_UNUSED void *user, bool building)
         runtime_announce(PHASE_RUN, "running a libclvet call");
 }
 
-/* NVIDIA's driver loses the context over a fill that reaches past 2 GiB, so this writes one piece
- * and then doubles it by copies. It waits, since the call may run on another queue. */
-static cl_int write_poison(cl_command_queue queue, cl_mem buffer, size_t bytes)
-{
-    size_t done = MIN(bytes, 1 << 16);
-    g_autofree void *piece = memset(g_malloc(done), poison, done);
-    cl_int code = clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, done, piece, 0, NULL, NULL);
-
-    for (size_t more = 0; code == CL_SUCCESS && done < bytes; done += more) {
-        more = MIN(MIN(done, bytes - done), 256 << 20);
-        code = clEnqueueCopyBuffer(queue, buffer, buffer, 0, done, more, 0, NULL, NULL);
-    }
-    return code == CL_SUCCESS ? clFinish(queue) : code;
-}
-
 static cl_mem allocate_guarded(void *user, cl_context context, size_t bytes, cl_int *error)
 {
     Sessions *sessions = user;
@@ -78,7 +63,7 @@ static cl_mem allocate_guarded(void *user, cl_context context, size_t bytes, cl_
         return NULL;
 
     cl_mem inner = NULL;
-    *error = write_poison(sessions->runtime->queue, guarded.whole, bytes + 2 * guard);
+    *error = buffer_fill(sessions->runtime->queue, guarded.whole, bytes + 2 * guard, poison);
     if (*error == CL_SUCCESS)
         inner = clCreateSubBuffer(guarded.whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
                                   &(cl_buffer_region){guard, bytes}, error);
@@ -97,7 +82,9 @@ static cl_int launch(void *user, const clvet_launch *what)
 
     for (cl_uint i = 0; i < what->argument_count && code == CL_SUCCESS; i++)
         code = clSetKernelArg(what->kernel, i, what->arguments[i].size, what->arguments[i].value);
-    return code == CL_SUCCESS ? runtime_launch(runtime, what->queue, what->kernel, range) : code;
+    return code == CL_SUCCESS
+               ? runtime_launch(runtime, what->queue, what->kernel, range, what->arguments)
+               : code;
 }
 
 clvet_session *sessions_get(Runtime *runtime, const Attempt *attempt, Outcome *outcome)

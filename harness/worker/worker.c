@@ -30,20 +30,29 @@ static json_t *list_devices(EngineSetup setup)
     return json_pack("{so}", "devices", list);
 }
 
-/* Runs a kernel with one fault of each kind, and fails unless the engine finds them all. */
+/* Runs a kernel with a fault of each kind, and fails unless the engine finds them all. A simulator,
+ * for which each case costs a build, gets them all at once. */
 static bool run_canary(Runtime *runtime, unsigned planted, GError **error)
 {
     g_autoptr(Suite) suite =
         suite_read(&shape_suite, files_new(), "kernels/canary.yaml", EMBEDDED, error);
-    g_auto(Report) report = attempt_run(runtime, suite, &(Attempt){.id = "canary/main/default"});
-    unsigned missed = planted & ~outcome_kinds(&report.outcome);
 
-    if (missed && report.outcome.gap)
-        return fail(error, "%s", report.outcome.reason);
-    return !missed || fail(error,
-                           "the %s engine missed the %s planted in clvet's canary, so its silence "
-                           "would prove nothing",
-                           runtime->engine->name, kind_names[g_bit_nth_lsf(missed, -1)]);
+    for (Kind kind = 0; planted; kind++) {
+        if (!(planted & KIND_BIT(kind)))
+            continue;
+        g_autofree char *id = g_strconcat(
+            "canary/faults/kind=", runtime->engine->simulates ? "all" : kind_names[kind], NULL);
+        g_auto(Report) report = attempt_run(runtime, suite, &(Attempt){.id = id});
+        planted &= ~outcome_kinds(&report.outcome);
+        if ((planted & KIND_BIT(kind)) && report.outcome.gap)
+            return fail(error, "%s", report.outcome.reason);
+        if (planted & KIND_BIT(kind))
+            return fail(error,
+                        "the %s engine missed the %s planted in clvet's canary, so its silence "
+                        "would prove nothing",
+                        runtime->engine->name, kind_names[kind]);
+    }
+    return true;
 }
 
 static json_t *open_device(Worker *worker, const json_t *request, GError **error)

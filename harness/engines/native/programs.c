@@ -1,0 +1,256 @@
+/* Makes the checked forms of a program that the device has built. */
+#include "engines/native/checker.h"
+#include "source/clang.h"
+#include "support/error.h"
+
+#include <string.h>
+
+enum {
+    /* On a GPU, the checks of a program with more sites than this stay out of line. */
+    MOST_INLINED_SITES = 150
+};
+
+static bool is_nvidia(const Checker *checker)
+{
+    return strstr(checker->watched.info->platform, "NVIDIA");
+}
+
+static char *program_text(cl_program program, cl_device_id device, cl_uint what)
+{
+    size_t size = 0;
+    if (what == CL_PROGRAM_SOURCE)
+        clGetProgramInfo(program, what, 0, NULL, &size);
+    else
+        clGetProgramBuildInfo(program, device, what, 0, NULL, &size);
+    char *text = g_malloc0(size + 1);
+    if (what == CL_PROGRAM_SOURCE)
+        clGetProgramInfo(program, what, size, text, NULL);
+    else
+        clGetProgramBuildInfo(program, device, what, size, text, NULL);
+    return text;
+}
+
+cl_program checker_build(const Checker *checker, const char *source, const char *options,
+                         GError **error)
+{
+    cl_device_id device = checker->watched.device;
+    cl_int code = CL_SUCCESS;
+    cl_program program =
+        clCreateProgramWithSource(checker->watched.context, 1, &source, NULL, &code);
+
+    code = code ? code : clBuildProgram(program, 1, &device, options, NULL, NULL);
+    if (code == CL_SUCCESS)
+        return program;
+    g_autofree char *log = program_text(program, device, CL_PROGRAM_BUILD_LOG);
+    fail(error, "%s\n%.1000s", clvet_cl_error_name(code), g_strstrip(log));
+    clReleaseProgram(program);
+    return NULL;
+}
+
+/* The options that still mean something once the source has been preprocessed. */
+static char *without_preprocessing(const char *options)
+{
+    g_auto(GStrv) words = options_split(options);
+    GString *kept = g_string_new("-w");
+
+    for (char **word = words; *word; word++) {
+        if (g_regex_match_simple("^-([DUI]|iquote|isystem|include)$", *word, G_REGEX_RAW, 0) &&
+            word[1])
+            word++;
+        else if (!g_regex_match_simple(
+                     "^-([DUI]|iquote|isystem|cl-std=CL1\\.[01]|w$|Werror|cl-nv-maxrregcount)|^$",
+                     *word, G_REGEX_RAW, 0))
+            g_string_append_printf(kept, " %s", *word);
+    }
+    return g_string_free(kept, FALSE);
+}
+
+static int macro_value(const char *const *macros, const char *name)
+{
+    g_autofree char *start = g_strconcat("-D", name, "=", NULL);
+    for (; *macros; macros++) {
+        if (g_str_has_prefix(*macros, start))
+            return (int)g_ascii_strtoll(*macros + strlen(start), NULL, 10);
+    }
+    return 0;
+}
+
+/* Makes clang read the language that the device does. */
+static GStrv language_arguments(const Checker *checker, const char *const *macros)
+{
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    g_auto(GStrv) extensions = g_strsplit(checker->watched.info->extensions, " ", -1);
+    int version = macro_value(macros, "__OPENCL_C_VERSION__");
+
+    g_strv_builder_add(arguments, version >= 300   ? "-cl-std=CL3.0"
+                                  : version >= 200 ? "-cl-std=CL2.0"
+                                                   : "-cl-std=CL1.2");
+    if (is_nvidia(checker))
+        g_strv_builder_add_many(arguments, "-target", "nvptx64-nvidia-nvcl", "-Xclang",
+                                "-cl-ext=+all", NULL);
+    if (version >= 300 && !macro_value(macros, "__opencl_c_generic_address_space"))
+        g_strv_builder_add_many(arguments, "-Xclang",
+                                "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__"
+                                "opencl_c_device_enqueue",
+                                NULL);
+    for (char **name = extensions; *name; name++) {
+        if (g_str_has_prefix(*name, "cl_khr_subgroup_") || strstr(*name, "integer_dot") ||
+            strstr(*name, "bit_ops"))
+            g_strv_builder_add_many(arguments, "-D", *name, NULL);
+    }
+    return g_strv_builder_end(arguments);
+}
+
+static Rewritten *rewrite_program(Checker *checker, const CheckedProgram *program,
+                                  const char *options, GError **error)
+{
+    g_autofree char *source = program_text(program->plain, NULL, CL_PROGRAM_SOURCE);
+    const char *const *macros = device_macros(checker, source, program->options, error);
+    if (!macros)
+        return NULL;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) own = options_for_clang(options);
+    g_strv_builder_addv(builder, (const char **)macros);
+    for (char **word = own; *word; word++) {
+        if (!g_str_has_prefix(*word, "-cl-"))
+            g_strv_builder_add(builder, *word);
+    }
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    g_autofree char *preprocessed = clang_run(source, "-E -undef -cl-no-stdinc -nostdinc",
+                                              (const char *const *)arguments, error);
+    g_auto(GStrv) language = language_arguments(checker, macros);
+    Tree *tree =
+        preprocessed ? tree_parse(preprocessed, (const char *const *)language, error) : NULL;
+    return tree ? rewrite(tree, error) : NULL;
+}
+
+static void release_form(void *program)
+{
+    clReleaseProgram(program);
+}
+
+static void release_kernel(void *kernel)
+{
+    clReleaseKernel(kernel);
+}
+
+void checked_program_free(CheckedProgram *program)
+{
+    g_hash_table_unref(program->kernels);
+    g_hash_table_unref(program->forms);
+    g_hash_table_unref(program->raggedness);
+    rewritten_free(program->rewritten);
+    clReleaseProgram(program->plain);
+    g_free(program->trouble);
+    g_free(program->options);
+    g_free(program);
+}
+
+CheckedProgram *checked_program_of(Checker *checker, cl_kernel plain)
+{
+    cl_program handle = NULL;
+    clGetKernelInfo(plain, CL_KERNEL_PROGRAM, sizeof(cl_program), &handle, NULL);
+    CheckedProgram *program = g_hash_table_lookup(checker->programs, handle);
+
+    if (!program) {
+        g_autofree char *options =
+            program_text(handle, checker->watched.device, CL_PROGRAM_BUILD_OPTIONS);
+        g_autoptr(GError) error = NULL;
+        program = g_new(CheckedProgram, 1);
+        *program = (CheckedProgram){
+            handle, without_preprocessing(options),
+            .forms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_form),
+            .kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_kernel),
+            .raggedness = g_hash_table_new(NULL, NULL)};
+        clRetainProgram(handle);
+        g_hash_table_insert(checker->programs, handle, program);
+
+        checker->watched.building(true);
+        program->rewritten = rewrite_program(checker, program, options, &error);
+        program->trouble = error ? g_strdup(error->message) : NULL;
+        checker->watched.building(false);
+    }
+    if (program->trouble)
+        outcome_stop(checker->watched.outcome, GAP_ERROR,
+                     "the native engine cannot rewrite the program: %s", program->trouble);
+    return program->trouble ? NULL : program;
+}
+
+/* The macros that kernels/checker/item.cl lists. */
+static char *describe_form(const Checker *checker, const Rewritten *rewritten, bool pooled)
+{
+    const WatchedCase *watched = &checker->watched;
+    bool is_gpu = watched->info->type == DEVICE_GPU;
+    const struct {
+        const char *name;
+        unsigned value;
+    } macros[] = {
+        {"SUB_GROUPS", rewritten->has_sub_group_barriers},
+        {"ASYNC", rewritten->has_async_copies},
+        {"HAND_OFFS", rewritten->has_hand_offs},
+        {"LOCK_STEP", watched->lock_step},
+        {"EQUAL_STORES", watched->setup->allow_equal_stores},
+        {"SEARCHED", rewritten->searched},
+        {"OPEN_SPACES", rewritten->open_spaces},
+        {"POOLED", pooled},
+        {"SERIAL", !is_gpu && strstr(watched->info->platform, "Portable Computing")},
+        {"CALLS", !is_gpu || rewritten->sites->len > MOST_INLINED_SITES},
+        {"GENERIC", rewritten->has_generic_pointers},
+        {"NVIDIA", is_nvidia(checker)},
+    };
+    GString *text = g_string_new(NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(macros); i++)
+        g_string_append_printf(text, "#define CLV_%s %u\n", macros[i].name, macros[i].value);
+    return g_string_free(text, FALSE);
+}
+
+static cl_program build_form(const Checker *checker, const CheckedProgram *program,
+                             const char *macros)
+{
+    static const char *const files[] = {"state.h",     "item.cl",     "hand_off.cl", "races.cl",
+                                        "accesses.cl", "barriers.cl", "async.cl",    "macros.cl"};
+    g_autoptr(GString) source = g_string_new(macros);
+    g_autoptr(GError) error = NULL;
+    /* With more registers, a group of 1,024 items would not start. */
+    g_autofree char *options =
+        g_strconcat(program->options, is_nvidia(checker) ? " -cl-nv-maxrregcount=64" : "", NULL);
+    const char *dump = g_getenv("CLVET_DUMP_CHECKED");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *path = g_strconcat("kernels/checker/", files[i], NULL);
+        g_string_append_printf(source, "#line 1 \"%s\"\n%s", path, files_embedded_text(path));
+    }
+    g_string_append_printf(source, "#line 1 \"checked program\"\n%s", program->rewritten->text);
+    if (dump)
+        g_file_set_contents(dump, source->str, -1, NULL);
+
+    checker->watched.building(true);
+    cl_program form = checker_build(checker, source->str, options, &error);
+    checker->watched.building(false);
+    if (!form)
+        outcome_stop(checker->watched.outcome, GAP_ERROR,
+                     "the device does not build the native engine's form of the program: %s",
+                     error->message);
+    return form;
+}
+
+cl_kernel checked_kernel(Checker *checker, CheckedProgram *program, const char *name, bool pooled)
+{
+    g_autofree char *macros = describe_form(checker, program->rewritten, pooled);
+    g_autofree char *key = g_strconcat(macros, name, NULL);
+    cl_kernel kernel = g_hash_table_lookup(program->kernels, key);
+    cl_program form = g_hash_table_lookup(program->forms, macros);
+    cl_int code = CL_SUCCESS;
+
+    if (!form && (form = build_form(checker, program, macros)))
+        g_hash_table_insert(program->forms, g_steal_pointer(&macros), form);
+    if (form && !kernel && (kernel = clCreateKernel(form, name, &code)))
+        g_hash_table_insert(program->kernels, g_steal_pointer(&key), kernel);
+    if (code != CL_SUCCESS)
+        outcome_stop(checker->watched.outcome, GAP_ERROR,
+                     "the native engine's form of %s is refused with %s", name,
+                     clvet_cl_error_name(code));
+    return kernel;
+}

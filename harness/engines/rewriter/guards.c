@@ -1,0 +1,256 @@
+/* Finds where the items of a group could part ways around a barrier. A divergent barrier must never
+ * reach the device, which may crash or hang on it, or send all items the way of the first. So the
+ * group takes a ballot first, at a point that all its items reach. */
+#include "engines/rewriter/rewriter.h"
+
+#include <string.h>
+
+bool is_collective(const char *builtin)
+{
+    return g_str_equal(builtin, "barrier") || g_str_has_prefix(builtin, "work_group_") ||
+           g_str_has_prefix(builtin, "async_work_group_") ||
+           g_str_equal(builtin, "wait_group_events");
+}
+
+static const Ast *body_of(const Ast *node)
+{
+    if (ast_is(node, "FunctionDecl"))
+        return ast_child(node, "CompoundStmt");
+    return node->children[ast_is(node, "DoStmt") ? 0 : node->count - 1];
+}
+
+/* The first barrier that a node may reach, or NULL. */
+static const Ast *any_barrier(const Rewriter *rewriter, const Ast *node)
+{
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(rewriter->syncs, node, NULL, &known))
+        return known;
+
+    const Function *callee = function_called(rewriter, node);
+    const Ast *found = is_collective(builtin_called(rewriter, node)) ? node : NULL;
+    g_hash_table_insert(rewriter->syncs, (void *)node, NULL); /* in case of recursion */
+    if (callee)
+        found = any_barrier(rewriter, body_of(callee->definition));
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = any_barrier(rewriter, node->children[i]);
+    g_hash_table_insert(rewriter->syncs, (void *)node, (void *)found);
+    return found;
+}
+
+static bool jumps_out(const Ast *node, const Ast *from)
+{
+    bool found = ast_is(node, JUMPS) && (node == from || jump_target(node)->begin < from->begin ||
+                                         ast_is(node, "ReturnStmt GotoStmt"));
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = jumps_out(node->children[i], from);
+    return found;
+}
+
+/* A barrier that a node is sure to reach, or NULL. A loop is taken to have a turn. */
+static const Ast *sure_barrier(const Rewriter *rewriter, const Ast *node)
+{
+    const Function *callee = function_called(rewriter, node);
+    const Ast *condition = condition_of(node);
+    const Ast *found = NULL;
+
+    if (!any_barrier(rewriter, node) || is_collective(builtin_called(rewriter, node)))
+        return any_barrier(rewriter, node);
+    if (callee)
+        return sure_barrier(rewriter, body_of(callee->definition));
+    if (ast_is(node, LOOPS))
+        return sure_barrier(rewriter, body_of(node));
+    if (ast_is(node, "IfStmt") && node->count == 3 && sure_barrier(rewriter, node->children[2]))
+        return sure_barrier(rewriter, node->children[1]);
+    if (condition)
+        return sure_barrier(rewriter, condition);
+    for (size_t i = 0; !found && i < node->count; i++) {
+        found = sure_barrier(rewriter, node->children[i]);
+        if (jumps_out(node->children[i], node->children[i]))
+            break;
+    }
+    return found;
+}
+
+typedef const Ast *Finder(const Rewriter *, const Ast *);
+
+/* A barrier in what follows a node inside `end`, later turns of the loops between them included. */
+static const Ast *barrier_after(const Rewriter *rewriter, const Ast *node, const Ast *end,
+                                Finder *find)
+{
+    const Ast *found = NULL;
+    for (; !found && node != end; node = node->parent) {
+        const Ast *around = node->parent;
+        for (size_t i = 0; !found && ast_is(around, "CompoundStmt") && i < around->count; i++)
+            found = around->children[i]->begin > node->begin ? find(rewriter, around->children[i])
+                                                             : NULL;
+        if (!found && around != end && ast_is(around, LOOPS))
+            found = find(rewriter, around);
+    }
+    return found;
+}
+
+static const Ast *find_label(const Ast *node, uint64_t id)
+{
+    const Ast *found = ast_is(node, "LabelStmt") && node->id == id ? node : NULL;
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = find_label(node->children[i], id);
+    return found;
+}
+
+static const Ast *barrier_between(const Rewriter *rewriter, const Ast *node, int from, int to)
+{
+    const Ast *found = node->begin >= from && node->end <= to ? any_barrier(rewriter, node) : NULL;
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = barrier_between(rewriter, node->children[i], from, to);
+    return found;
+}
+
+/* A barrier that the items which take a jump miss, or meet once more than the others; or NULL. */
+static const Ast *barrier_at_stake(const Rewriter *rewriter, const Ast *jump)
+{
+    const Ast *target = jump_target(jump);
+    if (ast_is(jump, "GotoStmt")) {
+        int label = find_label(target, jump->target)->begin;
+        return barrier_between(rewriter, target, MIN(label, jump->begin), MAX(label, jump->begin));
+    }
+    if (ast_is(jump, "BreakStmt") && ast_is(target, LOOPS))
+        return any_barrier(rewriter, target);
+    return barrier_after(rewriter, jump, target, any_barrier);
+}
+
+static Guard *guard_of(Rewriter *rewriter, const Ast *node, const Ast *barrier)
+{
+    Guard *guard = g_hash_table_lookup(rewriter->guards, node);
+    if (!guard) {
+        guard = ARENA_NEW(&rewriter->arena, Guard, 1);
+        *guard = (Guard){g_hash_table_size(rewriter->guards), .barrier = barrier};
+        g_hash_table_insert(rewriter->guards, (void *)node, guard);
+    }
+    return guard;
+}
+
+/* Whether some items may have gone on to the loop's next turn before `end`, passing no barrier. */
+static bool continues_early(const Rewriter *rewriter, const Ast *node, const Ast *loop, int end,
+                            bool varying)
+{
+    bool found = varying && ast_is(node, "ContinueStmt") && jump_target(node) == loop &&
+                 !barrier_at_stake(rewriter, node);
+    for (size_t i = 0; !found && i < node->count && node->children[i]->begin < end; i++)
+        found = continues_early(rewriter, node->children[i], loop, end,
+                                varying || (condition_of(node) && is_varying(rewriter, node)));
+    return found;
+}
+
+const Ast *deferring_statement(const Rewriter *rewriter, const Ast *jump, const Ast *inner)
+{
+    const Ast *target = jump_target(jump);
+    const Ast *label = ast_is(jump, "GotoStmt") ? find_label(target, jump->target) : NULL;
+    const Ast *found = NULL;
+
+    if (!barrier_at_stake(rewriter, jump))
+        return NULL;
+    for (const Ast *node = inner->parent; node != target; node = node->parent) {
+        const Guard *guard = g_hash_table_lookup(rewriter->guards, node);
+        if (label && node->begin <= label->begin && label->begin < node->end)
+            break;
+        if (ast_is(node->parent, LOOPS) && node == body_of(node->parent) &&
+            continues_early(rewriter, node, node->parent, jump->begin, false))
+            found = node;
+        if (guard && guard->ballot == BALLOT_SPLIT)
+            return found ? found : node;
+        if (ast_is(node, LOOPS " IfStmt SwitchStmt") && is_varying(rewriter, node) &&
+            !any_barrier(rewriter, node))
+            found = node;
+    }
+    return found;
+}
+
+static void add_split(Function *function, int begin, int end)
+{
+    g_array_append_vals(function->splits, (const int[]){begin, end}, 2);
+}
+
+bool may_be_split(const Function *function, const Ast *node)
+{
+    const int *ends = (const int *)function->splits->data;
+    bool inside = function->called_when_split;
+    for (guint i = 0; i < function->splits->len; i += 2)
+        inside = inside || (ends[i] <= node->begin && node->begin < ends[i + 1]);
+    return inside;
+}
+
+static void guard_condition(Rewriter *rewriter, Function *function, const Ast *node)
+{
+    const Ast *condition = condition_of(node);
+    const Ast *any = NULL;
+    const Ast *sure = NULL;
+
+    for (size_t i = 0; i < node->count; i++) {
+        const Ast *child = node->children[i];
+        if (child == condition && !ast_is(node, LOOPS))
+            continue;
+        any = any ? any : any_barrier(rewriter, child);
+        sure = sure ? sure : sure_barrier(rewriter, child);
+    }
+    if (!any)
+        return;
+    bool splits = ast_is(node, "SwitchStmt") || (!sure && !*node->type);
+    guard_of(rewriter, node, sure ? sure : any)->ballot = splits ? BALLOT_SPLIT : BALLOT_AGREE;
+    function->takes_ballots = true;
+    /* A loop's condition is met again after the group has split. */
+    if (splits)
+        add_split(function, ast_is(node, LOOPS) ? node->begin + 1 : condition->end, node->end);
+}
+
+static void guard_jump(Rewriter *rewriter, Function *function, const Ast *jump)
+{
+    const Ast *body = body_of(function->definition);
+
+    for (const Ast *node = jump; (node = deferring_statement(rewriter, jump, node));) {
+        Guard *guard = guard_of(rewriter, node, barrier_at_stake(rewriter, jump));
+        bool may_pass = ast_is(jump, "ReturnStmt") && function->is_kernel && !function->is_called &&
+                        !barrier_after(rewriter, node, body, sure_barrier);
+        guard->splits_rest = may_pass && (guard->splits_rest || !guard->defers);
+        guard->defers = function->takes_ballots = true;
+
+        int begin = node->end;
+        for (const Ast *around = node->parent; around != body; around = around->parent)
+            begin = ast_is(around, LOOPS) ? around->begin : begin;
+        if (may_pass)
+            add_split(function, begin, body->end);
+    }
+}
+
+static void guard_node(Rewriter *rewriter, Function *function, const Ast *node)
+{
+    if (condition_of(node) && is_varying(rewriter, condition_of(node)) &&
+        !spelt_lanes(condition_of(node)->type))
+        guard_condition(rewriter, function, node);
+    if (ast_is(node, JUMPS))
+        guard_jump(rewriter, function, node);
+    for (size_t i = 0; i < node->count; i++)
+        guard_node(rewriter, function, node->children[i]);
+}
+
+static void spread_splits(const Rewriter *rewriter, const Function *function)
+{
+    for (guint i = 0; i < function->calls->len; i++) {
+        Function *callee = function_called(rewriter, function->calls->pdata[i]);
+        if (callee && !callee->called_when_split &&
+            may_be_split(function, function->calls->pdata[i])) {
+            callee->called_when_split = true;
+            spread_splits(rewriter, callee);
+        }
+    }
+}
+
+void guards_find(Rewriter *rewriter)
+{
+    for (guint i = 0; i < rewriter->all_functions->len; i++) {
+        Function *function = rewriter->all_functions->pdata[i];
+        if (function->definition) {
+            guard_node(rewriter, function, body_of(function->definition));
+            spread_splits(rewriter, function);
+        }
+    }
+}

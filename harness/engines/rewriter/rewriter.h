@@ -1,0 +1,158 @@
+/* The parts of the rewriter. It first learns the program's functions and variables, then which
+ * values differ between work-items, then which statements could part a group around a barrier. Last
+ * it walks the tree in the order of the text, which it copies with checks put in. */
+#pragma once
+
+#include "engines/rewriter/rewrite.h"
+
+#include "checker/state.h"
+
+typedef struct {
+    const Ast *declaration; /* the first */
+    const Ast *definition;  /* NULL for a function of the driver's */
+    GPtrArray *variables;
+    GPtrArray *calls; /* each CallExpr in it */
+    GArray *splits;   /* pairs of offsets (int), between which the group may be split */
+    bool is_kernel, is_called, has_goto;
+    bool returns_varying, called_when_split;
+    const char *obstacle;
+    GArray *unseen;
+    bool writes_unseen[2], takes_ballots;
+} Function;
+
+typedef struct {
+    const Ast *declaration;
+    Function *function; /* NULL at program scope */
+    unsigned number;
+    int slot;         /* -1 if it has none */
+    bool escapes;     /* its address is taken, or it is used as a pointer */
+    bool is_followed; /* a pointer, whose origin is kept in clv_fromN */
+    bool is_flagged;  /* private and without an initialiser, so clv_writtenN says what is written */
+    bool is_varying;
+} Variable;
+
+typedef enum {
+    BALLOT_NONE,
+    BALLOT_AGREE, /* its condition surely decides whether a barrier is reached */
+    BALLOT_SPLIT, /* it may */
+} Ballot;
+
+/* What a statement needs, where the items of a group may go different ways in it. */
+typedef struct {
+    unsigned number;
+    Ballot ballot;
+    bool defers;        /* jumps out of it wait at its end, for a ballot */
+    bool splits_rest;   /* those are returns, after which a barrier only may come */
+    GPtrArray *jumps;   /* one of each kind that has been deferred */
+    const Ast *barrier; /* the one that is at stake */
+} Guard;
+
+typedef struct {
+    const Tree *tree;
+    Rewritten *result;
+    GHashTable *functions, *variables; /* by their declarations' ids */
+    GHashTable *varying;               /* the nodes whose value or flow differs between items */
+    GHashTable *syncs;                 /* nodes, to the first barrier in each */
+    GHashTable *guards;                /* by node */
+    GPtrArray *all_functions, *globals;
+    bool has_packing, has_fences, has_atomics, searches;
+    Arena arena;
+
+    GString *text;
+    int cursor;
+    Function *function;
+    bool as_kernel; /* a kernel that is also called is written twice */
+    bool unevaluated;
+} Rewriter;
+
+/* ---- outline.c ---- */
+
+void outline_read(Rewriter *rewriter);
+
+/* These return NULL for anything else than a variable's name, or a call of a function with a body.
+ */
+Variable *variable_named(const Rewriter *rewriter, const Ast *node);
+Function *function_called(const Rewriter *rewriter, const Ast *call);
+
+Variable *variable_declared(const Rewriter *rewriter, const Ast *declaration);
+
+/* The name of the driver's function that a node calls; otherwise empty. */
+const char *builtin_called(const Rewriter *rewriter, const Ast *node);
+
+/* The variable, or else the expression, of which an lvalue is a member, an element or a lane. */
+const Ast *lvalue_root(const Ast *lvalue);
+
+/* The array that a subscript or a pointer stands for directly, or NULL. */
+const Ast *array_behind(const Ast *pointer);
+
+/* The child that chooses a statement's or an operator's way, or NULL. */
+const Ast *condition_of(const Ast *node);
+
+/* The loop, switch or function body that a break, continue, goto or return leaves. */
+const Ast *jump_target(const Ast *jump);
+
+#define LOOPS "ForStmt WhileStmt DoStmt"
+#define JUMPS "BreakStmt ContinueStmt GotoStmt ReturnStmt"
+
+/* ---- uniformity.c, guards.c ---- */
+
+void uniformity_find(Rewriter *rewriter);
+bool is_varying(const Rewriter *rewriter, const Ast *node);
+
+void guards_find(Rewriter *rewriter);
+
+/* Whether all items of a group must make this call together. */
+bool is_collective(const char *builtin);
+
+/* Whether the group may be split there, so that a barrier must not be taken unasked. */
+bool may_be_split(const Function *function, const Ast *node);
+
+/* The next statement around `inner` at whose end `jump` waits, or NULL. */
+const Ast *deferring_statement(const Rewriter *rewriter, const Ast *jump, const Ast *inner);
+
+/* ---- Writing (output.c) ---- */
+
+void copy_to(Rewriter *rewriter, int offset);
+void skip_to(Rewriter *rewriter, int offset);
+void emit(Rewriter *rewriter, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Copies the text up to the node's start or end, and then writes. */
+void emit_before(Rewriter *rewriter, const Ast *node, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void emit_after(Rewriter *rewriter, const Ast *node, const char *text);
+
+/* Returns the new site's number. */
+unsigned add_site(Rewriter *rewriter, const Ast *node, const char *name);
+
+/* Makes the function at hand, and each kernel that calls it, one that cannot be checked. */
+void add_obstacle(Rewriter *rewriter, const Ast *node, const char *what);
+
+/* ---- statements.c, expressions.c, origins.c, builtins.c ---- */
+
+void walk(Rewriter *rewriter, const Ast *node);
+void walk_children(Rewriter *rewriter, const Ast *node);
+void walk_expression(Rewriter *rewriter, const Ast *node);
+
+/* For a pointer whose origin the caller passes on or checks against. */
+void walk_pointer(Rewriter *rewriter, const Ast *node);
+
+/* `how` is a set of CLV_ kinds. */
+void walk_access(Rewriter *rewriter, const Ast *lvalue, unsigned how);
+
+void walk_builtin(Rewriter *rewriter, const Ast *call, const char *name);
+void walk_assembly(Rewriter *rewriter, const Ast *statement);
+
+/* Whether a read only fetches the first guess for a loop of compare-and-swaps. */
+bool seeds_compare_and_swap(const Rewriter *rewriter, const Ast *lvalue);
+
+/* Expressions of the type clv_Origin, which the rewriter owns. They have no side effects. */
+const char *origin_of_pointer(Rewriter *rewriter, const Ast *pointer);
+const char *origin_of_lvalue(Rewriter *rewriter, const Ast *lvalue);
+const char *origin_of_variable(Rewriter *rewriter, const Variable *variable);
+
+/* The operand from which a pointer has its origin, or NULL. */
+const Ast *origin_operand(Rewriter *rewriter, const Ast *pointer);
+
+/* Where a pointer points. */
+Space pointer_space(const Rewriter *rewriter, const Ast *pointer);
+
+#define UNKNOWN_ORIGIN "CLV_ANYWHERE"

@@ -1,0 +1,199 @@
+/* Rewrites declarations, and the statements that guards.c has chosen. */
+#include "engines/rewriter/rewriter.h"
+
+#include <stdlib.h>
+
+/* ---- Declarations ---- */
+
+static void walk_variable(Rewriter *rewriter, const Ast *node)
+{
+    const Variable *variable = variable_declared(rewriter, node);
+    const Ast *value = node->initializer;
+
+    /* Anything else is worked out when the program is built. */
+    if (!value || spelt_space(node->type) != SPACE_PRIVATE || *node->op)
+        return;
+    const char *origin = variable->is_followed ? origin_of_pointer(rewriter, value) : NULL;
+    if (!origin) {
+        walk(rewriter, value);
+    } else if (!g_str_equal(origin, "CLV_NOWHERE")) {
+        emit_before(rewriter, value, "(clv_from%u = %s, ", variable->number, origin);
+        walk_pointer(rewriter, value);
+        emit_after(rewriter, value, ")");
+    }
+}
+
+static void walk_declarations(Rewriter *rewriter, const Ast *statement)
+{
+    walk_children(rewriter, statement);
+    copy_to(rewriter, statement->end);
+
+    for (size_t i = 0; ast_is(statement->parent, "CompoundStmt") && i < statement->count; i++) {
+        const Ast *node = statement->children[i];
+        const Variable *variable =
+            ast_is(node, "VarDecl") ? variable_declared(rewriter, node) : NULL;
+        if (variable && variable->slot >= 0 && !rewriter->as_kernel)
+            add_obstacle(rewriter, node, "a local variable in a kernel that another one calls");
+        if (variable && variable->slot >= 0)
+            emit(rewriter, " clv_list(clv_item, %d, %s);", variable->slot,
+                 origin_of_variable(rewriter, variable));
+        if (!variable || !variable->is_flagged)
+            continue;
+        if (spelt_scalar(node->type) && !variable->escapes)
+            emit(rewriter, " clv_written%u = 0;", variable->number);
+        else
+            emit(rewriter, " uchar clv_written%u[sizeof %s] = {0};", variable->number, node->name);
+    }
+}
+
+/* ---- Jumps ---- */
+
+/* Numbers the ways out of a statement from 1. */
+static guint add_way_out(Guard *guard, const Ast *jump)
+{
+    if (!guard->jumps)
+        guard->jumps = g_ptr_array_new();
+    for (guint i = 0; i < guard->jumps->len; i++) {
+        const Ast *known = guard->jumps->pdata[i];
+        if (known->kind == jump->kind && known->target == jump->target)
+            return i + 1;
+    }
+    g_ptr_array_add(guard->jumps, (void *)jump);
+    return guard->jumps->len;
+}
+
+/* Writes a jump as it must be just outside `inner`. A function's result is in clv_result. */
+static void emit_jump(Rewriter *rewriter, const Ast *jump, const Ast *inner)
+{
+    const Ast *deferring = deferring_statement(rewriter, jump, inner);
+    g_autofree char *text = tree_text(rewriter->tree, jump);
+
+    if (deferring) {
+        Guard *guard = g_hash_table_lookup(rewriter->guards, deferring);
+        emit(rewriter, "{ clv_way%u = %u; goto clv_after%u; }", guard->number,
+             add_way_out(guard, jump), guard->number);
+    } else if (ast_is(jump, "ReturnStmt")) {
+        emit(rewriter, "{ %sreturn%s; }", rewriter->as_kernel ? "clv_end(clv_item); " : "",
+             g_str_has_prefix(rewriter->function->definition->type, "void (") ? "" : " clv_result");
+    } else {
+        emit(rewriter, "%s;", text);
+    }
+}
+
+static void walk_jump(Rewriter *rewriter, const Ast *jump)
+{
+    const Ast *loop = ast_is(jump, "ContinueStmt") ? jump_target(jump) : NULL;
+    const Guard *turn =
+        loop ? g_hash_table_lookup(rewriter->guards,
+                                   loop->children[ast_is(loop, "DoStmt") ? 0 : loop->count - 1])
+             : NULL;
+    bool is_deferred = deferring_statement(rewriter, jump, jump);
+    bool ends_turn = !is_deferred && turn && turn->defers && turn->ballot == BALLOT_NONE;
+
+    if (!is_deferred && !ends_turn && !(rewriter->as_kernel && ast_is(jump, "ReturnStmt"))) {
+        walk_children(rewriter, jump);
+        return;
+    }
+    emit_before(rewriter, jump, "{ ");
+    if (jump->count) {
+        skip_to(rewriter, jump->children[0]->begin);
+        emit(rewriter, "%s(", g_str_equal(jump->children[0]->type, "void") ? "" : "clv_result = ");
+        walk(rewriter, jump->children[0]);
+        emit_after(rewriter, jump->children[0], "); ");
+    }
+    skip_to(rewriter, tree_statement_end(rewriter->tree, jump));
+    if (ends_turn)
+        emit(rewriter, "goto clv_after%u;", turn->number);
+    else
+        emit_jump(rewriter, jump, jump);
+    emit(rewriter, " }");
+}
+
+/* ---- Guards ---- */
+
+/* Writes a ballot's call up to its last argument. `place` is where it is taken. */
+static void emit_ballot(Rewriter *rewriter, const Guard *guard, bool splits, const Ast *choice,
+                        const Ast *place)
+{
+    unsigned site = add_site(rewriter, guard->barrier, NULL);
+    g_array_index(rewriter->result->sites, Site, site).guard_at = choice->begin;
+    emit(rewriter, "clv_%s%s(clv_item, %u, ", splits ? "split" : "agree",
+         may_be_split(rewriter->function, place) ? "_unless_split" : "", site);
+}
+
+static void walk_condition(Rewriter *rewriter, const Ast *condition, const Guard *guard)
+{
+    bool is_value = ast_is(condition->parent, "SwitchStmt");
+    emit_before(rewriter, condition, "(%s)(int)", is_value ? condition->type : "int");
+    emit_ballot(rewriter, guard, guard->ballot == BALLOT_SPLIT, condition, condition);
+    emit(rewriter, "%s(", is_value ? "" : "!!");
+    walk_expression(rewriter, condition);
+    emit_after(rewriter, condition, "))");
+}
+
+static void walk_guarded(Rewriter *rewriter, const Ast *node, Guard *guard)
+{
+    unsigned number = guard->number;
+
+    emit_before(rewriter, node, "{ uint clv_way%u = 0, clv_split%u = clv_item->split; ", number,
+                number);
+    walk_children(rewriter, node);
+    copy_to(rewriter, tree_statement_end(rewriter->tree, node));
+    emit(rewriter, " clv_after%u:;", number);
+    if (guard->ballot == BALLOT_SPLIT)
+        emit(rewriter, " clv_item->split = clv_split%u;", number);
+
+    if (guard->jumps) {
+        const Ast *choice = condition_of(node) ? condition_of(node) : guard->jumps->pdata[0];
+        emit(rewriter, " clv_way%u = ", number);
+        emit_ballot(rewriter, guard, guard->splits_rest, choice, node);
+        emit(rewriter, "clv_way%u);", number);
+    }
+    for (guint i = 0; guard->jumps && i < guard->jumps->len; i++) {
+        emit(rewriter, " if (clv_way%u == %u) ", number, i + 1);
+        emit_jump(rewriter, guard->jumps->pdata[i], node);
+    }
+    g_clear_pointer(&guard->jumps, g_ptr_array_unref);
+    emit(rewriter, " }");
+}
+
+/* ---- Any node ---- */
+
+static int by_place(const void *left, const void *right)
+{
+    return (*(const Ast *const *)left)->begin - (*(const Ast *const *)right)->begin;
+}
+
+void walk_children(Rewriter *rewriter, const Ast *node)
+{
+    /* An initialiser's parts come in the order of the members that they are for. */
+    g_autofree const Ast **children = g_memdup2(node->children, node->count * sizeof(Ast *));
+    if (ast_is(node, "InitListExpr") && node->count)
+        qsort(children, node->count, sizeof(Ast *), by_place);
+    for (size_t i = 0; i < node->count; i++)
+        walk(rewriter, children[i]);
+}
+
+void walk(Rewriter *rewriter, const Ast *node)
+{
+    Guard *guard = g_hash_table_lookup(rewriter->guards, node);
+    const Guard *outer = g_hash_table_lookup(rewriter->guards, node->parent);
+
+    if (outer && outer->ballot && node == condition_of(node->parent))
+        walk_condition(rewriter, node, outer);
+    else if (guard && (guard->defers || guard->ballot == BALLOT_SPLIT))
+        walk_guarded(rewriter, node, guard);
+    else if (ast_is(node, JUMPS))
+        walk_jump(rewriter, node);
+    else if (ast_is(node, "DeclStmt"))
+        walk_declarations(rewriter, node);
+    else if (ast_is(node, "VarDecl"))
+        walk_variable(rewriter, node);
+    else if (ast_is(node, "GCCAsmStmt"))
+        walk_assembly(rewriter, node);
+    else if (g_str_has_suffix(node->kind, "Stmt"))
+        walk_children(rewriter, node);
+    else if (*node->type && !g_str_has_suffix(node->kind, "Decl") &&
+             !ast_is(node, "OpaqueValueExpr"))
+        walk_expression(rewriter, node);
+}

@@ -1,0 +1,148 @@
+// Keeps the shadow words of local and global memory, and finds the races in them.
+
+#if CLV_POOLED
+#define CLV_LOCAL_SHADOW global
+#else
+#define CLV_LOCAL_SHADOW local
+#endif
+
+// The kinds of access that race with this one.
+CLV_INLINE uint clv_rivals(uint kind)
+{
+    return kind & CLV_WRITE    ? CLV_KINDS
+           : kind & CLV_ATOMIC ? CLV_READ | CLV_WRITE
+           : kind & CLV_READ   ? CLV_WRITE | CLV_ATOMIC
+                               : CLV_WRITE;
+}
+
+// An asynchronous copy is the last team of its group, and its event is the lane.
+CLV_INLINE ulong clv_async_team(CLV_ITEM)
+{
+    return clv_item->epoch_unit - clv_item->team_unit;
+}
+
+typedef struct {
+    ulong word;
+    uint rivals; // the earlier kinds that race with this access
+    uint reach;  // the CLV_MANY flag for how far off they are
+} clv_Update;
+
+// The highest field in which two stamps differ says how their accesses are related.
+CLV_INLINE clv_Update clv_update(CLV_ITEM, uint space, uint site, uint kind, ulong old, ulong stamp)
+{
+    global const clv_Settings *settings = clv_item->settings;
+    ulong apart = old ^ stamp;
+    uint flags = (uint)old, rivals = clv_rivals(kind);
+    uint added = kind * 0x111 | (kind & (CLV_WRITE | CLV_ATOMIC) ? CLV_WRITTEN : 0);
+    ulong fresh = stamp | added | (flags & CLV_WRITTEN);
+    bool is_global = space == CLV_GLOBAL;
+    clv_Update update = {old | added, 0, 0};
+
+    if (CLV_EQUAL_STORES && kind == CLV_WRITE &&
+        !(apart >> CLV_FLAG_BITS & ((1 << CLV_VALUE_BITS) - 1)))
+        rivals &= ~CLV_WRITE;
+    if (CLV_EQUAL_STORES && (kind & CLV_WRITE))
+        update.word ^= apart & (((1UL << CLV_VALUE_BITS) - 1) << CLV_FLAG_BITS);
+
+    if (is_global && apart >> settings->launch_at) {
+        update.word = fresh;
+    } else if (is_global && (apart >> settings->group_at || (flags & CLV_MANY_GROUPS))) {
+        update.reach = CLV_MANY_GROUPS;
+        update.rivals = flags >> 8 & rivals;
+    } else if (CLV_ASYNC && (~old & clv_async_team(clv_item)) == 0) {
+        bool pending = clv_item->pending >> (old >> CLV_LANE_AT & 63) & 1;
+        update.word = pending ? old : fresh | (flags & 0xf00);
+        update.rivals = pending ? flags & rivals : 0;
+        update.reach = update.rivals ? CLV_MANY_TEAMS : 0;
+    } else if (apart >= clv_item->epoch_unit) {
+        update.word = fresh | (flags & 0xf00);
+    } else if (apart >= clv_item->team_unit || (flags & CLV_MANY_TEAMS)) {
+        update.reach = CLV_MANY_TEAMS;
+        update.rivals = flags >> 4 & rivals;
+    } else if ((CLV_SUB_GROUPS || CLV_HAND_OFFS) && apart >= clv_item->step_unit) {
+        update.word = fresh | (flags & 0xff0);
+    } else if (CLV_TEAMS && (apart >> CLV_LANE_AT || (flags & CLV_MANY_LANES))) {
+        update.reach = CLV_MANY_LANES;
+        update.rivals = flags & rivals;
+    }
+    update.word |= update.reach;
+
+    if (CLV_HAND_OFFS && is_global && update.rivals && clv_was_handed_over(clv_item, site, old))
+        return (clv_Update){fresh, 0, 0};
+    return update;
+}
+
+// In a second run, names the accesses that race with those that the first run reported.
+CLV_COLD void clv_watch(global const clv_Settings *settings, global clv_Log *log, uint site,
+                        uint kind, uint facts, ulong place, ulong group, uint item, uint epoch,
+                        uint step)
+{
+    for (uint i = 0; i < settings->watch_count; i++) {
+        global const clv_Report *first = &settings->watches[i];
+        bool same_time = group == first->group && item != first->item &&
+                         (epoch == first->epoch || ((item | first->item) & CLV_ASYNC_ITEM)) &&
+                         (first->other != CLV_MANY_LANES || step == first->step);
+        if (place == first->size && (kind & clv_rivals(first->kind)) &&
+            (first->other == CLV_MANY_GROUPS ? group != first->group : same_time))
+            clv_log(log, CLV_PARTNER, site, kind, facts, 0, 0, group, item, epoch, step, i);
+    }
+}
+
+// Records an access in the word at `shadow`, and returns whether anything had written there.
+CLV_INLINE bool clv_touch(CLV_ITEM, uint space, uint site, uint kind, uint facts, ulong offset,
+                          ulong shadow)
+{
+    volatile global ulong *far = (global ulong *)shadow;
+    volatile CLV_LOCAL_SHADOW ulong *near = (CLV_LOCAL_SHADOW ulong *)shadow;
+    ulong stamp =
+        clv_item->stamp[space] | (CLV_EQUAL_STORES ? (ulong)clv_item->value << CLV_FLAG_BITS : 0);
+    ulong old = space == CLV_GLOBAL ? *far : *near;
+    clv_Update update;
+
+    for (;;) {
+        update = clv_update(clv_item, space, site, kind, old, stamp);
+        if (update.word == old)
+            break;
+        if (space == CLV_LOCAL && CLV_SERIAL) {
+            *near = update.word;
+            break;
+        }
+        ulong seen = space == CLV_GLOBAL ? atom_cmpxchg(far, old, update.word)
+                                         : atom_cmpxchg(near, old, update.word);
+        if (seen == old)
+            break;
+        old = seen;
+    }
+
+    if (update.rivals || clv_item->watching) {
+        // A word is known by its place in the shadow, which two arguments may share.
+        global const clv_Region *region = &clv_item->settings->regions[facts & CLV_SLOTS];
+        ulong place = region->place + (offset >> (facts >> CLV_SHIFT_AT & 3));
+        bool in_step = CLV_LOCK_STEP && update.reach == CLV_MANY_LANES &&
+                       (uint)((old ^ stamp) >> CLV_LANE_AT) < CLV_LOCK_STEP;
+        uint problem = in_step                                           ? CLV_LOCK_STEP_RACE
+                       : kind == CLV_WRITE && update.rivals == CLV_WRITE ? CLV_STORE_RACE
+                                                                         : CLV_RACE;
+        if (clv_item->watching)
+            clv_watch(clv_item->settings, clv_item->log, site, kind, facts, place, clv_item->group,
+                      clv_item->item, clv_item->epoch[space], clv_item->steps[space]);
+        else
+            clv_report(clv_item, problem, site, kind, facts, offset, place, update.reach);
+    }
+    return old & CLV_WRITTEN;
+}
+
+CLV_COLD void clv_clear(local ulong *words, uint count, uint item, uint items)
+{
+    for (uint i = item; i < count; i += items)
+        words[i] = 0;
+}
+
+CLV_INLINE void clv_begin_local(CLV_ITEM)
+{
+#if !CLV_POOLED
+    clv_clear(clv_item->near + CLV_BALLOT_WORDS + CLV_SPARE_WORDS, clv_item->settings->local_words,
+              clv_item->item, clv_item->items);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}

@@ -1,0 +1,121 @@
+// What the native engine's host and its checked kernels say to each other. Both include this file.
+// docs/native-audit.md describes the method.
+
+#ifndef CLV_STATE_H
+#define CLV_STATE_H
+
+enum {
+    CLV_READ = 1,
+    CLV_WRITE = 2,
+    CLV_ATOMIC = 4,      // an atomic operation that writes
+    CLV_ATOMIC_READ = 8, // one that does not
+    CLV_KINDS = 15,
+    CLV_STRUCT = 16,      // added to a kind: the access may take in padding
+    CLV_ONLY_STORES = 32, // likewise: an atomic operation that reads nothing
+};
+
+enum {
+    CLV_LOCAL,
+    CLV_GLOBAL,
+    CLV_CONSTANT,
+    CLV_PRIVATE,
+};
+
+enum {
+    CLV_RACE,
+    CLV_STORE_RACE,
+    CLV_LOCK_STEP_RACE,
+    CLV_OUTSIDE,
+    CLV_MISALIGNED,
+    CLV_BAD_INDEX,
+    CLV_UNWRITTEN,
+    CLV_DIVERGED,
+    CLV_UNWAITED,
+    CLV_BAD_EVENT,
+    CLV_OVERFLOW,
+    CLV_PARTNER, // an access that races with a watched one
+};
+
+// A shadow word has flags in its low 16 bits, and above them a stamp that says who touched the
+// memory and when. From the top, its fields are launch, group, epoch, team, step, lane and value.
+// An epoch lies between two barriers of a group. A team is a sub-group, or else one item, and a
+// step lies between two of its sub-group barriers or fences.
+enum {
+    // Three sets of kinds come first: those of this step, of this epoch, and of the launch.
+    CLV_MANY_LANES = 1 << 12,
+    CLV_MANY_TEAMS = 1 << 13,
+    CLV_MANY_GROUPS = 1 << 14,
+    CLV_WRITTEN = 1 << 15,
+    CLV_FLAG_BITS = 16,
+    CLV_VALUE_BITS = 12, // a hash of what was stored, where equal stores are let pass
+    CLV_EVENT_BITS = 6,
+};
+
+// A region's `facts` are its slot, these flags, and its address space.
+enum {
+    CLV_SLOTS = 255,
+    CLV_SHIFT_AT = 8,        // two bits: a shadow word stands for 1 << shift bytes
+    CLV_FILLED = 1 << 10,    // all of it counts as written
+    CLV_UNWATCHED = 1 << 11, // it has no shadow, since nothing is expected to write it
+    CLV_UNKNOWN = 1 << 12,   // the pointer's origin was lost, so its address must tell
+    CLV_SPACE_AT = 13,
+};
+
+// What a launch asks of a slot, above the three low bits of its ragged writes.
+enum {
+    CLV_FINER_READ_AT = 3,
+    CLV_WANTS_SHADOW = 64,
+};
+
+enum {
+    CLV_MOST_REGIONS = 128,
+    CLV_MOST_REPORTS = 96,
+    CLV_MOST_WATCHES = 32,
+    CLV_SPARE_WORDS = 16,  // of the places to which stray accesses go
+    CLV_BALLOT_WORDS = 16, // at the start of the checker's local memory
+    CLV_ASYNC_ITEM = 1 << 30,
+    CLV_EVERY_SITE = 1 << 30,
+};
+
+typedef struct {
+    ulong problem, site, kind, facts;
+    ulong offset; // in bytes, or a bad index
+    ulong size;   // in bytes; or the array's length; or the place of a race's word
+    ulong group, item, epoch, step;
+    ulong other; // a race's reach, as a CLV_MANY flag; a partner's watch; a second site or item
+} clv_Report;
+
+typedef struct {
+    ulong bytes, facts;
+    ulong first_word; // in its shadow
+    ulong place;      // of that word, in a count over all shadows
+} clv_Region;
+
+typedef struct {
+    ulong garbage_words[CLV_SPARE_WORDS];
+    ulong launch; // the top field of this launch's stamps, in place
+    ulong step_bits, epoch_at, group_at, launch_at;
+    ulong local_words; // of a group's shadow
+    ulong local_at;    // where the pool has those, if local memory has no room
+    ulong hand_offs_at;
+    ulong garbage, garbage_site; // what unwritten memory reads as there
+    ulong watch_count;
+
+    clv_Region regions[CLV_MOST_REGIONS];
+    clv_Report watches[CLV_MOST_WATCHES];
+} clv_Settings;
+
+// Two words for each site follow: the problems and the partners that it has reported.
+typedef struct {
+    uint count, diverged;
+    uint needs[CLV_MOST_REGIONS];
+    clv_Report reports[CLV_MOST_REPORTS];
+} clv_Log;
+
+// The state buffer has the settings, the spare words and the log at these bytes.
+enum {
+    CLV_SPARE_AT = 8192,
+    CLV_LOG_AT = CLV_SPARE_AT + 8192,
+};
+
+#endif
