@@ -1,5 +1,6 @@
-# clvet_add_tests(<suite>... [AUDIT | AUDIT_ONLY] [GPU] [DEVICE <text>] [TIER <tier>]
-#                 [SOURCE <file>...] [REQUIRE <property>...] [PREFIX <text>] [ARGS <option>...])
+# clvet_add_tests(<suite>... [AUDIT | AUDIT_ONLY] [ENGINE <engine>] [GPU] [DEVICE <text>]
+#                 [TIER <tier>] [SOURCE <file>...] [REQUIRE <property>...] [PREFIX <text>]
+#                 [ARGS <option>...])
 #
 # Registers a CTest test for each group of each suite: run/SUITE/GROUP, with AUDIT also
 # audit/SUITE/GROUP, and with GPU also gpu/SUITE/GROUP. Each has its first word as a label. A suite
@@ -7,7 +8,7 @@
 # suite needs no new configuration. docs/cmake.md has the details.
 
 function(clvet_add_tests)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "AUDIT;AUDIT_ONLY;GPU" "DEVICE;TIER;PREFIX"
+  cmake_parse_arguments(PARSE_ARGV 0 arg "AUDIT;AUDIT_ONLY;GPU" "DEVICE;ENGINE;TIER;PREFIX"
     "SOURCE;REQUIRE;ARGS")
   if(NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "clvet_add_tests needs a suite")
@@ -31,7 +32,7 @@ function(clvet_add_tests)
   set(labels run)
   if(arg_AUDIT_ONLY)
     set(labels audit)
-  elseif(arg_AUDIT)
+  elseif(arg_AUDIT OR arg_ENGINE)
     list(APPEND labels audit)
   endif()
   if(arg_GPU)
@@ -45,7 +46,7 @@ function(clvet_add_tests)
     endif()
     string(APPEND script "clvet_discover_tests([==[$<TARGET_FILE:clvet::program>]==] "
       "[==[${suite}]==] [==[${labels}]==] [==[${selection}]==] [==[${arg_ARGS}]==] "
-      "[==[${arg_DEVICE}]==] [==[${arg_PREFIX}]==])\n")
+      "[==[${arg_DEVICE}]==] [==[${arg_PREFIX}]==] [==[${arg_ENGINE}]==])\n")
   endforeach()
 
   string(SHA1 name "${script}")

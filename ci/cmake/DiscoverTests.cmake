@@ -2,7 +2,7 @@
 
 cmake_policy(VERSION 3.22)
 
-function(clvet_discover_tests program suite labels selection arguments device prefix)
+function(clvet_discover_tests program suite labels selection arguments device prefix engine)
   if(NOT device STREQUAL "" AND "$ENV{CLVET_DEVICE}" STREQUAL "")
     set(device --device "${device}")
   else()
@@ -17,6 +17,10 @@ function(clvet_discover_tests program suite labels selection arguments device pr
     if(label STREQUAL "audit")
       set(list_options --audit)
       set(command audit)
+      if(engine)
+        list(APPEND list_options --engine "${engine}")
+        list(APPEND command --engine "${engine}" ${device})
+      endif()
     elseif(label STREQUAL "gpu")
       set(command run --device gpu)
       list(APPEND skipped "clvet: no device matches")

@@ -105,7 +105,12 @@ static Report run_attempt(CaseRun *run, const EngineSetup *setup, Shake shake, b
         report_clear(&report);
         return survive_simulator(run, *setup, &attempt, &second);
     }
-    if (second.receipt == DIED) {
+    if (second.receipt == DIED && setup->engine->launcher && second.phase == PHASE_BUILD) {
+        outcome_stop(&report.outcome, GAP_ERROR,
+                     "the worker %s; the driver's compiler fails on the kernel or on its checks, "
+                     "and clvet run shows which",
+                     second.how);
+    } else if (second.receipt == DIED) {
         outcome_add(&report.outcome, KIND_CRASH, "the worker %s", second.how);
     } else if (!setup->engine->simulates && report.outcome.finding_count == 0) {
         /* Something crashed, and the run must not read as clean; but perhaps not this case. */

@@ -158,9 +158,8 @@ CLV_INLINE ulong clv_shared(CLV_ITEM, uint space, uint site, uint how, clv_Origi
     else if (how & (CLV_WRITE | CLV_ATOMIC))
         clv_ask(clv_item->log, from.facts, CLV_WANTS_SHADOW);
 
-    // Unless the next store gives its value, it counts as unlike any other item's.
     if (CLV_EQUAL_STORES && (how & CLV_WRITE))
-        clv_item->value = (clv_item->item + 97 * clv_item->group + 1) % (1 << CLV_VALUE_BITS);
+        clv_forget_value(clv_item);
     return address;
 }
 
@@ -189,6 +188,12 @@ CLV_INLINE void clv_spoil_private(CLV_ITEM, uint site, private uchar *at, uint s
                size, 0);
     for (uint i = 0; i < size; i++)
         at[i] = clv_garbage(clv_item->settings, site) >> 8 * (i % 4);
+}
+
+CLV_HOT void clv_zero(private uchar *at, uint size)
+{
+    for (uint i = 0; i < size; i++)
+        at[i] = 0;
 }
 
 CLV_HOT void clv_track_private(CLV_ITEM, uint site, uint how, private uchar *at,

@@ -15,7 +15,8 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
 #define CLV_INLINE static inline __attribute__((always_inline))
-#define CLV_COLD static __attribute__((noinline))
+// Not static: the optimiser would move a local variable's address into it, on which PoCL crashes.
+#define CLV_COLD __attribute__((noinline))
 #if CLV_CALLS
 #define CLV_HOT CLV_COLD
 #else
@@ -79,6 +80,12 @@ CLV_INLINE void clv_restamp(CLV_ITEM, uint space)
                              (CLV_SUB_GROUPS || CLV_HAND_OFFS ? step_part : 0);
 }
 
+// Unless the next store gives its value, it counts as unlike that of a nearby item.
+CLV_INLINE void clv_forget_value(CLV_ITEM)
+{
+    clv_item->value = (clv_item->item + 97 * clv_item->group + 1) % (1 << CLV_VALUE_BITS);
+}
+
 CLV_INLINE void clv_begin(CLV_ITEM, global const clv_Settings *settings, global char *state,
                           global ulong *pool, local ulong *near, private ulong *spare)
 {
@@ -109,7 +116,8 @@ CLV_INLINE void clv_begin(CLV_ITEM, global const clv_Settings *settings, global 
     clv_item->name = team * clv_item->team_unit | (ulong)lane << CLV_LANE_AT;
     clv_item->watching = settings->watch_count > 0;
     clv_item->epoch[0] = clv_item->epoch[1] = clv_item->steps[0] = clv_item->steps[1] = 0;
-    clv_item->value = clv_item->ballots = clv_item->split = clv_item->barriers = 0;
+    clv_forget_value(clv_item);
+    clv_item->ballots = clv_item->split = clv_item->barriers = 0;
     clv_item->fenced_step = clv_item->fenced_epoch = clv_item->acquired = 0;
     clv_item->pending = clv_item->events = clv_item->copy_site = 0;
 #if CLV_SEARCHED

@@ -15,7 +15,8 @@
 #define CLV_SPAN(space, site, how, from, bytes, alignment, pointer)                                \
     ({                                                                                             \
         __typeof__((pointer) + 0) clv_at = (pointer);                                              \
-        (__typeof__(clv_at))clv_##space(clv_item, site, how, from, clv_at, bytes, alignment);      \
+        (__typeof__(clv_at))clv_##space(clv_item, site, how, from, (space char *)clv_at, bytes,    \
+                                        alignment);                                                \
     })
 
 // `quarters` is 3 for a 3-vector, and otherwise 4.
@@ -32,11 +33,13 @@
         (clv_Loose *)CLV_SPAN(space, site, how, from, sizeof *clv_at *quarters / 4, 1, &(lvalue)); \
     }))
 
-// Checks the lanes in `mask` of a vector that has room for `lanes`.
+// Checks the lanes in `mask` of a vector that has room for `lanes`, and that the whole is aligned.
 #define CLV_LANES(space, site, how, from, mask, lanes, lvalue)                                     \
     (*({                                                                                           \
         __typeof__(&(lvalue)) clv_vector = &(lvalue), clv_result = clv_vector;                     \
         const uint clv_size = sizeof *clv_vector / lanes;                                          \
+        if ((ulong)clv_vector % sizeof *clv_vector)                                                \
+            clv_result = CLV_POINTER(space, site, how, from, 4, clv_vector);                       \
         _Pragma("unroll") for (uint clv_i = 0; clv_i < lanes; clv_i++)                             \
         {                                                                                          \
             space char *clv_lane = (space char *)clv_vector + clv_i * clv_size;                    \
@@ -113,6 +116,7 @@ CLV_COLD uint clv_hash(private const uchar *bytes, uint size)
         CLV_RELEASE(is_global, 0, CLV_ATOMIC);                                                     \
         clv_old = function(clv_swapped, clv_expected, clv_desired);                                \
         if (clv_old == clv_expected)                                                               \
-            clv_##space(clv_item, site, CLV_ATOMIC, from, clv_swapped, sizeof clv_old, 1);         \
+            clv_##space(clv_item, site, CLV_ATOMIC, from, (space char *)clv_swapped,               \
+                        sizeof clv_old, 1);                                                        \
         clv_old;                                                                                   \
     })

@@ -105,8 +105,13 @@ def _pair_up(old: list[Run], new: list[Run]) -> list[Pair]:
 
 
 def _has_one_device(runs: list[Run]) -> bool:
-    """An audit runs on Oclgrind whichever device is being qualified, so it does not count."""
-    return len({run.header.device for run in runs if run.header.command != "audit"}) <= 1
+    """Oclgrind is the same whichever device is being qualified, so it does not count."""
+    devices = {
+        run.header.device
+        for run in runs
+        if run.header.command != "audit" or "engine" in run.header.settings
+    }
+    return len(devices) <= 1
 
 
 def _most_in_common(run: Run, candidates: list[Run]) -> Run:

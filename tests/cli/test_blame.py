@@ -16,7 +16,8 @@ def test_the_padding_of_3_vectors_is_not_judged(clvet, suite, command, z, status
         ("[4]", "[2]"),
         ("type: uint", "type: int3"),
         ("expected: index", "expected: [1, 2, 3, 77, 1, 2, 3, 77]"),
-        kernel=f"kernel void count(global int3 *out) {{ out[get_global_id(0)] = (int3)(1, 2, {z}); }}",
+        kernel="kernel void count(global int3 *out)\n"
+        f"{{ out[get_global_id(0)] = (int3)(1, 2, {z}); }}",
     )
     assert clvet.recorded(command, path).statuses == {status}
 
@@ -80,7 +81,8 @@ def test_every_id_function_in_a_group_that_is_launched_as_a_row(clvet, suite, at
 SELF_INCLUDING = {
     "two passes": '#ifndef AGAIN\n#define AGAIN\n#define VALUE get_global_id(0)\n#include "k.cl"\n'
     f"#else\n{COUNT}#endif\n",
-    "guarded": f'#ifndef K\n#define K\n#include "k.cl"\n#define VALUE get_global_id(0)\n{COUNT}#endif\n',
+    "guarded": '#ifndef K\n#define K\n#include "k.cl"\n'
+    f'#define VALUE get_global_id(0)\n{COUNT}#endif\n',
     "three passes": '#if !defined A\n#define A\n#include "k.cl"\n#elif !defined VALUE\n'
     f'#define VALUE get_global_id(0)\n#include "k.cl"\n#else\n{COUNT}#endif\n',
 }
@@ -111,7 +113,7 @@ def test_constant_memory_past_the_limit_is_a_skip(clvet, suite):
 
 
 def test_a_kernel_is_not_charged_for_the_local_memory_of_another(clvet, suite):
-    body = "(global uint *out) { local uint t[5000]; int i = get_global_id(0); t[i] = i; out[i] = t[i]; }"
+    body = "(global uint *out) { local uint t[5000]; int i = get_global_id(0); out[i] = t[i] = i; }"
     source = f"kernel void count{body}\nkernel void count_more{body}\n"
     assert clvet.audit(suite(kernel=source)).statuses == {"pass"}
 

@@ -101,7 +101,7 @@ def test_odd_text_stays_text(clvet, repro):
 
     assert "got 17 " in program.ran.out
     assert program() == 1, program.output
-    assert "out[0] is 17 " in program.output
+    assert "got 17 " in program.output
     assert "out[0] = 17\n" in program.simulate()
     assert f"Options:   {options} " in program.read("README.md")
     line = program.ran.out.splitlines()[-1]

@@ -39,10 +39,15 @@ static void add_tests(Hunt *hunt, const Build *build, const Engine *engine)
 
     g_ptr_array_extend(cases, build->cases, NULL, NULL);
     g_ptr_array_sort(cases, cheapest_first);
+
+    /* Auditing every case of every survivor would take long with either engine. */
+    bool chooses = engine->simulates;
+    for (guint i = 0; engine->watches && i < cases->len; i++)
+        chooses = chooses || ((const Case *)cases->pdata[i])->audited;
     for (guint i = 0; i < cases->len; i++) {
         const Case *subject = cases->pdata[i];
         Test test = {.subject = subject, .build = build, .engine = engine};
-        if (engine->simulates && !subject->audited)
+        if (chooses && !subject->audited)
             continue;
         test.turn = (unsigned)json_get_int(turns, subject->group->name);
         json_object_set_new(turns, subject->group->name, json_integer(test.turn + 1));
@@ -92,6 +97,7 @@ static Verdict run_test(const Hunt *hunt, Workers *workers, const Test *test, co
     CaseOptions how = hunt->how;
     how.setup.engine = test->engine;
     how.shake = how.shake && !test->engine->watches;
+    how.with_oclgrind = how.with_oclgrind && test->engine->watches;
     how.attempt.source = source;
     return verdict_reach(workers, &how, test->subject);
 }

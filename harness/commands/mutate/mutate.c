@@ -48,12 +48,12 @@ static bool read_request(Request *request, const Command *command, char **argv, 
          "Exit 1 if the adjusted score is lower", "PERCENT"},
         {"equivalents", 0, 0, G_OPTION_ARG_FILENAME, &request->equivalents,
          "Survivors that behave as the original, with reasons", "FILE"},
-        {"no-audit", 0, 0, G_OPTION_ARG_NONE, &request->no_audit, "Do without Oclgrind", NULL},
+        {"no-audit", 0, 0, G_OPTION_ARG_NONE, &request->no_audit, "Do without an audit", NULL},
         {"list", 0, 0, G_OPTION_ARG_NONE, &request->list, "Print the mutants and run none", NULL},
         G_OPTION_ENTRY_NULL,
     };
     Takes takes = TAKES_DEVICE | TAKES_SOURCE | TAKES_CASES | TAKES_SHARD | TAKES_EXECUTION |
-                  TAKES_JOBS | TAKES_RESULTS | TAKES_RESUME | TAKES_SHAKE;
+                  TAKES_JOBS | TAKES_RESULTS | TAKES_RESUME | TAKES_SHAKE | TAKES_ENGINE;
     Options *options = &request->options;
 
     options->query.need_check = true;
@@ -161,7 +161,7 @@ static ExitStatus try_mutants(const Request *request, const Selection *selection
     if (!results)
         return EXIT_UNANSWERED;
 
-    g_autoptr(Hunt) hunt = hunt_new(all, &options->how, request->no_audit ? NULL : &engine_oclgrind,
+    g_autoptr(Hunt) hunt = hunt_new(all, &options->how, request->no_audit ? NULL : options->auditor,
                                     options->worker_settings.timeout);
     Screen screen = screen_open();
     campaign.mutants = mutants;

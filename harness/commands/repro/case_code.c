@@ -3,6 +3,7 @@
 #include "commands/repro/reproducer.h"
 #include "supervisor/driver_settings.h"
 
+#include "support/c_text.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -16,19 +17,6 @@ static const char heading[] =
     " * The case itself (buffers, launches and checks) is at the end of this file. */\n"
     "#define _GNU_SOURCE\n"
     "#define CL_TARGET_OPENCL_VERSION 120\n";
-
-/* Three octal digits cannot run into the next character, and "??" would start a trigraph. */
-static void append_literal(GString *text, const char *before, const char *value)
-{
-    g_string_append_printf(text, "%s\"", before);
-    for (const unsigned char *at = (const unsigned char *)value; *at; at++) {
-        if (g_ascii_isprint(*at))
-            g_string_append_printf(text, "%s%c", strchr("\"\\?", *at) ? "\\" : "", *at);
-        else
-            g_string_append_printf(text, "\\%03o", *at);
-    }
-    g_string_append_c(text, '"');
-}
 
 /* ---- Buffers ---- */
 
@@ -171,7 +159,7 @@ static void append_argument(GString *text, size_t position, const Argument *argu
                            : argument->sub_buffer ? "_part"
                                                   : "_buffer");
     if (argument->name)
-        append_literal(text, "position_of(kernel, ", argument->name->text);
+        append_c_string(text, "position_of(kernel, ", argument->name->text);
     else
         g_string_append_printf(text, "%zu", position);
     g_string_append(text, argument->name ? "), " : ", ");
@@ -208,7 +196,7 @@ static void append_launch(GString *text, const Reproducer *reproducer, const Lau
     bool as_rows = goes_as_rows(reproducer, launch);
 
     g_string_append_printf(text, "\n    kernel = kernel_of(program%u", program);
-    append_literal(text, ", ", launch->kernel);
+    append_c_string(text, ", ", launch->kernel);
     g_string_append(text, ");\n");
     for (size_t i = 0; i < launch->argument_count; i++)
         append_argument(text, i, &launch->arguments[i]);
@@ -264,7 +252,7 @@ static void append_steps(GString *text, const Reproducer *reproducer, const Scri
         if (!g_ptr_array_find_with_equal_func(preludes, prelude, g_str_equal, &program)) {
             g_string_append_printf(text, "    cl_program program%u = build(%s, %s", program,
                                    prelude, is_subject ? "repro.file" : "\"reference.cl\"");
-            append_literal(text, ", ", options);
+            append_c_string(text, ", ", options);
             g_string_append(text, ");\n");
             g_ptr_array_add(preludes, g_steal_pointer(&prelude));
         }
@@ -371,16 +359,16 @@ static void append_main(GString *text, const Reproducer *reproducer)
     g_string_append(text, "int main(int argc, char **argv)\n{\n");
     for (char **entry = settings; *entry; entry++) {
         g_auto(GStrv) sides = g_strsplit(*entry, "=", 2);
-        append_literal(text, "    setenv(", sides[0]);
-        append_literal(text, ", ", sides[1]);
+        append_c_string(text, "    setenv(", sides[0]);
+        append_c_string(text, ", ", sides[1]);
         g_string_append(text, ", false);\n");
     }
     if (engine->simulates && failure->how.setup.group_size)
         g_string_append_printf(text,
                                "    setenv(\"OCLGRIND_MAX_WGSIZE\", \"%" PRIu64 "\", true);\n",
                                failure->how.setup.group_size);
-    append_literal(text, "    repro.platform = ", failure->device->platform);
-    append_literal(text, ";\n    repro.device_name = ", failure->device->name);
+    append_c_string(text, "    repro.platform = ", failure->device->platform);
+    append_c_string(text, ";\n    repro.device_name = ", failure->device->name);
     g_string_append_printf(text, ";\n    repro.timeout = %.3g;\n    repro.guard = %zu;\n",
                            MIN(reproducer->timeout, 1e8), engine_guard(engine, failure->device));
     if (kinds & (KIND_BIT(KIND_BUILD_ERROR) | KIND_BIT(KIND_API_ERROR)))

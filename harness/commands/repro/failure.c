@@ -122,15 +122,18 @@ static Failure *find_on_device(const FailureQuery *query, GString *story, GError
     return NULL;
 }
 
-static Failure *find_in_oclgrind(const FailureQuery *query, bool small, GString *story)
+static Failure *find_in_audit(const FailureQuery *query, const Engine *engine, bool small,
+                              GString *story)
 {
     EngineSetup setup = query->how.setup;
-    setup.engine = &engine_oclgrind;
+    setup.engine = engine;
     if (small) {
         setup.group_size = SMALL_GROUP_SIZE;
         setup.local_memory = SMALL_LOCAL_MEMORY;
     }
-    const char *where = small ? "Oclgrind with small limits" : "Oclgrind";
+    const char *where = small               ? "Oclgrind with small limits"
+                        : engine->simulates ? "Oclgrind"
+                                            : "the native engine";
     g_autoptr(GError) cause = NULL;
     g_autoptr(Failure) failure = prepare(query, setup, &cause);
 
@@ -143,21 +146,47 @@ Failure *failure_find(const FailureQuery *query, GError **error)
 {
     const Case *subject = query->subject;
     g_autoptr(GString) story = g_string_new(NULL);
-    Failure *failure =
-        query->how.setup.engine->simulates ? NULL : find_on_device(query, story, error);
+    bool only_audit = query->how.setup.engine->watches;
+    bool wants_oclgrind = query->auditor->simulates || query->how.with_oclgrind;
+    Failure *failure = only_audit ? NULL : find_on_device(query, story, error);
+    if (!failure && !*error && !query->auditor->simulates)
+        failure = find_in_audit(query, query->auditor, false, story);
     if (failure || *error)
         return failure;
 
-    if (query->how.setup.engine->simulates || subject->audited ||
-        subject->cost <= MOST_UNASKED_COST) {
-        failure = find_in_oclgrind(query, false, story);
+    if (wants_oclgrind && (only_audit || subject->audited || subject->cost <= MOST_UNASKED_COST)) {
+        failure = find_in_audit(query, &engine_oclgrind, false, story);
         if (!failure && query->how.small_limits && subject->reads_limits)
-            failure = find_in_oclgrind(query, true, story);
-    } else {
-        g_string_append(story, "\n  Oclgrind: not tried, as the case is large; --audit tries it");
+            failure = find_in_audit(query, &engine_oclgrind, true, story);
+    } else if (wants_oclgrind) {
+        g_string_append(
+            story,
+            "\n  Oclgrind: not tried, as the case is large; --audit or --engine native tries it");
     }
     if (!failure)
         fail(error, "%s does not fail, so there is nothing to reproduce%s", subject->id,
              story->str);
     return failure;
+}
+
+Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure,
+                               const Specimen *specimen)
+{
+    bool needs_audit = failure->how.setup.engine->watches & KIND_BIT(failure->kind);
+    EngineSetup setup = {.engine = needs_audit ? &engine_oclgrind : &engine_plain};
+
+    if (!failure->how.setup.engine->launcher ||
+        (needs_audit && specimen->plan->cost > MOST_UNASKED_COST))
+        return NULL;
+    g_autoptr(Failure) other = prepare(query, setup, NULL);
+    Specimen *same = other ? specimen_new(specimen->plan->group, specimen->plan->id, specimen->seed,
+                                          specimen->inputs, other->device, NULL)
+                           : NULL;
+    if (!same)
+        return NULL;
+    specimen_free(other->original);
+    other->original = same;
+    other->kind = failure->kind;
+    failure_run(other, other->workers, same);
+    return failure_shows(other, same) ? g_steal_pointer(&other) : NULL;
 }

@@ -1,4 +1,4 @@
-/* Finds a way in which a case fails: on the device, there with its ids shaken, or under Oclgrind.
+/* Finds a way in which a case fails: on the device, there with its ids shaken, or in an audit.
  */
 #pragma once
 
@@ -12,6 +12,7 @@ typedef struct {
         how; /* an engine that audits passes over the plain run, and its `shake` adds ways to try */
     WorkerSettings settings;
     const char *device; /* as for devices_choose() */
+    const Engine *auditor;
 } FailureQuery;
 
 typedef struct {
@@ -27,6 +28,11 @@ typedef struct {
 Failure *failure_find(const FailureQuery *query, GError **error);
 void failure_free(Failure *failure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Failure, failure_free)
+
+/* For a failure that the native engine has found: the same specimen failing under Oclgrind, or
+ * without an audit, so that a reproducer needs nothing of clvet's. Otherwise NULL. */
+Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure,
+                               const Specimen *specimen);
 
 /* Runs a specimen in the way that showed the failure, and sets its outcome. */
 void failure_run(const Failure *failure, Workers *workers, Specimen *specimen);

@@ -64,6 +64,10 @@ static const char *describe_conditions(const CaseOptions *how)
 {
     if (how->setup.engine->simulates)
         return "\nThe fault shows under Oclgrind, which the program starts by itself.\n";
+    if (how->setup.engine->launcher)
+        return "\nOnly clvet's native engine shows the fault, so the program needs clvet: on the "
+               "PATH, or named in `CLVET`.\nIt audits `suite.yaml`, which has the launches. "
+               "`REPRO_DEVICE` picks another device.\n";
     if (how->attempt.shake != SHAKE_NONE)
         return "\nThe fault shows once `ids.h` has permuted the work-items' ids, so the kernel "
                "relies on their order.\nSet `REPRO_DEVICE` to part of a name to run it on another "
@@ -91,10 +95,9 @@ static GString *describe_simulation(const Reproducer *reproducer, const char *ob
     return text;
 }
 
-static GString *count_elements(const Specimen *specimen, const char *unit)
+static GString *count_elements(uint64_t count, const char *unit)
 {
     GString *text = g_string_new(NULL);
-    uint64_t count = specimen_elements(specimen);
     g_string_printf(text, "%" PRIu64 "%s%s", count, unit, *unit && count != 1 ? "s" : "");
     return text;
 }
@@ -140,8 +143,9 @@ char *readme_text(const Reproducer *reproducer, const char *no_simulation)
     json_set_text(words, "conditions", describe_conditions(&failure->how));
     set_taken(words, "kernels", list_kernels(&specimen->plan->script));
     set_taken(words, "findings", describe_findings(specimen));
-    set_taken(words, "elements", count_elements(specimen, ""));
-    set_taken(words, "original_elements", count_elements(failure->original, " element"));
+    set_taken(words, "elements", count_elements(specimen_elements(specimen), ""));
+    set_taken(words, "original_elements",
+              count_elements(reproducer->original_elements, " element"));
     set_taken(words, "simulation", describe_simulation(reproducer, no_simulation));
     return g_regex_replace_eval(gap, files_embedded_text("harness/commands/repro/runner/README.md"),
                                 -1, 0, 0, put_word, words, NULL);

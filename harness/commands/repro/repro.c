@@ -40,13 +40,14 @@ static bool read_request(Request *request, const Command *command, char **argv, 
          "ID"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &request->out, "A new or empty folder to write to",
          "DIR"},
-        {"audit", 0, 0, G_OPTION_ARG_NONE, &request->audit,
-         "Look for the failure under Oclgrind only", NULL},
+        {"audit", 0, 0, G_OPTION_ARG_NONE, &request->audit, "Look for the failure in an audit only",
+         NULL},
         {"shrink-time", 0, 0, G_OPTION_ARG_FILENAME, &request->shrink_time,
          "Shrink for at most so long (default 20); 0 keeps the case as it is", "SECONDS"},
         G_OPTION_ENTRY_NULL,
     };
-    Takes takes = TAKES_DEVICE | TAKES_SOURCE | TAKES_EXECUTION | TAKES_SHAKE | TAKES_LIMITS;
+    Takes takes =
+        TAKES_DEVICE | TAKES_SOURCE | TAKES_EXECUTION | TAKES_SHAKE | TAKES_LIMITS | TAKES_ENGINE;
 
     request->seconds = DEFAULT_SHRINK_SECONDS;
     if (!options_parse(options, command, takes, own, argv, error) ||
@@ -55,7 +56,7 @@ static bool read_request(Request *request, const Command *command, char **argv, 
         return false;
     if (!options->query.globs || !request->out || !*request->out)
         return fail(error, "clvet repro needs --case and --out; see clvet repro --help");
-    options->how.setup.engine = request->audit ? &engine_oclgrind : &engine_plain;
+    options->how.setup.engine = request->audit ? options->auditor : &engine_plain;
     options->query.sweep = strstr(options->query.globs[0], "compiler=") != NULL;
     return folder_is_free(request->out, error);
 }
@@ -115,8 +116,8 @@ static void shrink(Search *search, Screen *screen)
     terminal_show_findings(screen, &best->verdict.report.outcome);
 }
 
-static bool write_folder(const Request *request, const Search *search, char **argv, Screen *screen,
-                         GError **error)
+static bool write_folder(const Request *request, const FailureQuery *query, const Search *search,
+                         char **argv, Screen *screen, GError **error)
 {
     g_autoptr(GString) command = g_string_new("clvet");
     g_autoptr(GString) usage = g_string_new("cd");
@@ -125,7 +126,14 @@ static bool write_folder(const Request *request, const Search *search, char **ar
     for (; *argv; argv++)
         shell_append(command, *argv);
     Reproducer reproducer = {search_failure(search), search_best(search), search_timeout(search),
-                             command->str};
+                             command->str, specimen_elements(search_failure(search)->original)};
+    g_autoptr(Failure) stand_in =
+        failure_without_clvet(query, reproducer.failure, reproducer.specimen);
+    if (stand_in) {
+        reproducer.failure = stand_in;
+        reproducer.specimen = stand_in->original;
+        reproducer.timeout = failure_timeout(stand_in, stand_in->original, reproducer.timeout);
+    }
     if (!reproducer_write(&reproducer, request->out, error))
         return false;
     shell_append(usage, beside);
@@ -144,7 +152,8 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     if (!subject)
         return EXIT_UNANSWERED;
 
-    FailureQuery query = {subject, options->how, options->worker_settings, options->device};
+    FailureQuery query = {subject, options->how, options->worker_settings, options->device,
+                          options->auditor};
     g_autoptr(Failure) failure = failure_find(&query, error);
     if (!failure)
         return EXIT_UNANSWERED;
@@ -155,13 +164,14 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
 
     g_autoptr(Search) search = search_new(failure, request.witness, (double)request.seconds);
     shrink(search, &screen);
-    return write_folder(&request, search, argv, &screen, error) ? EXIT_PASSED : EXIT_UNANSWERED;
+    return write_folder(&request, &query, search, argv, &screen, error) ? EXIT_PASSED
+                                                                        : EXIT_UNANSWERED;
 }
 
 const Command command_repro = {
     "repro", "SUITE",
     "Shrinks a failing case, and writes a stand-alone reproducer.\n"
-    "It looks for the failure on the device, and then under Oclgrind. The folder gets the kernel,\n"
+    "It looks for the failure on the device, and then in an audit. The folder gets the kernel,\n"
     "its data, a description, and one C file that exits with 1 until the fault is fixed.",
     "clvet repro bitonic --source my_sort.cl --case bitonic/lengths/n=70,pattern=random --out bug\n"
     "      writes the smallest failure that it finds to the folder bug",

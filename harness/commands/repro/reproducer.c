@@ -165,13 +165,15 @@ bool reproducer_write(const Reproducer *reproducer, const char *path, GError **e
 
     const char *obstacle = simulation_obstacle(plan);
 
-    g_autofree char *program = case_code(reproducer);
+    bool is_native = reproducer->failure->how.setup.engine->launcher;
+    g_autofree char *program = is_native ? NULL : case_code(reproducer);
     g_autofree char *readme = readme_text(reproducer, obstacle);
     g_autoptr(Folder) folder = folder_new(path);
     bool written = write_sources(reproducer, folder, error) &&
-                   write_data(plan, before, expected, folder, error) &&
+                   (is_native ? native_case_write(reproducer, before, folder, error)
+                              : write_data(plan, before, expected, folder, error) &&
+                                    folder_write(folder, "repro.c", program, error)) &&
                    (obstacle || simulation_write(reproducer, before, folder, error)) &&
-                   folder_write(folder, "repro.c", program, error) &&
                    folder_write(folder, "README.md", readme, error);
     if (written)
         folder_keep(folder);

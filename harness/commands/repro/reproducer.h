@@ -9,6 +9,7 @@ typedef struct {
     const Specimen *specimen;
     double timeout;
     const char *command; /* that wrote it */
+    uint64_t original_elements;
 } Reproducer;
 
 /* Fails, with the reason, for a plan that no reproducer can run or judge. */
@@ -22,6 +23,11 @@ char *reproducer_options(const Reproducer *reproducer, const Script *script);
 /* Where a buffer's data goes, and where one of the plan's expected contents does. */
 char *reproducer_data_path(const Buffer *buffer);
 char *reproducer_expected_path(size_t index);
+
+/* For a fault that only the native engine shows: a suite of the one case, and a program that has
+ * clvet audit it. */
+bool native_case_write(const Reproducer *reproducer, const HostBuffer *before, Folder *folder,
+                       GError **error);
 
 /* Each of these makes one file. */
 char *case_code(const Reproducer *reproducer);

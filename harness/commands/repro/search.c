@@ -118,7 +118,7 @@ static bool shows(const Search *search, Specimen *specimen)
 static bool shows_reliably(const Search *search, Specimen *specimen)
 {
     Failure *failure = search->failure;
-    if (failure->how.setup.engine->simulates ||
+    if (failure->how.setup.engine->watches ||
         (failure->kind != KIND_MISMATCH && failure->kind != KIND_UNSTABLE))
         return shows(search, specimen);
     if (!specimen->inputs && !shows(search, specimen))

@@ -128,8 +128,7 @@ static bool is_drawn(const Plan *plan)
 
 static bool is_cheap(const Search *search, const Specimen *specimen)
 {
-    return !search_failure(search)->how.setup.engine->simulates &&
-           specimen->plan->cost <= CHEAP_COST;
+    return !search_failure(search)->how.setup.engine->watches && specimen->plan->cost <= CHEAP_COST;
 }
 
 static bool try_draws(const Sizer *sizer, const Specimen *specimen, unsigned draws)

@@ -43,6 +43,9 @@ static void walk_declarations(Rewriter *rewriter, const Ast *statement)
             emit(rewriter, " clv_written%u = 0;", variable->number);
         else
             emit(rewriter, " uchar clv_written%u[sizeof %s] = {0};", variable->number, node->name);
+        /* A struct's padding may be copied to an output, which should be the same in every run. */
+        if (!tree_element_size(rewriter->tree, node->type) && !spelt_scalar(node->type))
+            emit(rewriter, " clv_zero((private uchar *)&%s, sizeof %s);", node->name, node->name);
     }
 }
 

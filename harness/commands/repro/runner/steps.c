@@ -24,7 +24,8 @@ static cl_device_id find_device(void)
             clGetDeviceInfo(*device, CL_DEVICE_NAME, sizeof name, name, NULL);
             if (wanted ? strstr(name, wanted) || strstr(maker, wanted)
                        : strstr(name, repro.device_name) && strstr(maker, repro.platform)) {
-                printf("Running %s on %s\n", repro.file, name);
+                clGetDeviceInfo(*device, CL_DRIVER_VERSION, sizeof maker, maker, NULL);
+                printf("Running %s on %s (driver %s)\n", repro.file, name, maker);
                 return *device;
             }
             text_append(&others, "\nHere is %s, of %s", name, maker);
