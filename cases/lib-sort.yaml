@@ -217,6 +217,7 @@ cases:
       pattern: [random, few-distinct, all-equal]
     include:
       - {path: auto, n: (1 << 24) + 1, pattern: [random, all-equal]}
+      - {path: portable, n: 1 << 24, pattern: random}
       - {path: auto, n: (1 << 21) + 5, key: [float, double], value: [uint, ulong], pattern: raw}
       - {path: [portable, auto], n: (1 << 20) + 1, algorithm: global-bitonic, pattern: random}
 

@@ -82,7 +82,7 @@ SELF_INCLUDING = {
     "two passes": '#ifndef AGAIN\n#define AGAIN\n#define VALUE get_global_id(0)\n#include "k.cl"\n'
     f"#else\n{COUNT}#endif\n",
     "guarded": '#ifndef K\n#define K\n#include "k.cl"\n'
-    f'#define VALUE get_global_id(0)\n{COUNT}#endif\n',
+    f"#define VALUE get_global_id(0)\n{COUNT}#endif\n",
     "three passes": '#if !defined A\n#define A\n#include "k.cl"\n#elif !defined VALUE\n'
     f'#define VALUE get_global_id(0)\n#include "k.cl"\n#else\n{COUNT}#endif\n',
 }

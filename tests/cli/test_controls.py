@@ -40,7 +40,13 @@ def test_the_fault_is_found_and_its_absence_passes(clvet, control):
 def test_the_native_engine_finds_it_too(clvet, control):
     """The wild store that crashes a run is an overrun like any other here."""
     kind = "out-of-bounds" if control["kind"] == "crash" else control["kind"]
-    words = ["--case", control["case"], "--engine", "native", *["--timeout", 1] * (kind == "timeout")]
+    words = [
+        "--case",
+        control["case"],
+        "--engine",
+        "native",
+        *["--timeout", 1] * (kind == "timeout"),
+    ]
     wrong = clvet.audit(*selection(control, "source"), *words)
     assert (wrong.status, kind in wrong.kinds) == (1, True), wrong
 

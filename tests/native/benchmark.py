@@ -50,7 +50,13 @@ def seconds(folder, words, n, counts, env=None):
     (folder / "s.yaml").write_text(re.sub("cases: .*", f"cases: {groups}", SUITE))
     start = time.monotonic()
     command = [PROGRAM, *words, "s.yaml", "--jobs", "1", "--results", "r.jsonl"]
-    subprocess.run(command, cwd=folder, env={**os.environ, **(env or {})}, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        command,
+        cwd=folder,
+        env={**os.environ, **(env or {})},
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
     records = map(json.loads, (folder / "r.jsonl").read_text().splitlines())
     times = [record["seconds"] for record in records if record["type"] == "case"]
     return times, time.monotonic() - start - sum(times)
@@ -82,7 +88,9 @@ def main():
         folder = Path(name)
         for label, words in [("unchecked", plain), ("native", native)]:
             cold = {"POCL_CACHE_DIR": str(folder / label), "CUDA_CACHE_DISABLE": "1"}
-            print(f"start and cold builds, {label}: {seconds(folder, words, 512, [1], cold)[1]:.1f} s")
+            print(
+                f"start and cold builds, {label}: {seconds(folder, words, 512, [1], cold)[1]:.1f} s"
+            )
         for power in [16, 18] if on_cpu else [20, 24]:
             n = 1 << power
             unchecked, _ = launch_and_case(folder, plain, n, 10 if on_cpu else 200)

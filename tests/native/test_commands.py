@@ -63,19 +63,31 @@ def test_oclgrind_points_here_when_it_cannot_run_a_kernel(clvet):
 
 @pytest.mark.parametrize(("kernel", "needs_clvet"), [(RACY, False), (TWO_TURNS, True)])
 def test_a_reproducer(clvet, kernel, needs_clvet):
-    ran = clvet("repro", suite(clvet, kernel), "--case", "s/g/n=64", "--audit", *NATIVE, "--out", "bug")
+    ran = clvet(
+        "repro", suite(clvet, kernel), "--case", "s/g/n=64", "--audit", *NATIVE, "--out", "bug"
+    )
     assert (ran.status, "Shrunk to s/g/n=4" in ran.out) == (0, True), ran
     folder = clvet.folder / "bug"
     assert (folder / "suite.yaml").exists() == needs_clvet
 
     clvet.write("bug/fixed.cl", RIGHT)
     subprocess.run("cc -Wall -Wextra -Werror *.c -lOpenCL -lm", shell=True, cwd=folder, check=True)
-    exits = [subprocess.run(["./a.out", *words], cwd=folder, check=False).returncode for words in [[], ["fixed.cl"]]]
+    exits = [
+        subprocess.run(["./a.out", *words], cwd=folder, check=False).returncode
+        for words in [[], ["fixed.cl"]]
+    ]
     assert exits == [1, 0]
 
 
 def test_mutants_that_only_an_audit_kills(clvet):
-    words = ["reduce", "--operator", "barrier", "--case", "reduce/lengths/op=sum,n=13,wg=4", *NATIVE]
+    words = [
+        "reduce",
+        "--operator",
+        "barrier",
+        "--case",
+        "reduce/lengths/op=sum,n=13,wg=4",
+        *NATIVE,
+    ]
     ran = clvet.recorded("mutate", *words)
     mutants = [record for record in ran.records if record["type"] == "mutant"]
     assert {mutant["status"] for mutant in mutants} == {"killed"}
@@ -91,7 +103,9 @@ def test_the_canary_exposes_a_checker_that_does_not_look(clvet):
     """This clang hides each store from the rewriter."""
     script = """#!/bin/sh\nclang "$@" | sed 's/"opcode": "="/"opcode": ","/'\n"""
     (clvet.folder / clvet.write("blind", script)).chmod(0o755)
-    ran = clvet.audit(suite(clvet, RIGHT), *NATIVE, env={"CLVET_CLANG": str(clvet.folder / "blind")})
+    ran = clvet.audit(
+        suite(clvet, RIGHT), *NATIVE, env={"CLVET_CLANG": str(clvet.folder / "blind")}
+    )
     assert (ran.status, "planted in clvet's canary" in ran.out) == (2, True), ran
 
 

@@ -11,15 +11,30 @@ def test_bounds(expect):
         {
             "far away": ("out[i + (1L << 40)] = 1;", OUTSIDE),
             "unused read": ("int x = in[i - 1];", OUTSIDE),
-            "into the next array": ("local int a[4], b[4]; local int *p = a; p[t + 4] = b[t] = 1;", OUTSIDE),
+            "into the next array": (
+                "local int a[4], b[4]; local int *p = a; p[t + 4] = b[t] = 1;",
+                OUTSIDE,
+            ),
             "local argument": ("cells[t + 5] = 1;", OUTSIDE),
-            "constant": ("constant int c[] = {1, 2, 3}; --- constant int *p = c; out[i] = p[t];", OUTSIDE),
-            "private": ("void set(int *p, int k) { p[k] = 1; } --- int a[3] = {0}; set(a, t); out[i] = a[0];", OUTSIDE),
+            "constant": (
+                "constant int c[] = {1, 2, 3}; --- constant int *p = c; out[i] = p[t];",
+                OUTSIDE,
+            ),
+            "private": (
+                "void set(int *p, int k) { p[k] = 1; } --- int a[3] = {0}; set(a, t); out[i] = a[0];",
+                OUTSIDE,
+            ),
             "row": ("int a[2][3] = {0}; out[i] = a[0][t];", OUTSIDE),
             "vload": ("out[i] = vload4(0, in + 54 + i).x;", OUTSIDE),
             "misaligned": ("out[i] = ((global int2 *)(in + 1))->x;", OUTSIDE),
-            "out and back": ("global int *p = out - 100, *end = &out[64]; p[100 + i] = end[-1];", "pass"),
-            "packed": ("typedef struct __attribute__((packed)) { char c; int x; } P; --- ((global P *)out)[i].x = i;", "pass"),
+            "out and back": (
+                "global int *p = out - 100, *end = &out[64]; p[100 + i] = end[-1];",
+                "pass",
+            ),
+            "packed": (
+                "typedef struct __attribute__((packed)) { char c; int x; } P; --- ((global P *)out)[i].x = i;",
+                "pass",
+            ),
         }
     )
 
@@ -37,7 +52,10 @@ def test_divergence(expect):
             "break": (f"for (int k = 0; k < 4; k++) {{ {BARRIER} if (k == t) break; }}", DIVERGES),
             "switch": (f"switch (t) {{ case 0: break; default: {BARRIER} }}", DIVERGES),
             "maybe": (f"if (t) {{ if (in[1]) {BARRIER} }}", DIVERGES),
-            "helper returns": (f"int f(int t) {{ if (t) return 1; {BARRIER} return 2; }} --- out[i] = f(t);", DIVERGES),
+            "helper returns": (
+                f"int f(int t) {{ if (t) return 1; {BARRIER} return 2; }} --- out[i] = f(t);",
+                DIVERGES,
+            ),
         }
     )
 
@@ -45,12 +63,21 @@ def test_divergence(expect):
 def test_barriers_that_only_look_divergent(expect):
     expect(
         {
-            "whole groups return": (f"if (i >= 4) return; cells[t] = i; {BARRIER} out[i] = cells[3 - t];", "pass"),
-            "as many turns": (f"for (int k = t; k < 8; k += 4) {{ cells[k] = k; {BARRIER} out[i] += cells[k ^ 1]; }}", "pass"),
+            "whole groups return": (
+                f"if (i >= 4) return; cells[t] = i; {BARRIER} out[i] = cells[3 - t];",
+                "pass",
+            ),
+            "as many turns": (
+                f"for (int k = t; k < 8; k += 4) {{ cells[k] = k; {BARRIER} out[i] += cells[k ^ 1]; }}",
+                "pass",
+            ),
             "never reached": (f"if (t) {{ if (in[0]) {BARRIER} }} {BARRIER}", "pass"),
             "never reached after a return": (f"if (t) return; if (in[0]) {BARRIER}", "pass"),
             "return never taken": (f"if (t < 3) {{ if (in[i] < 0) return; }} {BARRIER}", "pass"),
-            "continue": (f"for (int k = 0; ; k++) {{ {BARRIER} if (k == 2) break; if (t) continue; out[i]++; }}", "pass"),
+            "continue": (
+                f"for (int k = 0; ; k++) {{ {BARRIER} if (k == 2) break; if (t) continue; out[i]++; }}",
+                "pass",
+            ),
             "goto": (f"if (t) goto skip; out[i] = 1; skip: {BARRIER}", "pass"),
         }
     )
@@ -65,9 +92,18 @@ def test_unwritten_memory(expect):
             "a branch": ("int x; if (x == 77) out[i] = 1;", UNWRITTEN),
             "an address": (half + "int y = in[x];", UNWRITTEN),
             "a lane": ("int4 v; v.xyw = 1; out[i] = v.z;", UNWRITTEN),
-            "a member": ("typedef struct { int a, b; } S; --- S s, c; s.a = 1; c = s; out[i] = c.b;", UNWRITTEN),
-            "through a helper": ("void set(int *p) { p[0] = 1; } --- int a[2]; set(a); out[i] = a[t % 2];", UNWRITTEN),
-            "written out of sight": ("int x; struct { int *p; } s = {&x}; *s.p = 1; out[i] = x;", "pass"),
+            "a member": (
+                "typedef struct { int a, b; } S; --- S s, c; s.a = 1; c = s; out[i] = c.b;",
+                UNWRITTEN,
+            ),
+            "through a helper": (
+                "void set(int *p) { p[0] = 1; } --- int a[2]; set(a); out[i] = a[t % 2];",
+                UNWRITTEN,
+            ),
+            "written out of sight": (
+                "int x; struct { int *p; } s = {&x}; *s.p = 1; out[i] = x;",
+                "pass",
+            ),
             "a counter": ("local int n; atomic_inc(&n); " + BARRIER + "out[i] = n;", UNWRITTEN),
         }
     )
@@ -105,4 +141,7 @@ def test_the_devices_own_macros_choose_the_branch(expect):
 
 def test_assembly_runs_and_is_named_as_unseen(audit):
     case = audit({"": '__asm__ volatile("" : : "r"(out) : "memory"); out[i] = 1;'})[""]
-    assert (case["status"], case["notes"]) == ("pass", ["k0.cl:3: an access in inline assembly is unseen, and so not checked"])
+    assert (case["status"], case["notes"]) == (
+        "pass",
+        ["k0.cl:3: an access in inline assembly is unseen, and so not checked"],
+    )

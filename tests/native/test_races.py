@@ -32,14 +32,23 @@ def test_bytes_lanes_and_members(expect):
             "bytes": ("((global char *)out)[i] = i;", "pass"),
             "one byte": ("((global char *)out)[i / 2] = i;", RACE),
             "local bytes": (f"((local char *)cells)[t] = t; {LOCAL} out[i] = cells[0];", "pass"),
-            "lanes": ("global int4 *v = (global int4 *)out + g; if (t == 0) v->xz = 1; if (t == 1) (*v).odd.x = 2;", "pass"),
-            "one lane": ("global int4 *v = (global int4 *)out + g; if (t == 0) v->xz = 1; if (t == 1) (*v).hi.x = 2;", RACE),
+            "lanes": (
+                "global int4 *v = (global int4 *)out + g; if (t == 0) v->xz = 1; if (t == 1) (*v).odd.x = 2;",
+                "pass",
+            ),
+            "one lane": (
+                "global int4 *v = (global int4 *)out + g; if (t == 0) v->xz = 1; if (t == 1) (*v).hi.x = 2;",
+                RACE,
+            ),
             "indexed lanes": ("((global int4 *)out)[g][t] = t;", "pass"),
             "members": (pair + "if (t == 0) s->a = 1; if (t == 1) s->b = 2;", "pass"),
             "struct copy": (pair + "if (t == 0) s->b = 1; if (t == 1) s[4] = *s;", RACE),
             "vstore": ("vstore3((int3)i, i, out);", "pass"),
             "vstore overlap": ("vstore2((int2)i, 0, out + i);", RACE),
-            "vstore_half": ("vstore_half(vload_half(i, (global half *)in), i, (global half *)out);", "pass"),
+            "vstore_half": (
+                "vstore_half(vload_half(i, (global half *)in), i, (global half *)out);",
+                "pass",
+            ),
             "second result": ("out[8 + i] = fract((float)i, (global float *)out);", RACE),
         }
     )
@@ -48,13 +57,22 @@ def test_bytes_lanes_and_members(expect):
 def test_pointers_are_followed_everywhere(expect):
     expect(
         {
-            "helper": ("inline void put(local int *p, int v) { *p = v; } --- put(cells + t / 2, i);", RACE),
+            "helper": (
+                "inline void put(local int *p, int v) { *p = v; } --- put(cells + t / 2, i);",
+                RACE,
+            ),
             "in a struct": ("struct { global int *p; } s = {out}; s.p[i / 2] = i;", RACE),
             "in a struct, right": ("struct { global int *p; } s = {out}; s.p[i] = i;", "pass"),
             "through an integer": ("*(global int *)((ulong)out + 4 * t) = i;", RACE),
-            "chosen": ("local int more[4]; local int *p = t % 2 ? cells : more; p[t / 2] = t;", "pass"),
+            "chosen": (
+                "local int more[4]; local int *p = t % 2 ? cells : more; p[t / 2] = t;",
+                "pass",
+            ),
             "as_type": ("out[i] = as_int(((global float *)out)[i ^ 1]) + 1;", RACE),
-            "called kernel": ("kernel void j(global int *p) { p[0] = get_global_id(0); } --- j(out + t);", RACE),
+            "called kernel": (
+                "kernel void j(global int *p) { p[0] = get_global_id(0); } --- j(out + t);",
+                RACE,
+            ),
             "unknown function": ("--- __sync_fetch_and_add(out, 1);", "error"),
         }
     )
@@ -65,7 +83,10 @@ def test_atomics_and_equal_stores(expect):
         {
             "atomics": ("atomic_add(out, i);", "pass"),
             "atomic and read": ("atomic_inc(out); out[1 + i] = out[0];", RACE),
-            "compare-and-swap loop": ("int old; do old = *out; while (atomic_cmpxchg(out, old, old + i) != old);", "pass"),
+            "compare-and-swap loop": (
+                "int old; do old = *out; while (atomic_cmpxchg(out, old, old + i) != old);",
+                "pass",
+            ),
             "equal": ("out[0] = 7; cells[0] = g;", "note"),
             "equal at first": ("cells[0] = 0; cells[0] = t;", RACE),
             "equal but for one": ("out[0] = i == 5;", RACE),
@@ -90,7 +111,10 @@ def test_a_hand_off_needs_its_fence(expect):
             "no fence": (last_group(own), RACE),
             "fence too early": (last_group(FENCE + own), RACE),
             "others' writes": (last_group(write, FENCE), RACE),
-            "no atomic in the receiver": (f"if (i == 0) {{ out[1] = 1; {FENCE} atomic_inc(out); }} if (i == 7) out[2] = out[1];", RACE),
+            "no atomic in the receiver": (
+                f"if (i == 0) {{ out[1] = 1; {FENCE} atomic_inc(out); }} if (i == 7) out[2] = out[1];",
+                RACE,
+            ),
         }
     )
 
@@ -110,7 +134,10 @@ def test_asynchronous_copies(expect):
 
 def test_a_declared_lock_step_makes_notes_of_races_inside_it(expect):
     exchange = f"cells[t] = i; {LOCAL} cells[t] += cells[t ^ {{}}];"
-    expect({"inside": (exchange.format(1), "note"), "beyond": (exchange.format(2), RACE)}, keys="lock-step: 2")
+    expect(
+        {"inside": (exchange.format(1), "note"), "beyond": (exchange.format(2), RACE)},
+        keys="lock-step: 2",
+    )
 
 
 def test_a_race_names_both_sides_in_three_dimensions(audit):
@@ -137,19 +164,34 @@ def test_sub_groups_and_opencl_2(expect, modern_device):
     swap = "local int a[16]; a[t] = i; {} out[i] = a[t ^ {}];"
     sub = "sub_group_barrier(CLK_LOCAL_MEM_FENCE);"
     flag = "global atomic_int *flag = (global atomic_int *)out;"
-    give = flag + "if (t == 0) {{ out[8 + g] = g; if (atomic_fetch_add_explicit(flag, 1, {}) == 1) out[1] = out[8] + out[9]; }}"
+    give = (
+        flag
+        + "if (t == 0) {{ out[8 + g] = g; if (atomic_fetch_add_explicit(flag, 1, {}) == 1) out[1] = out[8] + out[9]; }}"
+    )
     expect(
         {
             "own sub-group": (swap.format(sub, 1), "pass"),
             "another sub-group": (swap.format(sub, 8), RACE),
             "a reduction is no fence": (swap.format("i += sub_group_reduce_add(0);", 1), RACE),
-            "work-group barrier": (swap.format("work_group_barrier(CLK_LOCAL_MEM_FENCE);", 8), "pass"),
+            "work-group barrier": (
+                swap.format("work_group_barrier(CLK_LOCAL_MEM_FENCE);", 8),
+                "pass",
+            ),
             "work-group function": ("out[i] = work_group_scan_inclusive_add(i);", "pass"),
-            "divergent function": ("if (t) out[i] = work_group_reduce_add(i);", "barrier-divergence"),
+            "divergent function": (
+                "if (t) out[i] = work_group_reduce_add(i);",
+                "barrier-divergence",
+            ),
             "release": (give.format("memory_order_acq_rel"), "pass"),
             "relaxed": (give.format("memory_order_relaxed"), RACE),
-            "generic": ("void put(int *p, int v) { *p = v; } --- int x; put(&x, i); put(cells + t % 8, x);", RACE),
-            "generic, right": ("int *same(int *p) { return p; } --- int x; *same(&x) = i; *same(out + i) = x;", "pass"),
+            "generic": (
+                "void put(int *p, int v) { *p = v; } --- int x; put(&x, i); put(cells + t % 8, x);",
+                RACE,
+            ),
+            "generic, right": (
+                "int *same(int *p) { return p; } --- int x; *same(&x) = i; *same(out + i) = x;",
+                "pass",
+            ),
             "vendor's function": ("out[i] = intel_sub_group_shuffle(i, 0u);", "pass"),
         },
         launch="global: 32, local: 16",
