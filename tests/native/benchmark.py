@@ -2,8 +2,8 @@
 
     benchmark.py --device cpu|nvidia
 
-A launch's time is the slope over the number of launches in a case, so it leaves out builds, making the
-input, and the one clearing of the shadow. The whole case is given beside it.
+A launch's time is the slope over the number of launches in a case, so it leaves out builds, making
+the input, and the one clearing of the shadow. The whole case is given beside it.
 """
 
 import argparse
@@ -96,8 +96,8 @@ def main():
             unchecked, _ = launch_and_case(folder, plain, n, 10 if on_cpu else 200)
             checked, case = launch_and_case(folder, native, n, 3 if on_cpu else 20)
             print(
-                f"2^{power} pairs: unchecked {unchecked * 1e3:.2f} ms, native {checked * 1e3:.1f} ms "
-                f"({checked / unchecked:.1f} times), whole case {case * 1e3:.0f} ms"
+                f"2^{power} pairs: unchecked {unchecked * 1e3:.2f} ms, "
+                f"native {checked * 1e3:.1f} ms ({checked / unchecked:.1f} times), whole case {case * 1e3:.0f} ms"
             )
             if options.without_peers or power > (16 if on_cpu else 20):
                 continue

@@ -16,8 +16,10 @@ def audit(clvet):
             helpers, _, code = body.rpartition("---")
             clvet.write(
                 f"k{number}.cl",
-                f"{top}{helpers} kernel void k(global int *out, global const int *in, local int *cells)\n"
-                f"{{ int t = get_local_id(0), g = get_group_id(0), i = get_global_id(0);\n{code}\n}}\n",
+                f"{top}{helpers} kernel void k(global int *out, "
+                "global const int *in, local int *cells)\n"
+                f"{{ int t = get_local_id(0), g = get_group_id(0), i = get_global_id(0);"
+                f"\n{code}\n}}\n",
             )
         clvet.write(
             "s.yaml",

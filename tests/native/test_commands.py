@@ -10,7 +10,9 @@ SUITE = """
     suite: s
     source: k.cl
     cases: [{name: g, matrix: {n: [4, 64]}}]
-    buffers: {out: {type: int, count: n + 2, fill: zero, scratch: true}, in: {type: int, count: n, fill: index}}
+    buffers:
+      out: {type: int, count: n + 2, fill: zero, scratch: true}
+      in: {type: int, count: n, fill: index}
     steps: [{kernel: k, global: n, local: 2, args: [out, in, {int: n}]}]
     check: [unchanged: in]
     """

@@ -21,7 +21,8 @@ def test_bounds(expect):
                 OUTSIDE,
             ),
             "private": (
-                "void set(int *p, int k) { p[k] = 1; } --- int a[3] = {0}; set(a, t); out[i] = a[0];",
+                "void set(int *p, int k) { p[k] = 1; } --- "
+                "int a[3] = {0}; set(a, t); out[i] = a[0];",
                 OUTSIDE,
             ),
             "row": ("int a[2][3] = {0}; out[i] = a[0][t];", OUTSIDE),
@@ -32,7 +33,8 @@ def test_bounds(expect):
                 "pass",
             ),
             "packed": (
-                "typedef struct __attribute__((packed)) { char c; int x; } P; --- ((global P *)out)[i].x = i;",
+                "typedef struct __attribute__((packed)) { char c; int x; } P; --- "
+                "((global P *)out)[i].x = i;",
                 "pass",
             ),
         }
@@ -68,14 +70,16 @@ def test_barriers_that_only_look_divergent(expect):
                 "pass",
             ),
             "as many turns": (
-                f"for (int k = t; k < 8; k += 4) {{ cells[k] = k; {BARRIER} out[i] += cells[k ^ 1]; }}",
+                "for (int k = t; k < 8; k += 4) "
+                f"{{ cells[k] = k; {BARRIER} out[i] += cells[k ^ 1]; }}",
                 "pass",
             ),
             "never reached": (f"if (t) {{ if (in[0]) {BARRIER} }} {BARRIER}", "pass"),
             "never reached after a return": (f"if (t) return; if (in[0]) {BARRIER}", "pass"),
             "return never taken": (f"if (t < 3) {{ if (in[i] < 0) return; }} {BARRIER}", "pass"),
             "continue": (
-                f"for (int k = 0; ; k++) {{ {BARRIER} if (k == 2) break; if (t) continue; out[i]++; }}",
+                f"for (int k = 0; ; k++) {{ {BARRIER} if (k == 2) break; "
+                "if (t) continue; out[i]++; }",
                 "pass",
             ),
             "goto": (f"if (t) goto skip; out[i] = 1; skip: {BARRIER}", "pass"),
@@ -114,7 +118,8 @@ def test_unwritten_memory_is_followed_across_launches_and_copies(clvet):
         "k.cl",
         """
         kernel void half_of(global int *p) { if (get_global_id(0) < N) p[get_global_id(0)] = 1; }
-        kernel void use(global int *p, global int *out) { out[get_global_id(0)] = p[get_global_id(0)]; }
+        kernel void use(global int *p, global int *out)
+        { out[get_global_id(0)] = p[get_global_id(0)]; }
         """,
     )
     suite = """

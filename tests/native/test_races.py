@@ -33,11 +33,13 @@ def test_bytes_lanes_and_members(expect):
             "one byte": ("((global char *)out)[i / 2] = i;", RACE),
             "local bytes": (f"((local char *)cells)[t] = t; {LOCAL} out[i] = cells[0];", "pass"),
             "lanes": (
-                "global int4 *v = (global int4 *)out + g; if (t == 0) v->xz = 1; if (t == 1) (*v).odd.x = 2;",
+                "global int4 *v = (global int4 *)out + g; "
+                "if (t == 0) v->xz = 1; if (t == 1) (*v).odd.x = 2;",
                 "pass",
             ),
             "one lane": (
-                "global int4 *v = (global int4 *)out + g; if (t == 0) v->xz = 1; if (t == 1) (*v).hi.x = 2;",
+                "global int4 *v = (global int4 *)out + g; "
+                "if (t == 0) v->xz = 1; if (t == 1) (*v).hi.x = 2;",
                 RACE,
             ),
             "indexed lanes": ("((global int4 *)out)[g][t] = t;", "pass"),
@@ -112,7 +114,8 @@ def test_a_hand_off_needs_its_fence(expect):
             "fence too early": (last_group(FENCE + own), RACE),
             "others' writes": (last_group(write, FENCE), RACE),
             "no atomic in the receiver": (
-                f"if (i == 0) {{ out[1] = 1; {FENCE} atomic_inc(out); }} if (i == 7) out[2] = out[1];",
+                f"if (i == 0) {{ out[1] = 1; {FENCE} atomic_inc(out); }} "
+                "if (i == 7) out[2] = out[1];",
                 RACE,
             ),
         }
@@ -154,7 +157,8 @@ def test_a_race_names_both_sides_in_three_dimensions(audit):
 
 
 def test_one_racy_group_in_32768(audit):
-    body = f"local int a[512]; a[t] = i; {LOCAL} int x = a[511 - t]; if (g == 20011 && t == 7) a[0] = x;"
+    body = f"local int a[512]; a[t] = i; {LOCAL} int x = a[511 - t]; "
+    body += "if (g == 20011 && t == 7) a[0] = x;"
     [race] = audit({"": body}, launch="global: 1 << 24, local: 512")[""]["findings"]
     assert race["who"] == "item (7,0,0) of group (20011,0,0)"
     assert race["other"]["who"] == "item (511,0,0) of group (20011,0,0)"
@@ -166,7 +170,8 @@ def test_sub_groups_and_opencl_2(expect, modern_device):
     flag = "global atomic_int *flag = (global atomic_int *)out;"
     give = (
         flag
-        + "if (t == 0) {{ out[8 + g] = g; if (atomic_fetch_add_explicit(flag, 1, {}) == 1) out[1] = out[8] + out[9]; }}"
+        + "if (t == 0) {{ out[8 + g] = g; "
+        + "if (atomic_fetch_add_explicit(flag, 1, {}) == 1) out[1] = out[8] + out[9]; }}"
     )
     expect(
         {

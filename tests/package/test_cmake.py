@@ -70,6 +70,14 @@ def test_options_reach_the_program(project, configure):
     assert project.commands(env={"CLVET_DEVICE": "1"}) == {"my/run/block-sum/edges": ["run", *rest]}
 
 
+def test_the_native_engine_audits_on_the_chosen_device(project, configure):
+    configure(f"clvet_add_tests({SUITE} AUDIT_ONLY ENGINE native DEVICE cpu)")
+    project.edit(project.suite, "[1, 2, 127, 128, 129, 1000]", "[100000]")
+    assert project.ctest().count(" Passed ") == 1
+    project.edit(project.kernel, "barrier(CLK_LOCAL_MEM_FENCE);", "")
+    assert "data-race" in project.ctest(status=None)
+
+
 def test_a_property_adds_groups_to_a_built_in_suite(project, configure):
     (project.source / "sort.cl").touch()
     configure(
