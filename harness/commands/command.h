@@ -13,6 +13,6 @@ typedef struct Command {
     ExitStatus (*run)(const struct Command *command, char **argv, GError **error);
 } Command;
 
-extern const Command command_devices, command_list, command_run, command_audit, command_init,
-    command_bench, command_mutate, command_repro, command_report, command_compare, command_waivers,
-    command_schema;
+extern const Command command_devices, command_list, command_run, command_audit, command_qualify,
+    command_init, command_bench, command_mutate, command_repro, command_report, command_compare,
+    command_waivers, command_schema;

@@ -45,6 +45,8 @@ static void add_shared(GOptionContext *context, Options *o, Takes takes)
                              "With --source: hold it to this property too, such as stable")},
         {TAKES_CASES, TEXTS("case", &o->query.globs, "GLOB", "Only the cases whose ids match")},
         {TAKES_CASES, TEXT("tier", &o->typed.tier, "TIER", "quick (the default), full or soak")},
+        {TAKES_CASES,
+         TEXT("programs", &o->typed.programs, "N", "Generate so many programs, whatever the tier")},
         {TAKES_SHARD, TEXT("shard", &o->typed.shard, "I/N", "Only part I of N, counted from 1")},
         {TAKES_SWEEP, FLAG("sweep", &o->typed.sweep,
                            "Also build without optimisation, and for each OpenCL C version")},
@@ -68,6 +70,8 @@ static void add_shared(GOptionContext *context, Options *o, Takes takes)
         {TAKES_VERDICTS, TEXTS("waivers", &o->waivers, "FILE",
                                "Expect the failures listed there; known is the built-in list")},
         {TAKES_VERDICTS, FLAG("verbose", &o->verbose, "Show every case")},
+        {TAKES_TRIAGE, FLAG("triage", &o->triage,
+                            "Say of each failure whether the kernel or the driver is suspect")},
         {TAKES_RESULTS, TEXT("results", &o->results, "FILE", "Write JSON Lines there")},
         {TAKES_RESUME, FLAG("resume", &o->resume, "Carry on in the --results file")},
         {0, TEXTS(G_OPTION_REMAINING, &o->query.suites, NULL, NULL)},
@@ -146,12 +150,14 @@ static bool read_values(Options *o, GError **error)
     o->how.attempt.seed = DEFAULT_SEED;
     if (o->typed.tier && !tier_find(o->typed.tier, &o->query.tier))
         return fail(error, "--tier takes quick, full or soak, not '%s'", o->typed.tier);
-    if (o->resume && !o->results)
+
+    if (o->resume && !o->results && !o->out)
         return fail(error, "--resume needs --results, the file to carry on in");
     if (!read_engine(o, error) || !read_shard(o->typed.shard, &o->shard, error) ||
         !read_timeout(o->typed.timeout, &o->worker_settings.timeout, error) ||
         !option_number("--seed", o->typed.seed, 0, INT64_MAX, &o->how.attempt.seed, error) ||
         !option_number("--repeat", o->typed.repeat, 1, INT32_MAX, &repeat, error) ||
+        !option_number("--programs", o->typed.programs, 1, MAX_CASES, &o->query.programs, error) ||
         !option_number("--jobs", o->typed.jobs, 1, MOST_JOBS, &jobs, error) ||
         !option_number("--max-group-size", o->typed.max_group_size, 1, INT32_MAX,
                        &setup->group_size, error) ||
@@ -210,6 +216,7 @@ bool options_parse(Options *options, const Command *command, Takes takes, const 
 void options_clear(Options *options)
 {
     char *texts[] = {options->results,
+                     options->out,
                      options->typed.device,
                      options->typed.tier,
                      options->typed.shard,
@@ -220,7 +227,8 @@ void options_clear(Options *options)
                      options->typed.build_options,
                      options->typed.max_group_size,
                      options->typed.local_memory,
-                     options->typed.engine};
+                     options->typed.engine,
+                     options->typed.programs};
     GStrv lists[] = {options->query.suites, options->query.sources, options->query.properties,
                      options->query.globs, options->waivers};
 
@@ -265,6 +273,8 @@ char *options_for_rerun(const Options *options, const DeviceInfo *device)
     shell_append_option(words, "--local-memory", options->typed.local_memory);
     if (options->typed.shake)
         shell_append(words, "--shake");
+    if (options->triage)
+        shell_append(words, "--triage");
     return g_string_free(words, FALSE);
 }
 

@@ -21,6 +21,9 @@ typedef enum {
     TAKES_SHAKE = 1 << 10,
     TAKES_LIMITS = 1 << 11, /* of Oclgrind's device */
     TAKES_ENGINE = 1 << 12,
+    TAKES_TRIAGE = 1 << 13,
+    TAKES_CASE_RUNS = TAKES_DEVICE | TAKES_SOURCE | TAKES_CASES | TAKES_SHARD | TAKES_EXECUTION |
+                      TAKES_JOBS | TAKES_RESULTS | TAKES_RESUME | TAKES_VERDICTS,
 } Takes;
 
 typedef struct {
@@ -31,14 +34,14 @@ typedef struct {
     const Engine *auditor; /* from --engine */
     const char *device;    /* from the option or the environment; may be NULL */
     unsigned jobs;         /* 0 for the default */
-    char *results;
+    char *results, *out;
     GStrv waivers;
-    gboolean resume, fail_fast, verbose;
+    gboolean resume, fail_fast, verbose, triage;
 
     /* As typed. */
     struct {
         char *device, *tier, *shard, *seed, *repeat, *jobs, *timeout, *build_options,
-            *max_group_size, *local_memory, *engine;
+            *max_group_size, *local_memory, *engine, *programs;
         gboolean sweep, shake;
     } typed;
 } Options;

@@ -1,4 +1,6 @@
 /* `report` and `compare`, which are the Python package in reports/. */
+#include "commands/report.h"
+
 #include "commands/command.h"
 #include "support/error.h"
 
@@ -23,24 +25,45 @@ static char *find_package(GError **error)
     return NULL;
 }
 
-static ExitStatus run(G_GNUC_UNUSED const Command *command, char **argv, GError **error)
+/* The command line for these arguments. It also sets the variables that Python needs. */
+static GStrv python_command(const char *const *arguments, GError **error)
 {
     const char *chosen = g_getenv("CLVET_PYTHON");
-    const char *python = chosen && *chosen ? chosen : CLVET_PYTHON;
     g_autofree char *package = find_package(error);
     if (!package)
-        return EXIT_UNANSWERED;
+        return NULL;
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, python, "-m", "clvet_reports", NULL);
-    g_strv_builder_addv(builder, (const char **)argv);
-    g_auto(GStrv) words = g_strv_builder_end(builder);
-
+    g_strv_builder_add_many(builder, chosen && *chosen ? chosen : CLVET_PYTHON, "-m",
+                            "clvet_reports", NULL);
+    g_strv_builder_addv(builder, (const char **)arguments);
     g_setenv("PYTHONPATH", package, TRUE);
     g_setenv("PYTHONSAFEPATH", "1", TRUE); /* so that a json.py of the user's is not imported */
     g_setenv("PYTHONDONTWRITEBYTECODE", "1", TRUE);
-    execvp(python, words);
-    fail(error, "cannot start %s: %s; set CLVET_PYTHON to a Python 3 that has Jinja2", python,
+    return g_strv_builder_end(builder);
+}
+
+bool report_write_page(const char *results, const char *page, GError **error)
+{
+    g_autofree char *option = g_strconcat("--html=", page, NULL);
+    g_auto(GStrv) words =
+        python_command((const char *[]){"report", option, "--", results, NULL}, error);
+    g_autofree char *said = NULL;
+
+    return words &&
+           g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL,
+                        NULL, NULL, &said, NULL, error) &&
+           (g_file_test(page, G_FILE_TEST_EXISTS) || fail(error, "%s", g_strchomp(said)));
+}
+
+static ExitStatus run(G_GNUC_UNUSED const Command *command, char **argv, GError **error)
+{
+    g_auto(GStrv) words = python_command((const char *const *)argv, error);
+    if (!words)
+        return EXIT_UNANSWERED;
+
+    execvp(words[0], words);
+    fail(error, "cannot start %s: %s; set CLVET_PYTHON to a Python 3 that has Jinja2", words[0],
          g_strerror(errno));
     return EXIT_UNANSWERED;
 }

@@ -7,13 +7,14 @@
 
 const char *const device_type_names[] = {"other", "cpu", "gpu"};
 const char *const language_names[] = {"1.2", "2.0", "3.0"};
-const char *const limit_names[] = {"max_group_size", "max_group_x",    "max_group_y",
-                                   "max_group_z",    "local_memory",   "compute_units",
-                                   "global_memory",  "max_allocation", "constant_memory",
-                                   "alignment",      "address_bits",   "denormals"};
+const char *const limit_names[] = {
+    "max_group_size", "max_group_x",   "max_group_y",    "max_group_z",     "local_memory",
+    "compute_units",  "global_memory", "max_allocation", "constant_memory", "alignment",
+    "address_bits",   "denormals",     "c_version"};
 
 /* From OpenCL 3.0, whose headers a build may not have. */
 #define DEVICE_OPENCL_C_ALL_VERSIONS 0x1066
+#define DEVICE_OPENCL_C_FEATURES 0x106F
 typedef struct {
     cl_uint version; /* major in the top 10 bits, minor in the next 10 */
     char name[64];
@@ -115,7 +116,27 @@ static void read_languages(cl_device_id device, DeviceInfo *info)
         info->languages[language] = !listed[0].version && strcmp(info->c_version, name) >= 0;
         for (size_t k = 0; k < sizeof listed / sizeof *listed; k++)
             info->languages[language] |= listed[k].version >> 12 == wanted;
+        if (info->languages[language])
+            info->limits[LIMIT_C_VERSION] = 100 * (wanted >> 10) + 10 * (wanted & 1023);
     }
+}
+
+/* What OpenCL C 3.0 makes optional, 2.0 requires. */
+static void read_features(cl_device_id device, DeviceInfo *info)
+{
+    NameVersion listed[60] = {0};
+    char *end = info->features;
+
+    if (strcmp(info->version, "OpenCL 3") >= 0)
+        clGetDeviceInfo(device, DEVICE_OPENCL_C_FEATURES, sizeof listed, listed, NULL);
+    else if (info->languages[LANGUAGE_2_0])
+        end = stpcpy(end,
+                     "__opencl_c_work_group_collective_functions __opencl_c_atomic_order_acq_rel "
+                     "__opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device "
+                     "__opencl_c_generic_address_space ");
+    for (size_t i = 0; i < sizeof listed / sizeof *listed && *listed[i].name; i++)
+        end += sprintf(end, "%.63s ", listed[i].name);
+    trim(info->features);
 }
 
 void device_describe(cl_device_id device, size_t index, DeviceInfo *info)
@@ -129,18 +150,24 @@ void device_describe(cl_device_id device, size_t index, DeviceInfo *info)
     read_texts(device, info);
     read_limits(device, info->limits);
     read_languages(device, info);
+    read_features(device, info);
 }
 
-bool device_has_extension(const DeviceInfo *info, const char *name)
+static bool has_word(const char *list, const char *name)
 {
     size_t length = strlen(name);
-    for (const char *at = info->extensions; *at; at += strspn(at, " ")) {
+    for (const char *at = list; *at; at += strspn(at, " ")) {
         size_t word = strcspn(at, " ");
         if (word == length && strncmp(at, name, length) == 0)
             return true;
         at += word;
     }
     return false;
+}
+
+bool device_has_extension(const DeviceInfo *info, const char *name)
+{
+    return has_word(info->extensions, name) || has_word(info->features, name);
 }
 
 unsigned device_flushed_size(const DeviceInfo *info, const char *options)

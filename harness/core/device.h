@@ -25,6 +25,7 @@ typedef enum {
     LIMIT_ALIGNMENT, /* of a sub-buffer, in bytes */
     LIMIT_ADDRESS_BITS,
     LIMIT_DENORMALS, /* 1 if float denormals are kept */
+    LIMIT_C_VERSION, /* the latest OpenCL C that it offers, as in 120 */
     LIMIT_COUNT
 } Limit;
 
@@ -53,6 +54,7 @@ typedef struct {
     char platform[DEVICE_TEXT_BYTES], platform_version[DEVICE_TEXT_BYTES];
     char version[DEVICE_TEXT_BYTES], c_version[DEVICE_TEXT_BYTES];
     char extensions[32 * DEVICE_TEXT_BYTES];
+    char features[8 * DEVICE_TEXT_BYTES]; /* the optional parts of OpenCL C, as `__opencl_c_...` */
     bool languages[LANGUAGE_COUNT];
     uint64_t limits[LIMIT_COUNT];
 } DeviceInfo;
@@ -62,6 +64,7 @@ size_t device_list(cl_device_id devices[MAX_DEVICES]);
 
 void device_describe(cl_device_id device, size_t index, DeviceInfo *info);
 
+/* `name` may be a feature too. */
 bool device_has_extension(const DeviceInfo *info, const char *name);
 
 /* Up to this size of float, kernels that are built with `options` may flush denormals to zero. */

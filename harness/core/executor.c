@@ -34,6 +34,11 @@ cl_int executor_upload(const Executor *on, const HostBuffer *start, bool lent)
     if (lent)
         block = memory->lent = memcpy(allocate(size, 1), block, size);
     cl_mem_flags flags = CL_MEM_READ_WRITE | (lent ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
+    if (start->device_bytes) {
+        memory->inner = memory->whole =
+            clCreateBuffer(on->context, CL_MEM_READ_WRITE, start->device_bytes, NULL, &code);
+        return code;
+    }
     memory->inner = memory->whole = clCreateBuffer(on->context, flags, size, block, &code);
     if (code != CL_SUCCESS || !start->guard)
         return code;
@@ -98,6 +103,8 @@ cl_int executor_download(const Executor *on, size_t buffer, HostBuffer *after)
     *after = *memory->start;
     if (!host_buffer_allocate(after))
         return CL_OUT_OF_HOST_MEMORY;
+    if (after->device_bytes)
+        return CL_SUCCESS;
 
     return clEnqueueReadBuffer(on->queue, memory->whole, CL_TRUE, 0,
                                after->bytes + 2 * after->guard, after->data - after->guard, 0, NULL,

@@ -13,6 +13,7 @@ typedef struct {
     bool padded;  /* it holds 3-vectors, so every fourth element is padding */
     bool filled;  /* the suite gives it contents */
     char *data;
+    size_t device_bytes; /* unless 0, it is only on the device, and has no bytes here */
 } HostBuffer;
 
 /* Sets `data`, with nothing written yet. False if the host lacks the memory. */

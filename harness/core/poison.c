@@ -37,3 +37,11 @@ uint64_t poison_other_at(const Type *type, size_t buffer, uint64_t index)
     return type->kind == TYPE_FLOAT ? type_from_int(type, 2 + (int64_t)(first & 0xff))
                                     : ~first & type_mask(type);
 }
+
+uint64_t poison_none(const Type *type, size_t buffer, uint64_t index)
+{
+    (void)type;
+    (void)buffer;
+    (void)index;
+    return 0;
+}

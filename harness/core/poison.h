@@ -18,3 +18,5 @@ bool poison_is_float(const Type *type, uint64_t bits);
 
 /* For guard zones: by turns huge and tiny, and never NaN, which fmin and fmax would pass over. */
 uint64_t poison_guard_at(const Type *type, size_t buffer, uint64_t index);
+/* No poison, for a case whose whole buffers are compared with those of another run. */
+uint64_t poison_none(const Type *type, size_t buffer, uint64_t index);

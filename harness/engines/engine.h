@@ -96,6 +96,9 @@ struct Engine {
 
 extern const Engine engine_plain, engine_oclgrind, engine_native;
 
+/* Oclgrind with the limits of another device. */
+EngineSetup oclgrind_posing_as(const DeviceInfo *device);
+
 /* NULL past the last. */
 const Engine *engine_at(size_t index);
 const Engine *engine_find(const char *name);

@@ -119,3 +119,9 @@ const Engine engine_oclgrind = {
     .collect = collect,
     .is_spent = is_spent,
 };
+
+EngineSetup oclgrind_posing_as(const DeviceInfo *device)
+{
+    return (EngineSetup){&engine_oclgrind, .group_size = device->limits[LIMIT_GROUP_SIZE],
+                         .local_memory = device->limits[LIMIT_LOCAL_MEMORY]};
+}

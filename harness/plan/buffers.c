@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static Buffer *new_buffer(Planner *planner, const char *name)
+Buffer *planner_add_buffer(Planner *planner, const char *name)
 {
     GPtrArray *buffers = planner->plan->buffers;
     Buffer *buffer = PLANNER_NEW(planner, Buffer, 1);
@@ -39,6 +39,10 @@ static void plan_array(Planner *planner, const Node *node, Buffer *buffer)
     buffer->lanes = (unsigned)(vector_type_size(type) / type.scalar->size);
     buffer->count = MIN(elements, MAX_BUFFER_BYTES + 1) * buffer->lanes;
     buffer->scratch = planner_flag(planner, node_get(node, "scratch"), false);
+    buffer->on_device = planner_flag(planner, node_get(node, "on-device"), false);
+    buffer->scratch |= buffer->on_device;
+    planner_require(planner, !buffer->on_device || !fill, fill,
+                    "a buffer that is only on the device has no 'fill'");
 
     bool listed = fill && fill->kind == NODE_LIST;
     planner_require(planner, count || layout || listed, node,
@@ -88,7 +92,7 @@ Buffer *planner_buffer(Planner *planner, const Node *node)
         return buffer;
     }
 
-    Buffer *buffer = new_buffer(planner, name);
+    Buffer *buffer = planner_add_buffer(planner, name);
     const Node *declaration = group_entry(plan->group, "buffers", name);
     if (declaration) {
         plan_buffer(planner, declaration, buffer);
@@ -108,6 +112,8 @@ static Buffer *buffer_of(Planner *planner, const Node *view)
 
 static View view_of(Planner *planner, const Node *node, Buffer *buffer)
 {
+    planner_require(planner, !buffer->on_device, node,
+                    "'%s' is only on the device, so no check can see it", buffer->name);
     bool has_layout = node->kind == NODE_MAP && node->count > 1;
     return has_layout ? planner_layout(planner, node, buffer) : buffer->layout;
 }

@@ -82,6 +82,7 @@ static const Field array_fields[] = {
     {"layout", &(const Shape){.fields = layout_fields}, "which elements hold data", false},
     {"fill", &shape_content, "what it holds before the first step; poison by default", false},
     {"scratch", &shape_expression, "true if the steps may leave anything in it", false},
+    {"on-device", &shape_expression, "true for scratch memory that the host never copies", false},
     {0},
 };
 static const Shape buffer = {
@@ -121,6 +122,18 @@ static const Field launch_fields[] = {
     {0},
 };
 
+static const Field transfer_fields[] = {
+    {"transfer", &shape_text, "copy, rectangle, host, map, map-invalidate or fill", true},
+    {"from", &shape_text, "the buffer that is read", true},
+    {"to", &shape_text, "the buffer that is written", true},
+    {"bytes", &shape_expression, "how many bytes are written", true},
+    {"from-offset", &shape_expression, "the first byte that is read", false},
+    {"to-offset", &shape_expression, "the first byte that is written", false},
+    {"unit", &shape_expression, "the bytes in a rectangle's row or a fill's pattern", false},
+    {"sub-buffers", &shape_expression, "true to go through a sub-buffer on each side", false},
+    {0},
+};
+
 static const Shape loop = {
     .fields = FIELDS({"var", &shape_name, "the loop variable", true},
                      {"from", &shape_expression, "its first value", true},
@@ -141,6 +154,8 @@ static const Shape step = {
         MAPPING({"copy", &shape_text, "the buffer to copy", true},
                 {"to", &shape_text, "a buffer of the same size", true}),
         MAPPING({"refill", &shape_text, "a buffer that gets its first contents back", true}),
+        &(const Shape){.fields = transfer_fields},
+        MAPPING({"generate", &shape_expression, "the number of a random program to run", true}),
         MAPPING({"call", &(const Shape){.one_of = call_field}, "a libclvet function", true})),
 };
 const Shape shape_steps = {.items = &step};
@@ -180,6 +195,7 @@ static const Field inherited_fields[] = {
     {"steps", &shape_steps, "what to run", false},
     {"check", LIST_OF(&check), "what must hold afterwards", false},
     {"audit", &shape_expression, "which cases audit takes; by default the small ones", false},
+    {"timeout", &shape_expression, "seconds after which a run counts as hung", false},
     {"lock-step", &shape_expression,
      "the native audit takes races among so many neighbouring items for notes", false},
     {0},
@@ -193,6 +209,8 @@ static const Field group_fields[] = {
     {"matrix", &matrix, "parameters and their values; each combination is a case", false},
     {"include", LIST_OF(&matrix), "further combinations", false},
     {"exclude", LIST_OF(&matrix), "leaves out the cases that match one of these", false},
+    {"programs", LIST_OF(&shape_expression),
+     "in place of a matrix: how far 'program' counts in each tier", false},
     {"where", &shape_expression, "keeps only the cases for which this holds", false},
     {"tier", &tier, "the first tier that runs these cases; quick by default", false},
     {"property", &shape_texts, "with --source, they run only if --require names these", false},

@@ -49,8 +49,12 @@ HostBuffer *inputs_make(const Plan *plan, size_t guard, Poison *poison, Outcome 
 
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
-        before[i] = (HostBuffer){buffer->name,   buffer->type, i,   buffer_bytes(buffer), guard,
-                                 buffer->padded, buffer->fill, NULL};
+        before[i] =
+            (HostBuffer){buffer->name,   buffer->type,          i, buffer_bytes(buffer), guard,
+                         buffer->padded, .filled = buffer->fill};
+        if (buffer->on_device)
+            before[i] =
+                (HostBuffer){buffer->name, buffer->type, i, .device_bytes = before[i].bytes};
         if (!reserve(&before[i], outcome))
             return NULL;
         host_buffer_write_guards(&before[i]);

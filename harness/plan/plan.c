@@ -99,6 +99,8 @@ static void plan_all(Planner *planner)
     plan->lock_step = (unsigned)planner_number(planner, lock_step, 0, 1024, 0);
     planner_require(planner, !(plan->lock_step & (plan->lock_step - 1)), lock_step,
                     "the width must be a power of two");
+    plan->timeout =
+        (double)planner_number(planner, group_get(plan->group, "timeout"), 1, INT32_MAX, 0);
     check_conditions(planner);
     planner_script(planner, group_get(plan->group, "steps"), NULL, &plan->script);
     planner_checks(planner);
@@ -110,10 +112,11 @@ static void plan_all(Planner *planner)
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         largest = MAX(largest, buffer->count);
-        plan->cost += buffer->count;
+        plan->cost += buffer->on_device ? 0 : buffer->count;
     }
     if (!audit)
-        plan->audited = largest <= AUDITED_ELEMENTS && plan->cost <= AUDITED_COST;
+        plan->audited =
+            largest <= AUDITED_ELEMENTS && plan->cost <= AUDITED_COST && !plan->transfers;
 }
 
 /* The plan is incomplete if `*error` is set, which must not be NULL. */
@@ -124,7 +127,9 @@ static Plan *attempt(const Group *group, const char *id, uint64_t seed, const De
     arena_init(&plan->arena);
     plan->group = group;
     plan->id = arena_keep(&plan->arena, g_strdup(id));
+    plan->run_seed = seed;
     plan->seed = random_stream(seed, id);
+    plan->poison = poison_at;
     plan->parameters = case_id_parse(&plan->arena, id);
     plan->is_read = ARENA_NEW(&plan->arena, bool, plan->parameters->len);
     plan->cost = CASE_COST;
@@ -172,7 +177,8 @@ Plan *plan_case(const Group *group, const char *id, uint64_t seed, const DeviceI
             [LIMIT_CONSTANT_MEMORY] = 65536,                                                       \
             [LIMIT_ALIGNMENT] = 128,                                                               \
             [LIMIT_ADDRESS_BITS] = 64,                                                             \
-            [LIMIT_DENORMALS] = 1                                                                  \
+            [LIMIT_DENORMALS] = 1,                                                                 \
+            [LIMIT_C_VERSION] = 300                                                                \
         }                                                                                          \
     }
 

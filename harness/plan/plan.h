@@ -5,7 +5,9 @@
 #include "core/device.h"
 #include "core/executor.h"
 #include "core/judges/judges.h"
+#include "core/transfer.h"
 #include "data/content.h"
+#include "generator/generator.h"
 #include "suite/suite.h"
 #include "support/limits.h"
 
@@ -27,8 +29,9 @@ struct Buffer {
     const Content *fill; /* NULL if it starts poisoned */
     bool padded;         /* its elements are 3-vectors */
     bool is_struct, scratch, swapped;
-    bool used;     /* some step can write it */
-    Buffer *named; /* the buffer that this one's name stands for, after the swaps so far */
+    bool on_device; /* the host has no copy */
+    bool used;      /* some step can write it */
+    Buffer *named;  /* the buffer that this one's name stands for, after the swaps so far */
 };
 
 typedef enum {
@@ -59,6 +62,7 @@ typedef enum {
     STEP_LAUNCH,
     STEP_COPY,
     STEP_REFILL,
+    STEP_TRANSFER,
     STEP_CALL,
 } StepKind;
 
@@ -67,6 +71,7 @@ typedef struct {
     const Node *node;
     Launch launch;
     const Buffer *from, *to;
+    Transfer transfer;
     const struct Call *call;
 
 } Step;
@@ -109,7 +114,7 @@ typedef struct {
 typedef struct {
     const Group *group;
     const char *id;
-    uint64_t seed;
+    uint64_t run_seed, seed;  /* as on the command line, and mixed with the id */
     GArray *parameters;       /* of its id */
     bool *is_read;            /* for each of them */
     bool excluded;            /* by `where`; nothing more is planned */
@@ -120,6 +125,10 @@ typedef struct {
     Script script;
     Script reference; /* runs on buffers of its own */
     bool has_reference;
+    const Generated *generated; /* the program, if a step generates it */
+    Poison *poison;
+    double timeout; /* in seconds, if the suite says that it is quick; else 0 */
+    bool transfers;
     GArray *checks;
     GArray *expected;   /* the contents that checks compare with */
     GArray *outputs;    /* the views that checks judge; what lies outside them must not change */

@@ -57,6 +57,8 @@ uint64_t planner_literal(Planner *planner, const Node *node, const Type *type);
 
 /* ---- Buffers (buffers.c) ---- */
 
+/* An empty one, for the caller to describe. */
+Buffer *planner_add_buffer(Planner *planner, const char *name);
 /* The buffer declared under the name in `node`. It is planned when first named, so a case has only
  * the buffers that it uses. */
 Buffer *planner_buffer(Planner *planner, const Node *node);
@@ -98,3 +100,9 @@ void planner_arguments(Planner *planner, const Node *args, Launch *launch);
 
 /* Unrolls `steps` into `script`. A NULL `sources` means the group's, or those of --source. */
 void planner_script(Planner *planner, const Node *steps, const Node *sources, Script *script);
+
+/* ---- Steps with a file of their own ---- */
+
+void planner_transfer(Planner *planner, const Node *node, Step *step);
+/* Also plans the program's buffers and checks. */
+void planner_generate(Planner *planner, const Node *node, Step *step);

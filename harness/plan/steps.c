@@ -118,6 +118,8 @@ static void plan_copy(Planner *planner, const Node *node, Step *step)
     step->kind = STEP_COPY;
     step->from = planner_buffer(planner, node_get(node, "copy"))->named;
     step->to = planner_use(planner, node_get(node, "to"));
+    planner_require(planner, !step->from->on_device && !step->to->on_device, node,
+                    "a buffer that is only on the device needs a 'transfer'");
     planner_require(planner, step->from != step->to, node, "a buffer cannot be copied to itself");
     planner_require(planner, buffer_bytes(step->from) == buffer_bytes(step->to), node,
                     "'%s' has %" PRIu64 " bytes, but '%s' has %" PRIu64, step->from->name,
@@ -143,6 +145,10 @@ static bool plan_step(Planner *planner, const Node *node, GArray *out, Step *ste
 {
     if (node_get(node, "kernel"))
         return plan_launch(planner, node, &step->launch);
+    if (node_get(node, "generate")) {
+        planner_generate(planner, node, step);
+        return true;
+    }
 
     if (node_get(node, "for"))
         plan_loop(planner, node, out);
@@ -154,6 +160,8 @@ static bool plan_step(Planner *planner, const Node *node, GArray *out, Step *ste
         plan_set(planner, node_get(node, "set"));
     else if (node_get(node, "copy"))
         plan_copy(planner, node, step);
+    else if (node_get(node, "transfer"))
+        planner_transfer(planner, node, step);
     else if (node_get(node, "refill"))
         plan_refill(planner, node_get(node, "refill"), step);
     else
@@ -178,7 +186,7 @@ void planner_script(Planner *planner, const Node *steps, const Node *sources, Sc
 {
     plan_steps(planner, steps, script->steps);
 
-    for (guint i = 0; i < script->steps->len; i++) {
+    for (guint i = 0; !script->source && i < script->steps->len; i++) {
         if (script_step(script, i)->kind == STEP_LAUNCH) {
             plan_program(planner, sources, script_step(script, i)->node, script);
             return;

@@ -109,9 +109,11 @@ Suite *suite_read(const Shape *format, Files *files, const char *path, Origin or
     return read_groups(suite, error) ? g_steal_pointer(&suite) : NULL;
 }
 
-GStrv suite_builtins(void)
+#define DRIVER_SUITES "cases/drivers/"
+
+static GStrv names_of(const char *glob)
 {
-    g_autoptr(GPtrArray) paths = files_embedded("cases/*.yaml");
+    g_autoptr(GPtrArray) paths = files_embedded(glob);
     GStrv names = g_new0(char *, paths->len + 1);
     for (guint i = 0; i < paths->len; i++) {
         names[i] = g_path_get_basename(paths->pdata[i]);
@@ -120,18 +122,36 @@ GStrv suite_builtins(void)
     return names;
 }
 
+GStrv suite_builtins(void)
+{
+    return names_of("cases/*.yaml");
+}
+
+GStrv suite_driver_builtins(void)
+{
+    return names_of(DRIVER_SUITES "*.yaml");
+}
+
+bool suite_is_for_drivers(const Suite *suite)
+{
+    return suite->origin == EMBEDDED && g_str_has_prefix(suite->path, DRIVER_SUITES);
+}
+
 Suite *suite_open(const Shape *format, const char *name, GError **error)
 {
-    g_auto(GStrv) builtins = suite_builtins();
+    g_auto(GStrv) ordinary = suite_builtins();
+    g_auto(GStrv) for_drivers = suite_driver_builtins();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autofree char *lower = g_ascii_strdown(name, -1);
 
-    for (char **builtin = builtins; *builtin; builtin++) {
-        if (strcmp(*builtin, lower) == 0) {
-            g_autofree char *path = g_strdup_printf("cases/%s.yaml", *builtin);
-            return suite_read(format, files_new(), path, EMBEDDED, error);
+    for (size_t i = 0; i < 2; i++) {
+        for (char **builtin = i ? for_drivers : ordinary; *builtin; builtin++) {
+            g_autofree char *path =
+                g_strconcat(i ? DRIVER_SUITES : "cases/", *builtin, ".yaml", NULL);
+            if (strcmp(*builtin, lower) == 0)
+                return suite_read(format, files_new(), path, EMBEDDED, error);
+            g_ptr_array_add(names, *builtin);
         }
-        g_ptr_array_add(names, *builtin);
     }
     if (g_str_has_suffix(lower, ".cl")) {
         fail(error, "%s is a kernel, not a suite: pass it with --source, or to clvet init", name);

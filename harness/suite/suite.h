@@ -42,8 +42,11 @@ struct Suite {
 const char *tier_name(Tier tier);
 bool tier_find(const char *name, Tier *tier);
 
-/* The names of the built-in suites, sorted. */
+/* The names of the built-in suites, sorted. Those for drivers come apart, as they fail on so many.
+ */
 GStrv suite_builtins(void);
+GStrv suite_driver_builtins(void);
+bool suite_is_for_drivers(const Suite *suite);
 
 /* Opens a built-in suite by its name, or a file by its path. `format` is shape_suite, which the
  * planner puts together from its oracles and calls. */

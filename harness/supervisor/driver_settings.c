@@ -1,8 +1,7 @@
 #include "supervisor/driver_settings.h"
+#include "support/specialization.h"
 
 #include <stdlib.h>
-
-#define SPECIALIZATION "POCL_WORK_GROUP_SPECIALIZATION"
 
 /* Each is a pattern for a platform's name, and one for the start of its driver's variables. */
 static const char *const drivers[][2] = {
@@ -63,8 +62,7 @@ GStrv driver_settings(const DeviceInfo *device)
     return g_strv_builder_end(settings);
 }
 
-bool driver_specializes(const DeviceInfo *device)
+bool driver_use_own_defaults(void)
 {
-    const char *value = g_getenv(SPECIALIZATION);
-    return device_compiles_at_launch(device) && value && !g_str_equal(value, "0");
+    return !g_getenv(SPECIALIZATION) && g_setenv(SPECIALIZATION, "1", FALSE);
 }

@@ -14,5 +14,6 @@ GStrv driver_settings(const DeviceInfo *device);
 /* Whether the entry is one of clvet's defaults. */
 bool driver_setting_is_default(const char *entry);
 
-/* Whether the driver is set to compile each kernel anew for every group size. */
-bool driver_specializes(const DeviceInfo *device);
+/* From now on, workers run drivers as their users do. False if that changes nothing. Call it only
+ * while there is one thread. */
+bool driver_use_own_defaults(void);

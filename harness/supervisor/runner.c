@@ -27,22 +27,30 @@ static char *rerun_command(const Run *run, const Case *subject)
     return g_string_free(command, FALSE);
 }
 
-static void record_case(Runner *runner, const Case *subject, const Verdict *verdict)
+static void record_case(Runner *runner, const Case *subject, const Verdict *verdict,
+                        const Triage *triage)
 {
     g_autoptr(json_t) record = json_pack("{ssss}", "type", "case", "id", subject->id);
     g_autofree char *rerun =
         verdict->status > STATUS_SKIP ? rerun_command(runner->run, subject) : NULL;
     verdict_to_record(verdict, record);
+    if (triage)
+        triage_to_record(triage, record);
     json_set_text(record, "rerun", rerun);
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
     /* After a write has failed, another would bury the torn line where no resume can drop it. */
     if (runner->error)
         return;
-    terminal_show(runner->terminal, subject, verdict, rerun);
-    if (!results_add(runner->results, record, &runner->error) ||
-        (runner->run->fail_fast && status_is_failure(verdict->status)))
+    terminal_show(runner->terminal, subject, verdict, triage, rerun);
+    if (!results_add(runner->results, record, &runner->error))
         runner->dropped += queue_cancel(runner->queue);
+}
+
+static void stop_early(Runner *runner)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
+    runner->dropped += queue_cancel(runner->queue);
 }
 
 static void work(Workers *workers, void *context)
@@ -52,7 +60,15 @@ static void work(Workers *workers, void *context)
 
     for (const Case *subject = NULL; (subject = queue_next(runner->queue, subject));) {
         g_auto(Verdict) verdict = verdict_reach(workers, &run->how, subject);
-        record_case(runner, subject, &verdict);
+        g_autoptr(Triage) triage = NULL;
+
+        if (run->fail_fast && status_is_failure(verdict.status))
+            stop_early(runner);
+        if (run->devices && status_is_failure(verdict.status) && verdict.status != STATUS_XPASS)
+            triage = triage_new(workers, &run->how, run->devices, subject, &verdict, false);
+        if (triage && run->follow_up.call)
+            run->follow_up.call(run->follow_up.context, &run->how, subject, &verdict, triage);
+        record_case(runner, subject, &verdict, triage);
     }
 }
 

@@ -3,8 +3,16 @@
 
 #include "supervisor/results.h"
 #include "supervisor/terminal.h"
+#include "supervisor/triage.h"
 #include "supervisor/verdict.h"
 #include "supervisor/waivers.h"
+
+/* Gets each triaged failure before it is recorded, on the thread that ran it. */
+typedef struct {
+    void (*call)(void *context, const CaseOptions *how, const Case *subject, const Verdict *verdict,
+                 Triage *triage);
+    void *context;
+} FollowUp;
 
 typedef struct {
     const GPtrArray *cases;
@@ -12,6 +20,8 @@ typedef struct {
     CaseOptions how;
     unsigned jobs;
     bool fail_fast;
+    const GPtrArray *devices; /* all of the machine's, if failures are to be triaged; else NULL */
+    FollowUp follow_up;
     const char *rerun_start; /* a command line, into which go a suite and a case: */
     const char *rerun_end;   /* START SUITE --case ID END */
 } Run;

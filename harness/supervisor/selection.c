@@ -7,6 +7,7 @@
 #include "support/error.h"
 
 #include "source/headers.h"
+#include "suite/expr.h"
 #include "supervisor/oversights.h"
 #include <string.h>
 
@@ -80,22 +81,31 @@ static void read_headers(Selector *selector, const Suite *suite, const Script *s
     g_strfreev(headers_read(suite->files, script->source, options));
 }
 
+Case case_of_plan(const Plan *plan)
+{
+    return (Case){
+        .group = plan->group,
+        .id = plan->id,
+        .plain_id = plan->id,
+        .source = plan->script.source,
+        .options = plan->script.options,
+        .cost = plan->cost,
+        .bytes = plan->bytes,
+        .timeout = plan->timeout,
+        .audited = plan->audited,
+        .reads_limits = plan->reads_limits,
+    };
+}
+
 static void add_case(Selector *selector, const Plan *plan, const Compiler *compiler, const char *id)
 {
     Arena *arena = &selector->selection->arena;
     Case *subject = ARENA_NEW(arena, Case, 1);
 
-    *subject = (Case){
-        .group = plan->group,
-        .id = arena_keep(arena, g_strdup(id)),
-        .compiler = compiler,
-        .source = plan->script.source,
-        .options = intern(selector, plan->script.options),
-        .cost = plan->cost,
-        .bytes = plan->bytes,
-        .audited = plan->audited,
-        .reads_limits = plan->reads_limits,
-    };
+    *subject = case_of_plan(plan);
+    subject->id = arena_keep(arena, g_strdup(id));
+    subject->compiler = compiler;
+    subject->options = intern(selector, plan->script.options);
     subject->plain_id = compiler ? arena_keep(arena, g_strdup(plan->id)) : subject->id;
     g_ptr_array_add(selector->selection->cases, subject);
     read_headers(selector, plan->group->suite, &plan->script);
@@ -130,6 +140,33 @@ static bool select_id(void *context, const Group *group, const char *plain_id)
     return true;
 }
 
+/* The whole id of any program is taken, however high its number. */
+static bool select_programs(Selector *selector, const Group *group, const Node *counts)
+{
+    const Query *query = selector->query;
+    g_autofree char *start = g_strconcat(group->suite->name, "/", group->name, "/program=", NULL);
+    int64_t count = 0;
+
+    if (counts->count != TIER_COUNT || !expr_constant(counts->items[query->tier]->text, &count) ||
+        count > MAX_CASES)
+        return node_fail(selector->error, counts, "expected three numbers of at most %d",
+                         MAX_CASES);
+    for (int64_t k = 1; k <= (query->programs ? (int64_t)query->programs : count); k++) {
+        g_autofree char *id = g_strdup_printf("%s%" G_GINT64_FORMAT, start, k);
+        if (!select_id(selector, group, id))
+            return false;
+    }
+    for (size_t i = 0; query->globs && query->globs[i]; i++) {
+        const char *glob = query->globs[i];
+        const char *swept = strstr(glob, ",compiler=");
+        g_autofree char *id = g_strndup(glob, swept ? (size_t)(swept - glob) : strlen(glob));
+        if (!selector->hits[i].taken && g_str_has_prefix(id, start) && !strpbrk(id, "*?[") &&
+            !select_id(selector, group, id))
+            return false;
+    }
+    return true;
+}
+
 static bool select_group(Selector *selector, const Group *group)
 {
     const Query *query = selector->query;
@@ -137,6 +174,8 @@ static bool select_group(Selector *selector, const Group *group)
         return true;
     g_auto(Oversights) oversights = {0};
     selector->oversights = &oversights;
+    if (node_get(group->node, "programs"))
+        return select_programs(selector, group, node_get(group->node, "programs"));
     if (!matrix_visit(group, select_id, selector, selector->error))
         return false;
     if (!query->globs && group->suite->origin == ON_DISK)
@@ -221,6 +260,15 @@ void selection_free(Selection *selection)
     g_ptr_array_unref(selection->suites);
     arena_clear(&selection->arena);
     g_free(selection);
+}
+
+bool selection_is_for_drivers(const Selection *selection)
+{
+    for (guint i = 0; i < selection->suites->len; i++) {
+        if (suite_is_for_drivers(selection->suites->pdata[i]))
+            return true;
+    }
+    return false;
 }
 
 json_t *selection_digests(const Selection *selection, GError **error)

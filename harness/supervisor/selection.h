@@ -2,7 +2,7 @@
  * found before anything runs. */
 #pragma once
 
-#include "suite/suite.h"
+#include "plan/plan.h"
 #include "supervisor/compilers.h"
 #include "supervisor/shard.h"
 
@@ -14,6 +14,7 @@ typedef struct {
     const char *source;       /* as in its plan's script */
     const char *options;      /* likewise */
     uint64_t cost, bytes;
+    double timeout;
     bool audited, reads_limits;
 } Case;
 
@@ -25,6 +26,7 @@ typedef struct {
     char **globs;
     const char *options; /* for every build; may be NULL */
     Tier tier;
+    uint64_t programs; /* how many a group generates; 0 for as many as its tier has */
     bool sweep;
     bool small_only; /* keep only the cases that a simulator takes */
     bool need_check; /* refuse a case that checks nothing */
@@ -37,10 +39,16 @@ typedef struct {
     Arena arena;
 } Selection;
 
+/* A case for a plan that no selection has. It points into the plan. */
+Case case_of_plan(const Plan *plan);
+
 /* Fails if nothing is selected. */
 Selection *selection_make(const Query *query, GError **error);
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
+
+/* Whether it has a suite that is meant to test drivers. */
+bool selection_is_for_drivers(const Selection *selection);
 
 /* The files of all its suites, mapped to their SHA-256. */
 json_t *selection_digests(const Selection *selection, GError **error);

@@ -14,12 +14,13 @@ struct Terminal {
     size_t cases, done, failures, unshown;
     gint64 started;
     size_t totals[STATUS_COUNT];
-    Outcome sites;   /* of the findings shown so far */
-    json_t *suites;  /* names to the count of each status */
-    json_t *causes;  /* to how often each was seen */
-    json_t *skips;   /* reasons, likewise */
-    json_t *notes;   /* of passes, likewise */
-    json_t *omitted; /* the first ids of the failures that were not shown */
+    Outcome sites;    /* of the findings shown so far */
+    json_t *suites;   /* names to the count of each status */
+    json_t *causes;   /* to how often each was seen */
+    json_t *skips;    /* reasons, likewise */
+    json_t *notes;    /* of passes, likewise */
+    json_t *suspects; /* of triaged failures, with their causes, likewise */
+    json_t *omitted;  /* the first ids of the failures that were not shown */
 };
 
 Terminal *terminal_new(size_t cases, bool verbose)
@@ -34,6 +35,7 @@ Terminal *terminal_new(size_t cases, bool verbose)
         .causes = json_object(),
         .skips = json_object(),
         .notes = json_object(),
+        .suspects = json_object(),
         .omitted = json_array(),
     };
     return terminal;
@@ -48,6 +50,7 @@ void terminal_free(Terminal *terminal)
     json_decref(terminal->causes);
     json_decref(terminal->skips);
     json_decref(terminal->notes);
+    json_decref(terminal->suspects);
     json_decref(terminal->omitted);
     g_free(terminal);
 }
@@ -103,6 +106,28 @@ void terminal_show_findings(Screen *screen, const Outcome *outcome)
         show_finding(screen, &outcome->findings[i]);
 }
 
+void terminal_show_triage(Screen *screen, const Triage *triage)
+{
+    g_autofree char *witnesses = triage_list_witnesses(triage);
+
+    screen_print(screen, BOLD, "  suspect: %s", suspect_names[triage->suspect]);
+    screen_print(screen, PLAIN, "; %s\n", triage->reason);
+    if (*witnesses)
+        screen_print_block(screen, "    ", witnesses);
+    if (triage->kernel) {
+        screen_print(screen, PLAIN, "  it shrinks to:\n");
+        screen_print_block(screen, "    ", triage->kernel);
+    }
+    if (triage->reproducer)
+        screen_print(screen, PLAIN, "  reproducer: %s\n", triage->reproducer);
+}
+
+static bool is_new_suspect(Terminal *terminal, const Triage *triage)
+{
+    g_autofree char *key = g_strjoin(": ", suspect_names[triage->suspect], triage->cause, NULL);
+    return tally(terminal->suspects, key) == 1;
+}
+
 /* Messages that differ only in their numbers, or in the case that they name, have one cause. */
 static bool is_news(Terminal *terminal, const char *scope, const char *message, int64_t shown)
 {
@@ -130,15 +155,16 @@ static bool is_new_finding(Terminal *terminal, const Case *subject, const Findin
 }
 
 static void show_trouble(Terminal *terminal, const Case *subject, const Verdict *verdict,
-                         const char *rerun)
+                         const Triage *triage, const char *rerun)
 {
     Screen *screen = &terminal->screen;
     const Outcome *outcome = &verdict->report.outcome;
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
     unsigned repeated = 0;
 
+    bool is_new = triage && is_new_suspect(terminal, triage);
     for (size_t i = 0; i < outcome->finding_count; i++) {
-        if (is_new_finding(terminal, subject, &outcome->findings[i]))
+        if (is_new_finding(terminal, subject, &outcome->findings[i]) || is_new)
             g_ptr_array_add(findings, &outcome->findings[i]);
         else
             repeated |= KIND_BIT(outcome->findings[i].kind);
@@ -169,11 +195,13 @@ static void show_trouble(Terminal *terminal, const Case *subject, const Verdict 
         screen_print(screen, PLAIN, "  the worker printed:\n");
         screen_print_block(screen, "    ", verdict->report.output);
     }
+    if (triage)
+        terminal_show_triage(screen, triage);
     screen_print(screen, PLAIN, "  rerun: %s\n", rerun);
 }
 
 void terminal_show(Terminal *terminal, const Case *subject, const Verdict *verdict,
-                   const char *rerun)
+                   const Triage *triage, const char *rerun)
 {
     const Outcome *outcome = &verdict->report.outcome;
 
@@ -184,7 +212,7 @@ void terminal_show(Terminal *terminal, const Case *subject, const Verdict *verdi
         tally(terminal->notes, outcome->notes[i]);
 
     if (verdict->status >= STATUS_ERROR)
-        show_trouble(terminal, subject, verdict, rerun);
+        show_trouble(terminal, subject, verdict, triage, rerun);
     else if (terminal->verbose)
         screen_print(&terminal->screen, PLAIN, "%-5s %s%s%s\n", status_name(verdict->status),
                      subject->id, outcome->reason ? ": " : "",
@@ -242,7 +270,7 @@ static void list_suites(Terminal *terminal)
     }
 }
 
-ExitStatus terminal_finish(Terminal *terminal)
+ExitStatus terminal_finish(Terminal *terminal, bool offer_triage)
 {
     static const char *const verdicts[] = {"PASSED", "FAILED", "UNANSWERED"};
     static const Style styles[] = {GREEN, RED, YELLOW};
@@ -255,6 +283,11 @@ ExitStatus terminal_finish(Terminal *terminal)
     list_omitted(terminal);
     list_counts(screen, "Skipped, and so not checked:", terminal->skips);
     list_counts(screen, "Notes on cases that passed:", terminal->notes);
+    list_counts(screen, "Failures by suspect:", terminal->suspects);
+    if (offer_triage && terminal->failures > terminal->totals[STATUS_XPASS])
+        screen_print(screen, PLAIN,
+                     "\nDrivers have bugs too. --triage says whether the kernel or the driver is "
+                     "suspect.\n");
     screen_print(screen, PLAIN, "\n");
     if (json_object_size(terminal->suites) > 1)
         list_suites(terminal);

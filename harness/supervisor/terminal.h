@@ -2,6 +2,7 @@
 #pragma once
 
 #include "supervisor/screen.h"
+#include "supervisor/triage.h"
 #include "supervisor/verdict.h"
 
 typedef struct Terminal Terminal;
@@ -16,11 +17,13 @@ Screen *terminal_screen(Terminal *terminal);
 /* Counts a case that ended in the run being resumed. */
 void terminal_count(Terminal *terminal, const Case *subject, Status status);
 
+/* `triage` may be NULL. */
 void terminal_show(Terminal *terminal, const Case *subject, const Verdict *verdict,
-                   const char *rerun);
+                   const Triage *triage, const char *rerun);
 
 /* Prints the summary, and returns what the cases add up to. */
-ExitStatus terminal_finish(Terminal *terminal);
+ExitStatus terminal_finish(Terminal *terminal, bool offer_triage);
 
 /* Each finding, with its places and details. */
 void terminal_show_findings(Screen *screen, const Outcome *outcome);
+void terminal_show_triage(Screen *screen, const Triage *triage);

@@ -22,6 +22,8 @@ static void absorb(Report *report, Report *other, const char *condition)
         report->path = g_steal_pointer(&other->path);
     if (!report->output)
         report->output = g_steal_pointer(&other->output);
+    if (!report->outputs)
+        report->outputs = g_steal_pointer(&other->outputs);
     if (!report->samples)
         report->samples = g_steal_pointer(&other->samples);
     report_clear(other);
@@ -97,7 +99,7 @@ static Report run_attempt(CaseRun *run, const EngineSetup *setup, Shake shake, b
         return report;
 
     second = first;
-    if (*first.previous) {
+    if (*first.previous && !run->how->hasty) {
         report_clear(&report);
         report = try_once(run, setup, &attempt, &second);
     }
@@ -366,6 +368,7 @@ Verdict verdict_reach(Workers *workers, const CaseOptions *how, const Case *subj
 
     run.attempt.id = subject->plain_id;
     run.attempt.options = options;
+    run.attempt.timeout = subject->timeout;
     Report report = run_repeatedly(&run);
     Status status = decide(&run, &report.outcome);
     return (Verdict){status, report};

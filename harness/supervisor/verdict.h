@@ -18,6 +18,7 @@ typedef struct {
     unsigned repeat;
     bool small_limits;        /* again under small limits, if they could change the case */
     bool with_oclgrind;       /* again under Oclgrind, if it takes the case, to compare the two */
+    bool hasty;               /* a crash is not confirmed in a new worker */
     bool shake;               /* again with the ids reversed, and shuffled */
     const Waivers *waivers;   /* may be NULL */
     const DeviceInfo *device; /* for the waivers */

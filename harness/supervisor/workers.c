@@ -3,7 +3,8 @@
 /* In seconds. */
 enum {
     LEAST_TIMEOUT = 60,
-    OTHER_TIMEOUT = 1800, /* for building, and for work on the host */
+    OTHER_TIMEOUT = 1800,    /* for building, and for work on the host */
+    BUILDS_PER_TIMEOUT = 20, /* the same, as a multiple of a suite's own timeout */
 };
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
 struct Workers {
     WorkerSettings settings;
     GArray *slots;
+    Workers *next; /* for another device */
 };
 
 static void retire(void *data)
@@ -28,21 +30,32 @@ static void retire(void *data)
 
 Workers *workers_new(const WorkerSettings *settings)
 {
-    Workers workers = {*settings, g_array_new(FALSE, FALSE, sizeof(Slot))};
+    Workers workers = {*settings, g_array_new(FALSE, FALSE, sizeof(Slot)), NULL};
     g_array_set_clear_func(workers.slots, retire);
     return g_memdup2(&workers, sizeof workers);
 }
 
 void workers_free(Workers *workers)
 {
-    if (workers)
-        g_array_unref(workers->slots);
+    if (!workers)
+        return;
+    workers_free(workers->next);
+    g_array_unref(workers->slots);
     g_free(workers);
 }
 
 void workers_set_timeout(Workers *workers, double seconds)
 {
     workers->settings.timeout = seconds;
+}
+
+Workers *workers_for_device(Workers *workers, size_t device)
+{
+    if (workers->settings.device == device)
+        return workers;
+    if (!workers->next)
+        workers->next = workers_new(&(WorkerSettings){device, workers->settings.timeout});
+    return workers_for_device(workers->next, device);
 }
 
 static bool same_setup(const EngineSetup *a, const EngineSetup *b)
@@ -109,10 +122,11 @@ typedef struct {
 } Clock;
 
 /* Follows the worker from phase to phase until it replies, dies or runs out of time. */
-static Receipt await_reply(Process *process, double timeout, Clock *clock, json_t **reply)
+static Receipt await_reply(Process *process, double timeout, double patience, Clock *clock,
+                           json_t **reply)
 {
     for (;;) {
-        double allowed = clock->phase == PHASE_RUN ? timeout : MAX(timeout, OTHER_TIMEOUT);
+        double allowed = clock->phase == PHASE_RUN ? timeout : MAX(timeout, patience);
         gint64 start = g_get_monotonic_time();
         Receipt receipt = process_receive(process, allowed - clock->spent[clock->phase], reply);
         clock->spent[clock->phase] += (double)(g_get_monotonic_time() - start) / 1e6;
@@ -141,9 +155,10 @@ static void describe_silence(Process *process, const Clock *clock, Ending *endin
 Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suite,
                    const Attempt *attempt, uint64_t cost, Ending *ending)
 {
-    double timeout = workers->settings.timeout > 0
-                         ? workers->settings.timeout
-                         : LEAST_TIMEOUT + (double)cost / setup->engine->cost_per_second;
+    bool is_quick = attempt->timeout > 0 && !setup->engine->watches;
+    double timeout = workers->settings.timeout > 0 ? workers->settings.timeout
+                     : is_quick                    ? attempt->timeout
+                                : LEAST_TIMEOUT + (double)cost / setup->engine->cost_per_second;
     Slot *slot = slot_for(workers, setup);
     g_autoptr(GError) error = NULL;
     Report report = {0};
@@ -158,7 +173,9 @@ Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suit
     g_autoptr(json_t) reply = NULL;
     Clock clock = {PHASE_HOST, "preparing the case", {0}};
     process_send(slot->process, request);
-    ending->receipt = await_reply(slot->process, timeout, &clock, &reply);
+    ending->receipt = await_reply(slot->process, timeout,
+                                  is_quick ? BUILDS_PER_TIMEOUT * attempt->timeout : OTHER_TIMEOUT,
+                                  &clock, &reply);
 
     const json_t *answer = json_object_get(reply, "report");
     if (answer)

@@ -21,6 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workers, workers_free)
 
 void workers_set_timeout(Workers *workers, double seconds);
 
+/* The same thread's workers for another device, which live as long as these. */
+Workers *workers_for_device(Workers *workers, size_t device);
+
 /* The worker with this setup, with its device open. */
 Process *workers_get(Workers *workers, const EngineSetup *setup, GError **error);
 

@@ -10,8 +10,9 @@
 static const struct {
     const char *key;
     size_t offset, size;
-} device_texts[] = {TEXT(name),   TEXT(driver),  TEXT(platform),  TEXT(platform_version),
-                    TEXT(vendor), TEXT(version), TEXT(c_version), TEXT(extensions)};
+} device_texts[] = {TEXT(name),    TEXT(driver),  TEXT(platform),  TEXT(platform_version),
+                    TEXT(vendor),  TEXT(version), TEXT(c_version), TEXT(extensions),
+                    TEXT(features)};
 
 json_t *device_to_json(const DeviceInfo *device)
 {

@@ -1,6 +1,7 @@
 #include "worker/attempt.h"
 
 #include "plan/inputs.h"
+#include "plan/pinning.h"
 #include "worker/execution.h"
 #include "worker/fit.h"
 #include "worker/programs.h"
@@ -49,7 +50,8 @@ static HostBuffer *run_again(Execution *execution, Runs *runs)
     g_auto(Outcome) second = {0};
 
     if (!runs->other)
-        runs->other = inputs_make(execution->plan, runs->before->guard, poison_other_at, outcome);
+        runs->other =
+            inputs_make(execution->plan, execution->runtime->guard, poison_other_at, outcome);
     execution->outcome = &second;
     HostBuffer *after = runs->other ? execution_run(execution, runs->other) : NULL;
     execution->outcome = outcome;
@@ -74,7 +76,7 @@ static bool make_runs(Execution *subject, Execution *reference, Runs *runs)
 {
     const Plan *plan = subject->plan;
 
-    runs->before = inputs_make(plan, subject->runtime->guard, poison_at, subject->outcome);
+    runs->before = inputs_make(plan, subject->runtime->guard, plan->poison, subject->outcome);
     runs->after = runs->before ? execution_run(subject, runs->before) : NULL;
     run_for_engine(subject, runs->before);
     runs->expected = runs->after ? inputs_expected(plan, runs->before, subject->outcome) : NULL;
@@ -105,6 +107,8 @@ static void judge(const Execution *subject, const Runs *runs)
 
     if (subject->attempt->digest)
         subject->report->digest = digest_of(&evidence);
+    if (subject->attempt->pinned)
+        subject->report->outputs = plan_outputs(plan, runs->after);
     if (runs->reference && !reference_is_sound(plan, &evidence, runs->reference_again))
         return;
     for (guint i = 0; i < plan->checks->len; i++)
@@ -160,6 +164,8 @@ Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
 
     if (plan)
         inputs_replace(plan, attempt->inputs);
+    if (plan && attempt->pinned)
+        plan_pin(plan, attempt->pinned);
     programs_trim(runtime);
     /* Oclgrind's record of what is initialized goes wrong once it reuses a buffer's place. */
     if (!plan || (runtime->engine->simulates && !runtime_renew(runtime, &error)))

@@ -108,16 +108,20 @@ static bool run_step(Execution *execution, size_t index)
     if (step->kind == STEP_CALL)
         return call_run(execution, step->call);
 
-    cl_int code = step->kind == STEP_COPY
+    cl_int code = step->kind == STEP_TRANSFER ? executor_transfer(&execution->on, step->transfer)
+                  : step->kind == STEP_COPY
                       ? executor_copy(&execution->on, step->from->index, step->to->index)
                       : executor_refill(&execution->on, step->to->index);
     const Runtime *runtime = execution->runtime;
     const Memory *memory = execution->on.memory;
-    if (code == CL_SUCCESS && runtime->launcher && step->kind == STEP_COPY)
+    if (code == CL_SUCCESS && runtime->launcher && step->kind != STEP_REFILL)
         code = runtime->launcher->add_copy(runtime->engine_state, runtime->queue,
-                                           memory[step->from->index].whole,
+                                           step->kind == STEP_COPY ? memory[step->from->index].whole
+                                                                   : NULL,
                                            memory[step->to->index].whole);
-    return api_check(execution->outcome, code, "writing '%s'", step->to->name);
+    return api_check(execution->outcome, code, "%s '%s'",
+                     step->transfer.method == TRANSFER_FILL ? "filling" : "writing",
+                     step->to->name);
 }
 
 /* "running a, b", naming each kernel or call once. */

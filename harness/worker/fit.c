@@ -18,8 +18,18 @@ static bool within_mib(uint64_t needed, uint64_t limit, const char *what, Outcom
 
 static bool buffers_fit(const Plan *plan, const Runtime *runtime, Outcome *outcome)
 {
+    uint64_t only_on_device = 0;
+
+    if (plan->transfers && runtime->engine->simulates)
+        return outcome_stop(outcome, GAP_SKIP,
+                            "Oclgrind takes what a transfer leaves out for uninitialized");
     for (guint i = 0; i < plan->buffers->len; i++) {
-        uint64_t bytes = buffer_bytes(plan->buffers->pdata[i]) + 2 * runtime->guard;
+        const Buffer *buffer = plan->buffers->pdata[i];
+        uint64_t bytes = buffer_bytes(buffer) + 2 * runtime->guard;
+        if (buffer->on_device && runtime->engine->watches)
+            return outcome_stop(outcome, GAP_SKIP,
+                                "an audit cannot watch a buffer that is only on the device");
+        only_on_device += buffer->on_device ? buffer_bytes(buffer) : 0;
         if (!within_mib(bytes, runtime->info.limits[LIMIT_ALLOCATION], "MiB in one buffer",
                         outcome))
             return false;
@@ -31,7 +41,8 @@ static bool buffers_fit(const Plan *plan, const Runtime *runtime, Outcome *outco
     uint64_t host = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     return within_mib(plan->bytes, runtime->info.limits[LIMIT_GLOBAL_MEMORY],
                       "MiB of device memory", outcome) &&
-           within_mib(copies * plan->bytes, host / 4 * 3, "MiB of host memory", outcome);
+           within_mib(copies * (plan->bytes - only_on_device) + on_host * only_on_device,
+                      host / 4 * 3, "MiB of host memory", outcome);
 }
 
 static bool local_memory_fits(const Launch *launch, uint64_t bytes, const Runtime *runtime,

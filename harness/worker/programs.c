@@ -1,5 +1,6 @@
 #include "worker/programs.h"
 
+#include "support/specialization.h"
 #include "worker/build_log.h"
 
 #include <clvet/clvet.h>
@@ -78,7 +79,7 @@ static Program *build(const Runtime *runtime, const char *source, const char *op
     if (program->code == CL_SUCCESS) {
         /* Asked for a binary, PoCL makes machine code now rather than inside the first launch. */
         size_t size = 0;
-        if (!runtime->engine->launcher)
+        if (!runtime->engine->launcher && !device_specializes(&runtime->info))
             clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
         program->names = read_names(program);
     } else if (program->handle) {

@@ -9,6 +9,8 @@ json_t *attempt_to_json(const Attempt *attempt)
     json_set_text(json, "source", attempt->source);
     if (attempt->inputs)
         json_object_set(json, "inputs", attempt->inputs);
+    if (attempt->pinned)
+        json_object_set(json, "pinned", attempt->pinned);
     return json;
 }
 
@@ -20,6 +22,7 @@ Attempt attempt_from_json(const json_t *json)
         .options = json_get_text(json, "options"),
         .source = json_get_text(json, "source"),
         .inputs = json_object_get(json, "inputs"),
+        .pinned = json_object_get(json, "pinned"),
         .shake = (Shake)json_get_int(json, "shake"),
         .digest = json_is_true(json_object_get(json, "digest")),
         .timed = json_is_true(json_object_get(json, "timed")),
@@ -53,6 +56,7 @@ void report_clear(Report *report)
     outcome_clear(&report->outcome);
     g_clear_pointer(&report->samples, g_array_unref);
     g_free(report->digest);
+    json_decref(report->outputs);
     g_free(report->path);
     g_free(report->output);
     *report = (Report){0};
@@ -80,6 +84,8 @@ json_t *report_to_json(const Report *report)
     json_set_int(json, "judged", report->judged);
     json_set_int(json, "unshaken", report->unshaken);
     json_set_text(json, "digest", report->digest);
+    if (report->outputs)
+        json_object_set(json, "outputs", report->outputs);
     return json;
 }
 
@@ -91,6 +97,7 @@ Report report_from_json(const json_t *json)
         .judged = json_get_int(json, "judged"),
         .unshaken = json_get_int(json, "unshaken"),
         .digest = g_strdup(json_get_text(json, "digest")),
+        .outputs = json_incref(json_object_get(json, "outputs")),
         .path = g_strdup(json_get_text(json, "path")),
         .samples = samples ? g_array_new(FALSE, FALSE, sizeof(double)) : NULL,
     };

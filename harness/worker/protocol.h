@@ -33,6 +33,8 @@ typedef struct {
     const char *options; /* added to every build; may be NULL */
     const char *source;  /* in place of the text that the plan's steps use; may be NULL */
     json_t *inputs;      /* as inputs_replace() takes them; may be NULL */
+    json_t *pinned; /* as plan_pin() takes them, and then the report has its own; may be NULL */
+    double timeout; /* its plan's; only the supervisor reads it */
     Shake shake;
     bool digest; /* whether to hash the buffers, and to shake the reference's kernels too */
     bool timed;  /* whether to run the steps many times, as a benchmark */
@@ -44,6 +46,7 @@ typedef struct {
     bool judged;     /* every step ran to its end, and the checks saw the results */
     bool unshaken;   /* some kernel kept its ids, though the attempt was to shake them */
     char *digest;    /* of the buffers after the last step, if asked for */
+    json_t *outputs; /* of a pinned case */
     char *path;      /* the libclvet path that ran */
     GArray *samples; /* a benchmark's times (double) in milliseconds; else NULL */
     /* The supervisor adds these: */

@@ -26,7 +26,7 @@ def test_parallel_ctest_tests_get_devices_of_their_own(clvet, suite):
         "CTestTestfile.cmake",
         f"""
         include("{clvet.root}/ci/cmake/DiscoverTests.cmake")
-        clvet_discover_tests("{clvet.program}" s.yaml gpu "" "" "" "")
+        clvet_discover_tests("{clvet.program}" s.yaml gpu "" "" "" "" "")
         """,
     )
     two = {"POCL_DEVICES": "pthread basic"}

@@ -97,7 +97,8 @@ def main():
             checked, case = launch_and_case(folder, native, n, 3 if on_cpu else 20)
             print(
                 f"2^{power} pairs: unchecked {unchecked * 1e3:.2f} ms, "
-                f"native {checked * 1e3:.1f} ms ({checked / unchecked:.1f} times), whole case {case * 1e3:.0f} ms"
+                f"native {checked * 1e3:.1f} ms ({checked / unchecked:.1f} times), "
+                f"whole case {case * 1e3:.0f} ms"
             )
             if options.without_peers or power > (16 if on_cpu else 20):
                 continue

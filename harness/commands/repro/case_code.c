@@ -1,11 +1,11 @@
 /* repro.c: the case's buffers, steps and checks as C, after the definitions that they need. */
 #include "commands/repro/amalgam.h"
 #include "commands/repro/reproducer.h"
-#include "supervisor/driver_settings.h"
 
+#include "commands/repro/c_values.h"
 #include "support/c_text.h"
+#include "support/specialization.h"
 #include <inttypes.h>
-#include <math.h>
 
 static const char heading[] =
     "/* Reproduces a fault that clvet found in an OpenCL kernel or driver; README.md describes "
@@ -88,10 +88,10 @@ static void append_inputs(GString *text, const Plan *plan)
         g_autofree char *path = reproducer_data_path(buffer);
         g_string_append_printf(
             text,
-            "    make_buffer(buffers, (HostBuffer){\"%s\", &type_%s, BUFFER_%s, .bytes = %" PRIu64
+            "    make_buffer(buffers, (HostBuffer){\"%s\", &type_%s, BUFFER_%s, .%sbytes = %" PRIu64
             "%s}, poison);\n",
-            buffer->name, buffer->type->name, buffer->name, buffer_bytes(buffer),
-            buffer->padded ? ", .padded = true" : "");
+            buffer->name, buffer->type->name, buffer->name, buffer->on_device ? "device_" : "",
+            buffer_bytes(buffer), buffer->padded ? ", .padded = true" : "");
         if (buffer->fill)
             g_string_append_printf(text, "    read_data(\"%s\", buffers, ALL_%s);\n", path,
                                    buffer->name);
@@ -120,35 +120,6 @@ static void append_expected(GString *text, const Plan *plan)
 }
 
 /* ---- Steps ---- */
-
-static void append_scalar(GString *text, const Type *type, uint64_t bits)
-{
-    if (type->kind == TYPE_FLOAT)
-        g_string_append_printf(text, "%#.*Lg%s", type_digits(type), type_to_real(type, bits),
-                               type == &type_float ? "f" : "");
-    else if (type->kind == TYPE_UNSIGNED)
-        g_string_append_printf(text, "%" PRIu64 "%s", bits, bits > INT64_MAX ? "u" : "");
-    else if (type_to_int(type, bits) == INT64_MIN)
-        g_string_append(text, "INT64_MIN");
-    else
-        g_string_append_printf(text, "%" PRId64, type_to_int(type, bits));
-}
-
-/* Structs, infinities and NaNs go as bytes. */
-static void append_value(GString *text, const Argument *argument)
-{
-    const Type *type = argument->type.scalar;
-    for (uint64_t i = 0; type && i < argument->size / type->size; i++)
-        type = isfinite(type_to_real(type, type_load(type, argument->value, i))) ? type : NULL;
-    type = type ? type : &type_uchar;
-
-    g_string_append_printf(text, "(const cl_%s[]){", type->name);
-    for (uint64_t i = 0; i < argument->size / type->size; i++) {
-        g_string_append(text, i ? ", " : "");
-        append_scalar(text, type, type_load(type, argument->value, i));
-    }
-    g_string_append_c(text, '}');
-}
 
 static void append_argument(GString *text, size_t position, const Argument *argument)
 {
@@ -201,12 +172,27 @@ static void append_launch(GString *text, const Reproducer *reproducer, const Lau
     for (size_t i = 0; i < launch->argument_count; i++)
         append_argument(text, i, &launch->arguments[i]);
     g_string_append_printf(text, "    enqueue%s(kernel, %s(Range){%u",
-                           driver_specializes(reproducer->failure->device) ? "_compiling" : "",
+                           device_specializes(reproducer->failure->device) ? "_compiling" : "",
                            as_rows ? "range_as_rows(" : "", launch->range.dims);
     append_sizes(text, "global", launch->range.global);
     append_sizes(text, "local", launch->range.local);
     append_sizes(text, "offset", launch->range.offset);
     g_string_append(text, as_rows ? "}));\n" : "});\n");
+}
+
+static void append_transfer(GString *text, const Step *step)
+{
+    static const char *const methods[] = {"COPY", "RECTANGLE",      "HOST",
+                                          "MAP",  "MAP_INVALIDATE", "FILL"};
+    const Transfer *t = &step->transfer;
+
+    g_string_append_printf(
+        text,
+        "\n    must(executor_transfer(&repro.on, (Transfer){TRANSFER_%s, BUFFER_%s, %zu, "
+        "BUFFER_%s, %zu,\n"
+        "        .size = %zu, .unit = %zu, .alignment = %zu}), \"the transfer\");\n",
+        methods[t->method], step->from->name, t->from_offset, step->to->name, t->to_offset, t->size,
+        t->unit, t->alignment);
 }
 
 /* An expression for the text that goes before the launch's source. */
@@ -244,6 +230,8 @@ static void append_steps(GString *text, const Reproducer *reproducer, const Scri
             g_string_append_printf(
                 steps, "    must(executor_refill(&repro.on, BUFFER_%s), \"refilling\");\n",
                 step->to->name);
+        if (step->kind == STEP_TRANSFER)
+            append_transfer(steps, step);
         if (step->kind != STEP_LAUNCH)
             continue;
 
@@ -275,8 +263,10 @@ static void append_runs(GString *text, const Reproducer *reproducer)
         append_expected(text, plan);
     if (flushed)
         g_string_append_printf(text, "    evidence->flushed_size = %u;\n", flushed);
-    g_string_append(text, "    evidence->before = make_inputs(poison_at);\n"
-                          "    evidence->after = run_steps(evidence->before, kernel_steps);\n");
+    g_string_append_printf(text,
+                           "    evidence->before = make_inputs(%s);\n"
+                           "    evidence->after = run_steps(evidence->before, kernel_steps);\n",
+                           plan->poison == poison_at ? "poison_at" : "poison_none");
     if (again)
         g_string_append(
             text, "    evidence->again = run_steps(make_inputs(poison_other_at), kernel_steps);\n");
@@ -337,7 +327,7 @@ static void append_checks(GString *text, const Plan *plan)
     }
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
-        if (buffer->scratch)
+        if (buffer->scratch && !buffer->on_device)
             g_string_append_printf(
                 text,
                 "    allow_change(&(Region){view_whole(BUFFER_%s, &type_%s, %" PRIu64
@@ -354,15 +344,9 @@ static void append_main(GString *text, const Reproducer *reproducer)
     const Failure *failure = reproducer->failure;
     const Engine *engine = failure->how.setup.engine;
     unsigned kinds = outcome_kinds(&reproducer->specimen->verdict.report.outcome);
-    g_auto(GStrv) settings = driver_settings(failure->device);
 
     g_string_append(text, "int main(int argc, char **argv)\n{\n");
-    for (char **entry = settings; *entry; entry++) {
-        g_auto(GStrv) sides = g_strsplit(*entry, "=", 2);
-        append_c_string(text, "    setenv(", sides[0]);
-        append_c_string(text, ", ", sides[1]);
-        g_string_append(text, ", false);\n");
-    }
+    append_settings(text, failure->device);
     if (engine->simulates && failure->how.setup.group_size)
         g_string_append_printf(text,
                                "    setenv(\"OCLGRIND_MAX_WGSIZE\", \"%" PRIu64 "\", true);\n",

@@ -1,6 +1,7 @@
 #include "commands/repro/failure.h"
 
 #include "supervisor/devices.h"
+#include "supervisor/driver_settings.h"
 #include "support/error.h"
 
 enum {
@@ -19,16 +20,46 @@ void failure_free(Failure *failure)
     g_free(failure);
 }
 
-void failure_run(const Failure *failure, Workers *workers, Specimen *specimen)
+static CaseOptions how_to_run(const Failure *failure, const Specimen *specimen)
 {
-    const Plan *plan = specimen->plan;
-    const Case subject = {.group = plan->group, .plain_id = plan->id, .cost = plan->cost};
     CaseOptions how = failure->how;
 
+    how.device = failure->device;
     how.attempt.seed = specimen->seed;
     how.attempt.inputs = specimen->inputs;
+    how.attempt.source = specimen->source;
+    how.attempt.pinned = specimen->pinned;
+    return how;
+}
+
+void failure_run(const Failure *failure, Workers *workers, Specimen *specimen)
+{
+    const Case subject = case_of_plan(specimen->plan);
+    const CaseOptions how = how_to_run(failure, specimen);
+
     verdict_clear(&specimen->verdict);
     specimen->verdict = verdict_reach(workers, &how, &subject);
+}
+
+Verdict failure_simulate(const Failure *failure, Workers *workers, const Specimen *specimen,
+                         Shake shake)
+{
+    const Case subject = case_of_plan(specimen->plan);
+    CaseOptions how = how_to_run(failure, specimen);
+
+    how.setup = oclgrind_posing_as(failure->device);
+    how.attempt.shake = shake;
+    return verdict_reach(workers, &how, &subject);
+}
+
+Triage *failure_triage(const Failure *failure, const GPtrArray *devices, const Specimen *specimen,
+                       bool pin)
+{
+    const Case subject = case_of_plan(specimen->plan);
+    const CaseOptions how = how_to_run(failure, specimen);
+
+    workers_set_timeout(failure->workers, failure->settings.timeout);
+    return triage_new(failure->workers, &how, devices, &subject, &specimen->verdict, pin);
 }
 
 bool failure_shows(const Failure *failure, const Specimen *specimen)
@@ -44,12 +75,14 @@ double failure_timeout(const Failure *failure, const Specimen *specimen, double 
     return failure->settings.timeout > 0 ? MIN(seconds, failure->settings.timeout) : seconds;
 }
 
-static Kind main_kind(const Outcome *outcome)
+Kind outcome_main_kind(const Outcome *outcome, Kind preferred)
 {
     static const Kind causes_first[] = {
         KIND_BUILD_ERROR, KIND_BARRIER_DIVERGENCE, KIND_OUT_OF_BOUNDS,
         KIND_DATA_RACE,   KIND_UNINITIALIZED,
     };
+    if (outcome_kinds(outcome) & KIND_BIT(preferred))
+        return preferred;
     for (size_t i = 0; i < G_N_ELEMENTS(causes_first); i++) {
         if ((outcome_kinds(outcome) & KIND_BIT(causes_first[i])))
             return causes_first[i];
@@ -101,7 +134,7 @@ static bool occurs(Failure *failure, const char *where, GString *story)
     const Outcome *outcome = &failure->original->verdict.report.outcome;
     Status status = failure->original->verdict.status;
 
-    failure->kind = main_kind(outcome);
+    failure->kind = outcome_main_kind(outcome, KIND_BUILD_ERROR);
     g_string_append_printf(story, "\n  %s: %s%s%s", where, status_name(status),
                            outcome->reason ? ": " : "", outcome->reason ? outcome->reason : "");
     return status_is_failure(status);
@@ -120,6 +153,17 @@ static Failure *find_on_device(const FailureQuery *query, GString *story, GError
             return g_steal_pointer(&failure);
     }
     return NULL;
+}
+
+/* Specialised code can also turn a kernel's own fault into a crash, so this comes after the audits.
+ */
+static Failure *find_with_own_defaults(const FailureQuery *query, GString *story, GError **error)
+{
+    g_autoptr(Failure) failure = prepare(query, query->how.setup, error);
+    bool shows = failure && device_compiles_at_launch(failure->device) &&
+                 driver_use_own_defaults() &&
+                 occurs(failure, "with the driver's own defaults", story);
+    return shows ? g_steal_pointer(&failure) : NULL;
 }
 
 static Failure *find_in_audit(const FailureQuery *query, const Engine *engine, bool small,
@@ -163,6 +207,8 @@ Failure *failure_find(const FailureQuery *query, GError **error)
             story,
             "\n  Oclgrind: not tried, as the case is large; --audit or --engine native tries it");
     }
+    if (!failure && !only_audit)
+        failure = find_with_own_defaults(query, story, error);
     if (!failure)
         fail(error, "%s does not fail, so there is nothing to reproduce%s", subject->id,
              story->str);

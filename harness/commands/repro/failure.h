@@ -3,7 +3,7 @@
 #pragma once
 
 #include "commands/repro/specimen.h"
-#include "supervisor/verdict.h"
+#include "supervisor/triage.h"
 
 /* What the command line asks for. */
 typedef struct {
@@ -37,8 +37,17 @@ Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure
 /* Runs a specimen in the way that showed the failure, and sets its outcome. */
 void failure_run(const Failure *failure, Workers *workers, Specimen *specimen);
 
+/* The same under Oclgrind, with the device's limits. */
+Verdict failure_simulate(const Failure *failure, Workers *workers, const Specimen *specimen,
+                         Shake shake);
+/* Of a specimen that has run. `devices` and `pin` are as for triage_new(). */
+Triage *failure_triage(const Failure *failure, const GPtrArray *devices, const Specimen *specimen,
+                       bool pin);
 /* Whether a specimen that has run failed with the same kind of finding. */
 bool failure_shows(const Failure *failure, const Specimen *specimen);
+
+/* The `preferred` kind if it was found, and else the likeliest cause of the others. */
+Kind outcome_main_kind(const Outcome *outcome, Kind preferred);
 
 /* So many seconds, and more for a costly specimen, but no more than --timeout. */
 double failure_timeout(const Failure *failure, const Specimen *specimen, double seconds);

@@ -1,7 +1,7 @@
 /* The native engine rewrites the kernel that it checks, so its reproducer cannot do without clvet.
  */
+#include "commands/repro/c_values.h"
 #include "commands/repro/reproducer.h"
-#include "supervisor/driver_settings.h"
 #include "support/c_text.h"
 
 static json_t *sizes_of(const size_t sizes[3], unsigned dims)
@@ -101,7 +101,7 @@ static bool write_suite(const Reproducer *reproducer, const HostBuffer *before, 
 bool native_case_write(const Reproducer *reproducer, const HostBuffer *before, Folder *folder,
                        GError **error)
 {
-    g_auto(GStrv) settings = driver_settings(reproducer->failure->device);
+
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autoptr(GString) text = g_string_new(
         "/* Has clvet audit the case in suite.yaml; README.md describes the fault. */\n"
@@ -113,12 +113,7 @@ bool native_case_write(const Reproducer *reproducer, const HostBuffer *before, F
                     "};\n    char *device = getenv(\"REPRO_DEVICE\") ? getenv(\"REPRO_DEVICE\") : ",
                     reproducer->failure->device->name);
     g_string_append(text, ";\n\n");
-    for (char **entry = settings; *entry; entry++) {
-        g_auto(GStrv) sides = g_strsplit(*entry, "=", 2);
-        append_c_string(text, "    setenv(", sides[0]);
-        append_c_string(text, ", ", sides[1]);
-        g_string_append(text, ", 0);\n");
-    }
+    append_settings(text, reproducer->failure->device);
     g_string_append(
         text,
         "    for (int i = !programs[0]; i < 3; i++)\n"

@@ -3,6 +3,7 @@
 #include "commands/repro/reproducer.h"
 #include "support/shell.h"
 
+#include "commands/repro/template.h"
 #include "supervisor/driver_settings.h"
 #include <inttypes.h>
 
@@ -108,25 +109,22 @@ static void set_line(json_t *words, const char *key, const char *text)
     json_set_text(words, key, g_strdelimit(line, "\r\n", ' '));
 }
 
-static void set_taken(json_t *words, const char *key, GString *text)
+static GString *describe_triage(const Triage *triage)
 {
-    json_set_text(words, key, text->str);
-    g_string_free(text, TRUE);
+    g_autofree char *witnesses = triage_list_witnesses(triage);
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "Suspect: **%s**. %c%s.\n%s", suspect_names[triage->suspect],
+                    g_ascii_toupper(*triage->reason), triage->reason + 1, *witnesses ? "\n" : "");
+    append_block(text, "    ", witnesses);
+    return text;
 }
 
-static gboolean put_word(const GMatchInfo *match, GString *text, void *words)
-{
-    g_autofree char *key = g_match_info_fetch(match, 1);
-    g_string_append(text, json_get_text(words, key));
-    return FALSE;
-}
-
-char *readme_text(const Reproducer *reproducer, const char *no_simulation)
+char *readme_text(const Reproducer *reproducer, const char *no_simulation, bool is_short)
 {
     const Failure *failure = reproducer->failure;
     const Specimen *specimen = reproducer->specimen;
     g_autofree char *options = reproducer_options(reproducer, &specimen->plan->script);
-    g_autoptr(GRegex) gap = g_regex_new("\\$\\{(\\w+)\\}", 0, 0, NULL);
     g_autoptr(json_t) words = json_object();
 
     set_line(words, "kind", kind_names[failure->kind]);
@@ -141,12 +139,17 @@ char *readme_text(const Reproducer *reproducer, const char *no_simulation)
     set_line(words, "version", CLVET_VERSION);
     set_line(words, "command", reproducer->command);
     json_set_text(words, "conditions", describe_conditions(&failure->how));
-    set_taken(words, "kernels", list_kernels(&specimen->plan->script));
-    set_taken(words, "findings", describe_findings(specimen));
-    set_taken(words, "elements", count_elements(specimen_elements(specimen), ""));
-    set_taken(words, "original_elements",
-              count_elements(reproducer->original_elements, " element"));
-    set_taken(words, "simulation", describe_simulation(reproducer, no_simulation));
-    return g_regex_replace_eval(gap, files_embedded_text("harness/commands/repro/runner/README.md"),
-                                -1, 0, 0, put_word, words, NULL);
+    template_take(words, "kernels", list_kernels(&specimen->plan->script));
+    template_take(words, "findings", describe_findings(specimen));
+    template_take(words, "elements", count_elements(specimen_elements(specimen), ""));
+    template_take(words, "original_elements",
+                  count_elements(reproducer->original_elements, " element"));
+    template_take(words, "simulation", describe_simulation(reproducer, no_simulation));
+    template_take(words, "triage", describe_triage(reproducer->triage));
+    json_set_text(
+        words, "host",
+        is_short
+            ? "`repro.c` has the launches, the input and the expected values."
+            : "The launches and checks are at the end of `repro.c`, and the input is in `data/`.");
+    return template_fill("README.md", words);
 }

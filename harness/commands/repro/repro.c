@@ -5,11 +5,14 @@
 #include "support/error.h"
 #include "support/shell.h"
 
+#include "commands/repro/reproduction.h"
 #include "plan/format.h"
+#include "supervisor/driver_settings.h"
 #include <inttypes.h>
 
 enum {
     DEFAULT_SHRINK_SECONDS = 20,
+    DRIVER_SHRINK_SECONDS = 90, /* each smaller program costs a build */
     MOST_SHRINK_SECONDS = 1000000,
 };
 
@@ -43,7 +46,9 @@ static bool read_request(Request *request, const Command *command, char **argv, 
         {"audit", 0, 0, G_OPTION_ARG_NONE, &request->audit, "Look for the failure in an audit only",
          NULL},
         {"shrink-time", 0, 0, G_OPTION_ARG_FILENAME, &request->shrink_time,
-         "Shrink for at most so long (default 20); 0 keeps the case as it is", "SECONDS"},
+         "Shrink for at most so long (default 20, or 90 for a driver's fault); 0 keeps the case as "
+         "it is",
+         "SECONDS"},
         G_OPTION_ENTRY_NULL,
     };
     Takes takes =
@@ -92,20 +97,20 @@ static void show_specimen(Screen *screen, const char *label, const Specimen *spe
     fflush(stdout);
 }
 
-static void shrink(Search *search, Screen *screen)
+static void shrink(const Request *request, Reproduction *reproduction, Screen *screen)
 {
+    bool is_drivers = reproduction->triage->suspect == SUSPECT_DRIVER && !request->shrink_time;
     gint64 start = g_get_monotonic_time();
 
-    shrink_sizes(search);
-    shrink_values(search);
-    bool finished = search_has_time(search);
-    search_confirm(search);
+    reproduction_shrink(reproduction, request->witness,
+                        is_drivers ? DRIVER_SHRINK_SECONDS : (double)request->seconds);
 
+    const Search *search = reproduction->search;
     const Specimen *best = search_best(search);
     show_specimen(screen, best == search_failure(search)->original ? "Kept" : "Shrunk to", best);
     screen_print(screen, PLAIN, "  after %zu attempts in %.1f s%s\n", search_attempts(search),
                  (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC,
-                 finished ? "" : "; a longer --shrink-time may get further");
+                 reproduction->finished ? "" : "; a longer --shrink-time may get further");
     g_autofree char *fixed = shrink_list_fixed(search);
     if (*fixed && best->plan->group->suite->origin == ON_DISK)
         screen_print(screen, PLAIN,
@@ -114,10 +119,13 @@ static void shrink(Search *search, Screen *screen)
                      "the matrix.\n",
                      fixed);
     terminal_show_findings(screen, &best->verdict.report.outcome);
+    if (best->source || best->plan->generated)
+        reproduction->triage->kernel = g_strdup(best->plan->script.source);
+    terminal_show_triage(screen, reproduction->triage);
 }
 
-static bool write_folder(const Request *request, const FailureQuery *query, const Search *search,
-                         char **argv, Screen *screen, GError **error)
+static bool write_folder(const Request *request, const Reproduction *reproduction, char **argv,
+                         Screen *screen, GError **error)
 {
     g_autoptr(GString) command = g_string_new("clvet");
     g_autoptr(GString) usage = g_string_new("cd");
@@ -125,17 +133,9 @@ static bool write_folder(const Request *request, const FailureQuery *query, cons
 
     for (; *argv; argv++)
         shell_append(command, *argv);
-    Reproducer reproducer = {search_failure(search), search_best(search), search_timeout(search),
-                             command->str, specimen_elements(search_failure(search)->original)};
-    g_autoptr(Failure) stand_in =
-        failure_without_clvet(query, reproducer.failure, reproducer.specimen);
-    if (stand_in) {
-        reproducer.failure = stand_in;
-        reproducer.specimen = stand_in->original;
-        reproducer.timeout = failure_timeout(stand_in, stand_in->original, reproducer.timeout);
-    }
-    if (!reproducer_write(&reproducer, request->out, error))
+    if (!reproduction_write(reproduction, request->out, command->str, error))
         return false;
+
     shell_append(usage, beside);
     screen_print(screen, BOLD, "Wrote");
     screen_print(screen, PLAIN, " %s; to run it:\n  %s && cc *.c -lOpenCL -lm && ./a.out\n",
@@ -154,18 +154,21 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
 
     FailureQuery query = {subject, options->how, options->worker_settings, options->device,
                           options->auditor};
-    g_autoptr(Failure) failure = failure_find(&query, error);
-    if (!failure)
+    if (!request.audit && selection_is_for_drivers(request.selection))
+        driver_use_own_defaults();
+    g_autoptr(Reproduction) reproduction = reproduction_new(&query, error);
+    if (!reproduction)
         return EXIT_UNANSWERED;
+
+    const Failure *failure = reproduction->failure;
     Screen screen = screen_open();
     g_autofree char *found =
         g_strdup_printf("Found %s on %s in", kind_names[failure->kind], failure->device->name);
     show_specimen(&screen, found, failure->original);
 
-    g_autoptr(Search) search = search_new(failure, request.witness, (double)request.seconds);
-    shrink(search, &screen);
-    return write_folder(&request, &query, search, argv, &screen, error) ? EXIT_PASSED
-                                                                        : EXIT_UNANSWERED;
+    shrink(&request, reproduction, &screen);
+    return write_folder(&request, reproduction, argv, &screen, error) ? EXIT_PASSED
+                                                                      : EXIT_UNANSWERED;
 }
 
 const Command command_repro = {

@@ -158,7 +158,7 @@ bool reproducer_write(const Reproducer *reproducer, const char *path, GError **e
 {
     const Plan *plan = reproducer->specimen->plan;
     g_auto(Outcome) trouble = {0};
-    g_autoptr(HostBuffer) before = inputs_make(plan, 0, poison_at, &trouble);
+    g_autoptr(HostBuffer) before = inputs_make(plan, 0, plan->poison, &trouble);
     g_autoptr(HostBuffer) expected = before ? inputs_expected(plan, before, &trouble) : NULL;
     if (!expected)
         return fail(error, "%s", trouble.reason);
@@ -166,13 +166,15 @@ bool reproducer_write(const Reproducer *reproducer, const char *path, GError **e
     const char *obstacle = simulation_obstacle(plan);
 
     bool is_native = reproducer->failure->how.setup.engine->launcher;
-    g_autofree char *program = is_native ? NULL : case_code(reproducer);
-    g_autofree char *readme = readme_text(reproducer, obstacle);
+    g_autofree char *short_host = short_host_code(reproducer);
+    g_autofree char *program = is_native || short_host ? NULL : case_code(reproducer);
+    g_autofree char *readme = readme_text(reproducer, obstacle, short_host);
     g_autoptr(Folder) folder = folder_new(path);
     bool written = write_sources(reproducer, folder, error) &&
-                   (is_native ? native_case_write(reproducer, before, folder, error)
-                              : write_data(plan, before, expected, folder, error) &&
-                                    folder_write(folder, "repro.c", program, error)) &&
+                   (is_native    ? native_case_write(reproducer, before, folder, error)
+                    : short_host ? folder_write(folder, "repro.c", short_host, error)
+                                 : write_data(plan, before, expected, folder, error) &&
+                                       folder_write(folder, "repro.c", program, error)) &&
                    (obstacle || simulation_write(reproducer, before, folder, error)) &&
                    folder_write(folder, "README.md", readme, error);
     if (written)

@@ -10,6 +10,7 @@ typedef struct {
     double timeout;
     const char *command; /* that wrote it */
     uint64_t original_elements;
+    const Triage *triage;
 } Reproducer;
 
 /* Fails, with the reason, for a plan that no reproducer can run or judge. */
@@ -31,7 +32,9 @@ bool native_case_write(const Reproducer *reproducer, const HostBuffer *before, F
 
 /* Each of these makes one file. */
 char *case_code(const Reproducer *reproducer);
-char *readme_text(const Reproducer *reproducer, const char *no_simulation);
+/* NULL unless the specimen is generated or pinned, and small enough for 150 lines. */
+char *short_host_code(const Reproducer *reproducer);
+char *readme_text(const Reproducer *reproducer, const char *no_simulation, bool is_short);
 
 /* Why oclgrind-kernel cannot run the plan, or NULL. */
 const char *simulation_obstacle(const Plan *plan);

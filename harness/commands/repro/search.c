@@ -16,6 +16,7 @@ struct Search {
     GPtrArray *accepted;      /* Specimen, the best last */
     GHashTable *tried;
     gint64 deadline;
+    bool asks_oclgrind;
 };
 
 static bool witness_passes(const Search *search, const Specimen *specimen)
@@ -42,13 +43,23 @@ Search *search_new(Failure *failure, const Suite *witness, double seconds)
         .witness_workers = workers_new(&failure->settings),
         .accepted = g_ptr_array_new_with_free_func((GDestroyNotify)specimen_free),
         .tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC),
     };
+    search_set_time(search, seconds);
     /* A user's suite may have no source of its own, or the very one that is at fault. */
     if (search->witness && witness->origin == ON_DISK &&
         !(seconds > 0 && witness_passes(search, failure->original)))
         search->witness = NULL;
     return search;
+}
+
+void search_ask_oclgrind(Search *search)
+{
+    search->asks_oclgrind = true;
+}
+
+void search_set_time(Search *search, double seconds)
+{
+    search->deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
 }
 
 void search_free(Search *search)
@@ -128,6 +139,21 @@ static bool shows_reliably(const Search *search, Specimen *specimen)
     return shows(search, specimen);
 }
 
+Verdict search_simulate(const Search *search, const Specimen *specimen, Shake shake)
+{
+    workers_set_timeout(search->witness_workers,
+                        2 + (double)specimen->plan->cost / engine_oclgrind.cost_per_second);
+    return failure_simulate(search->failure, search->witness_workers, specimen, shake);
+}
+
+static bool is_fair(const Search *search, const Specimen *specimen)
+{
+    if (!search->asks_oclgrind)
+        return !search->witness || witness_passes(search, specimen);
+    g_auto(Verdict) verdict = search_simulate(search, specimen, SHAKE_NONE);
+    return verdict.status == STATUS_PASS;
+}
+
 bool search_try(Search *search, const char *id, uint64_t seed, json_t *inputs)
 {
     g_autofree char *values = json_dumps(inputs, JSON_COMPACT | JSON_SORT_KEYS);
@@ -137,11 +163,33 @@ bool search_try(Search *search, const char *id, uint64_t seed, json_t *inputs)
         return false;
 
     g_autoptr(Specimen) specimen = search_plan(search, id, seed, inputs);
-    if (!specimen || !shows_reliably(search, specimen) ||
-        (search->witness && !witness_passes(search, specimen)))
+    if (!specimen || !shows_reliably(search, specimen) || !is_fair(search, specimen))
         return false;
     g_ptr_array_add(search->accepted, g_steal_pointer(&specimen));
     return true;
+}
+
+bool search_try_program(Search *search, Specimen *specimen)
+{
+    Failure *failure = search->failure;
+    const Launch *launch = &script_step(&specimen->plan->script, 0)->launch;
+    char *key = g_strdup_printf(
+        "%zu %zu %" PRIu64 " %s %s", launch->range.global[0], launch->range.local[0],
+        specimen->plan->generated ? specimen->plan->generated->input_seed : 0,
+        specimen->plan->script.options, specimen->plan->script.source);
+
+    failure->how.hasty = true;
+    bool fails = g_hash_table_add(search->tried, key) && shows(search, specimen);
+    failure->how.hasty = false;
+    if (outcome_kinds(&specimen->verdict.report.outcome) & KIND_BIT(KIND_MISMATCH)) {
+        failure->kind = KIND_MISMATCH;
+        fails = true;
+    }
+    if (fails)
+        g_ptr_array_add(search->accepted, specimen);
+    else
+        specimen_free(specimen);
+    return fails;
 }
 
 double search_timeout(const Search *search)
@@ -151,22 +199,26 @@ double search_timeout(const Search *search)
         return failure_timeout(failure, search_best(search), CONFIRMED_HANG);
     return failure->settings.timeout > 0
                ? failure->settings.timeout
-               : failure_timeout(failure, search_best(search), USUAL_TIMEOUT);
+               : failure_timeout(failure, search_best(search),
+                                 search_best(search)->plan->timeout > 0 ? CONFIRMED_HANG
+                                                                        : USUAL_TIMEOUT);
 }
 
 void search_confirm(Search *search)
 {
-    const Failure *failure = search->failure;
+    Failure *failure = search->failure;
     GPtrArray *accepted = search->accepted;
 
     /* Going back twice as far each time bounds the work. The original needs no second run. */
     for (guint back = 1; accepted->len; back *= 2) {
         g_autoptr(Workers) workers = workers_new(&failure->settings);
         Specimen *best = accepted->pdata[accepted->len - 1];
+        failure->kind = outcome_main_kind(&best->verdict.report.outcome, failure->kind);
         workers_set_timeout(workers, search_timeout(search));
         failure_run(failure, workers, best);
         if (failure_shows(failure, best))
             return;
         g_ptr_array_set_size(accepted, (int)(accepted->len - MIN(back, accepted->len)));
     }
+    failure->kind = outcome_main_kind(&failure->original->verdict.report.outcome, failure->kind);
 }

@@ -12,3 +12,9 @@ void shrink_values(Search *search);
 /* The parameters that were held back because the suite gives each only one value, as `n=64, wg=8`.
  */
 char *shrink_list_fixed(const Search *search);
+
+/* Cuts a generated program down. */
+void shrink_program(Search *search);
+/* Takes lines out of a pinned specimen's kernel, for as long as Oclgrind finds no fault in it and
+ * the driver gives other results than Oclgrind does. */
+void shrink_source(Search *search);

@@ -1,6 +1,7 @@
 #include "commands/repro/specimen.h"
 
 #include "plan/inputs.h"
+#include "plan/pinning.h"
 
 Specimen *specimen_new(const Group *group, const char *id, uint64_t seed, json_t *inputs,
                        const DeviceInfo *device, GError **error)
@@ -9,8 +10,21 @@ Specimen *specimen_new(const Group *group, const char *id, uint64_t seed, json_t
     if (!plan)
         return NULL;
     inputs_replace(plan, inputs);
-    Specimen specimen = {plan, seed, json_incref(inputs), {0}};
+    Specimen specimen = {plan, seed, json_incref(inputs), .source = NULL};
     return g_memdup2(&specimen, sizeof specimen);
+}
+
+Specimen *specimen_pin(const Specimen *specimen, const char *source, json_t *outputs,
+                       const DeviceInfo *device)
+{
+    Specimen *pinned = specimen_new(specimen->plan->group, specimen->plan->id, specimen->seed,
+                                    specimen->inputs, device, NULL);
+
+    pinned->source = g_strdup(source);
+    pinned->pinned = json_incref(outputs);
+    pinned->plan->script.source = source ? pinned->source : pinned->plan->script.source;
+    plan_pin(pinned->plan, outputs);
+    return pinned;
 }
 
 void specimen_free(Specimen *specimen)
@@ -19,6 +33,8 @@ void specimen_free(Specimen *specimen)
         return;
     plan_free(specimen->plan);
     json_decref(specimen->inputs);
+    json_decref(specimen->pinned);
+    g_free(specimen->source);
     verdict_clear(&specimen->verdict);
     g_free(specimen);
 }

@@ -8,12 +8,17 @@ typedef struct {
     Plan *plan; /* with `inputs` put in */
     uint64_t seed;
     json_t *inputs;  /* as in Attempt; may be NULL */
+    char *source;    /* in place of the suite's; may be NULL */
+    json_t *pinned;  /* as in Attempt */
     Verdict verdict; /* of its last run */
 } Specimen;
 
 /* NULL if the case does not plan for `device`. */
 Specimen *specimen_new(const Group *group, const char *id, uint64_t seed, json_t *inputs,
                        const DeviceInfo *device, GError **error);
+/* The same case with this `source`, which may be NULL, and judged by these outputs. */
+Specimen *specimen_pin(const Specimen *specimen, const char *source, json_t *outputs,
+                       const DeviceInfo *device);
 void specimen_free(Specimen *specimen);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Specimen, specimen_free)
 

@@ -58,3 +58,8 @@ void judge_reference(const void *settings, const Evidence *evidence)
 {
     compare_views(settings, evidence->reference, evidence, "differs from the reference's");
 }
+
+void judge_same(const void *settings, const Evidence *evidence)
+{
+    compare_views(settings, evidence->after, evidence, "is not as expected");
+}

@@ -86,8 +86,9 @@ typedef struct {
 bool tolerance_allows(const Tolerance *tolerance, const Type *type, uint64_t expected,
                       uint64_t got);
 
-/* `wanted` lies in the expected contents, in the reference's buffers, or in the buffers before. */
-Judge judge_equal, judge_reference, judge_unchanged;
+/* `wanted` lies in the expected contents, in the reference's buffers, in the buffers before, or in
+ * those after. */
+Judge judge_equal, judge_reference, judge_unchanged, judge_same;
 
 typedef struct {
     View view;

@@ -1,17 +1,21 @@
 #include "plan/checks/oracle.h"
 
-static void plan(Planner *planner, const Node *node)
+void planner_expect(Planner *planner, View output, const Content *content, Tolerance tolerance)
 {
     Comparison *equals = PLANNER_NEW(planner, Comparison, 1);
-    equals->output = planner_output(planner, node_get(node, "output"));
-    equals->tolerance = tolerance_plan(planner, node);
-    equals->wanted = view_packed(&equals->output);
-    equals->wanted.buffer = planner->plan->expected->len;
 
-    Expected expected = {planner_content(planner, node_get(node, "expected"), &equals->output),
-                         equals->wanted};
-    g_array_append_val(planner->plan->expected, expected);
+    *equals = (Comparison){output, view_packed(&output), tolerance};
+    equals->wanted.buffer = planner->plan->expected->len;
+    g_array_append_vals(planner->plan->expected, &(Expected){content, equals->wanted}, 1);
     PLAN_CHECK(planner, judge_equal, Comparison, comparison_members, equals);
+}
+
+static void plan(Planner *planner, const Node *node)
+{
+    View output = planner_output(planner, node_get(node, "output"));
+    Tolerance tolerance = tolerance_plan(planner, node);
+    planner_expect(planner, output, planner_content(planner, node_get(node, "expected"), &output),
+                   tolerance);
 }
 
 static const Field fields[] = {

@@ -11,13 +11,16 @@ typedef struct {
 } Oracle;
 
 extern const Oracle oracle_sort, oracle_scan, oracle_reduce, oracle_histogram, oracle_unchanged,
-    oracle_equals, oracle_reference;
+    oracle_equals, oracle_same, oracle_reference;
 
 /* NULL past the last. */
 const Field *oracle_field(size_t index);
 
 /* Plans the group's checks, and then the checks that every case gets. */
 void planner_checks(Planner *planner);
+
+/* A check that `output` holds this content. */
+void planner_expect(Planner *planner, View output, const Content *content, Tolerance tolerance);
 
 /* `members` describes `Settings`, so that a reproducer can spell the same call. */
 #define PLAN_CHECK(planner, judge, Settings, members, settings)                                    \

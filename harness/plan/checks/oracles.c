@@ -3,8 +3,8 @@
 #include <string.h>
 
 static const Oracle *const oracles[] = {
-    &oracle_sort,      &oracle_scan,   &oracle_reduce,    &oracle_histogram,
-    &oracle_unchanged, &oracle_equals, &oracle_reference,
+    &oracle_sort,      &oracle_scan,   &oracle_reduce, &oracle_histogram,
+    &oracle_unchanged, &oracle_equals, &oracle_same,   &oracle_reference,
 };
 
 const Field *oracle_field(size_t index)
@@ -81,7 +81,7 @@ void planner_checks(Planner *planner)
                    region_of(planner, g_array_index(doubtful, View, i)));
 
     /* Without a check, nothing says which buffers are outputs. */
-    for (guint i = 0; node_length(list) && i < plan->buffers->len; i++) {
+    for (guint i = 0; plan->checks->len && i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         if (!buffer->scratch)
             plan_untouched(planner, buffer);

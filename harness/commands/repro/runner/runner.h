@@ -4,6 +4,7 @@
 
 #include "core/executor.h"
 #include "core/judges/judges.h"
+#include "core/transfer.h"
 
 #include <stdio.h>
 

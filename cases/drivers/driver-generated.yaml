@@ -1,0 +1,9 @@
+# Random programs, held against an interpreter: see docs/driver-suites.md.
+format: 1
+suite: driver-generated
+timeout: 5
+
+cases:
+  - name: random
+    programs: [100, 1000, 20000]
+    steps: [generate: program]

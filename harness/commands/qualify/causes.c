@@ -1,0 +1,146 @@
+#include "commands/qualify/causes.h"
+
+#include "commands/repro/flat_source.h"
+#include "commands/repro/reproducer.h"
+#include "commands/repro/reproduction.h"
+#include "plan/format.h"
+#include "support/error.h"
+
+struct Causes {
+    const Options *options;
+    const char *command;
+    double seconds;
+
+    GMutex lock; /* over the members below */
+    double seconds_left;
+    GHashTable *seen; /* the names of the folders that causes have, or would have */
+};
+
+Causes *causes_new(const Options *options, const char *command, double seconds,
+                   double total_seconds)
+{
+    Causes *causes = g_new(Causes, 1);
+    *causes = (Causes){options, command, seconds, .seconds_left = total_seconds,
+                       .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_mutex_init(&causes->lock);
+    return causes;
+}
+
+void causes_free(Causes *causes)
+{
+    if (!causes)
+        return;
+    g_hash_table_unref(causes->seen);
+    g_mutex_clear(&causes->lock);
+    g_free(causes);
+}
+
+/* Takes so many seconds, or gives them back if they are negative. Returns how many it got. */
+static double spend(Causes *causes, double seconds)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&causes->lock);
+    seconds = causes->seconds_left > 0 || seconds < 0 ? seconds : 0;
+    causes->seconds_left -= seconds;
+    return seconds;
+}
+
+/* Gives the failure its cause's folder. Returns whether it is the first to have that cause. */
+static bool claim(Causes *causes, const DeviceInfo *device, const Case *subject, Triage *triage)
+{
+    g_autofree char *key = g_strjoin("\n", device->name, device->driver, triage->cause, NULL);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
+    char *name = g_strdup_printf("%.40s-%.8s", subject->group->suite->name, digest);
+    const char *out = causes->options->out;
+
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
+    triage->reproducer = out ? g_build_filename(out, "reproducers", name, NULL) : NULL;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&causes->lock);
+    /* A run that is resumed has the folders of its first part. */
+    return g_hash_table_add(causes->seen, name) &&
+           !(out && g_file_test(triage->reproducer, G_FILE_TEST_EXISTS));
+}
+
+/* A case of the same id in a copy of its suite, with which this thread alone may plan. */
+typedef struct {
+    Suite *suite;
+    Case subject;
+    char *device;
+    Reproduction *reproduction;
+} Copy;
+
+static void copy_clear(Copy *copy)
+{
+    reproduction_free(copy->reproduction);
+    g_free(copy->device);
+    suite_free(copy->suite);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Copy, copy_clear)
+
+static bool shrink(Causes *causes, const CaseOptions *how, const Case *subject, double seconds,
+                   Copy *copy)
+{
+    g_autoptr(json_t) suite = suite_to_json(subject->group->suite);
+    g_autoptr(GError) error = NULL;
+    gint64 start = g_get_monotonic_time();
+
+    copy->suite = suite_from_json(&shape_suite, suite, NULL);
+    copy->subject = *subject;
+    copy->subject.group = suite_group_of(copy->suite, subject->plain_id);
+    copy->device = g_strdup_printf("%zu", how->device->index);
+
+    FailureQuery query = {&copy->subject, *how, causes->options->worker_settings, copy->device,
+                          &engine_oclgrind};
+    g_autoptr(Plan) plan = plan_without_device(copy->subject.group, subject->plain_id, &error);
+    copy->reproduction =
+        plan && reproducer_supports(plan, &error) ? reproduction_new(&query, &error) : NULL;
+    if (copy->reproduction)
+        reproduction_shrink(copy->reproduction, NULL, seconds);
+    spend(causes, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC - seconds);
+    return copy->reproduction;
+}
+
+static void write_folder(const Causes *causes, const Copy *copy, Triage *triage)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (triage->reproducer &&
+        (!copy->reproduction ||
+         !reproduction_write(copy->reproduction, triage->reproducer, causes->command, &error)))
+        g_clear_pointer(&triage->reproducer, g_free);
+    if (error)
+        warn("%s", error->message);
+}
+
+/* A generated program's cause is known only once it has shrunk. Other cases go by their group. */
+static void follow_up(void *context, const CaseOptions *how, const Case *subject,
+                      const Verdict *verdict, Triage *triage)
+{
+    Causes *causes = context;
+    const Group *group = subject->group;
+    Kind kind = outcome_main_kind(&verdict->report.outcome, KIND_BUILD_ERROR);
+    bool is_generated = node_get(group->node, "programs");
+    double seconds = is_generated ? spend(causes, causes->seconds) : 0;
+    g_auto(Copy) copy = {0};
+
+    if (seconds > 0 && shrink(causes, how, subject, seconds, &copy))
+        triage->cause = g_strdup(search_best(copy.reproduction->search)->plan->generated->form);
+    else
+        triage->cause = g_strdup_printf("%s in %s/%s%s", kind_names[kind], group->suite->name,
+                                        group->name, is_generated ? ", not shrunk" : "");
+
+    bool is_first = claim(causes, how->device, subject, triage);
+    if (is_first && !copy.suite && triage->reproducer)
+        shrink(causes, how, subject, is_generated ? 0 : spend(causes, causes->seconds), &copy);
+    const Specimen *best = copy.reproduction ? search_best(copy.reproduction->search) : NULL;
+    if (best && (best->source || (is_generated && seconds > 0)))
+        triage->kernel = flat_source(best->plan->script.source);
+    if (is_first)
+        write_folder(causes, &copy, triage);
+    else if (triage->reproducer && !g_file_test(triage->reproducer, G_FILE_TEST_EXISTS))
+        g_clear_pointer(&triage->reproducer, g_free);
+}
+
+FollowUp causes_follow_up(Causes *causes)
+{
+    return (FollowUp){follow_up, causes};
+}

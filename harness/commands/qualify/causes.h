@@ -1,0 +1,16 @@
+/* Sorts a run's failures by cause, and shrinks one of each. */
+#pragma once
+
+#include "commands/options.h"
+#include "supervisor/runner.h"
+
+typedef struct Causes Causes;
+
+/* Each failure may be shrunk for `seconds`, and all together for `total_seconds`. With
+ * `options->out`, each cause gets a reproducer there, which names `command`. */
+Causes *causes_new(const Options *options, const char *command, double seconds,
+                   double total_seconds);
+void causes_free(Causes *causes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Causes, causes_free)
+
+FollowUp causes_follow_up(Causes *causes);

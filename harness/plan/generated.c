@@ -1,0 +1,83 @@
+/* Turns a generated program into buffers, a launch and checks. */
+#include "core/random.h"
+#include "plan/checks/oracle.h"
+#include "suite/case_id.h"
+
+static const Content *elements_of(Planner *planner, const void *elements)
+{
+    Content *content = PLANNER_NEW(planner, Content, 1);
+    *content = (Content){.kind = CONTENT_ELEMENTS, .elements = elements};
+    return content;
+}
+
+static const Buffer *plan_buffer(Planner *planner, const GeneratedArgument *argument)
+{
+    Buffer *buffer = planner_add_buffer(planner, argument->name);
+
+    buffer->type = argument->type;
+    buffer->count = argument->count;
+    buffer->layout = view_whole(buffer->index, buffer->type, buffer->count);
+    buffer->fill = elements_of(planner, argument->before);
+    buffer->named = buffer;
+    buffer->used = true;
+    planner->plan->bytes += buffer_bytes(buffer);
+    if (argument->after) {
+        g_array_append_val(planner->plan->outputs, buffer->layout);
+        planner_expect(planner, buffer->layout, elements_of(planner, argument->after),
+                       (Tolerance){0});
+    }
+    return buffer;
+}
+
+static void plan_launch(Planner *planner, const Generated *program, Step *step)
+{
+    Launch *launch = &step->launch;
+
+    *launch = (Launch){program->kernel, program->range, program->argument_count,
+                       PLANNER_NEW(planner, Argument, program->argument_count)};
+    for (size_t i = 0; i < program->argument_count; i++) {
+        const GeneratedArgument *from = &program->arguments[i];
+        Argument *argument = &launch->arguments[i];
+
+        *argument = (Argument){ARGUMENT_BUFFER, .node = step->node, .type = {from->type, 1}};
+        if (from->kind == GENERATED_BUFFER) {
+            argument->buffer = plan_buffer(planner, from);
+            continue;
+        }
+        argument->kind = from->kind == GENERATED_LOCAL ? ARGUMENT_LOCAL : ARGUMENT_VALUE;
+        argument->size = from->count * from->type->size;
+        argument->value = from->before;
+    }
+}
+
+void planner_generate(Planner *planner, const Node *node, Step *step)
+{
+    Plan *plan = planner->plan;
+    int64_t number = planner_number(planner, node_get(node, "generate"), 0, INT64_MAX, 0);
+    const char *edits = parameter_find(plan->parameters, "edits");
+
+    planner_require(
+        planner,
+        node_length(group_get(plan->group, "steps")) == 1 && !plan->generated &&
+            !group_get(plan->group, "check") && !plan->group->suite->sources,
+        node, "a generated program is its case's only step, and brings its own source and checks");
+    /* Selecting thousands of programs must not take the time to make them. */
+    if (!*planner->device->name)
+        planner_skip(planner, "the program depends on the seed");
+    if (!planner_going(planner))
+        return;
+
+    uint64_t seed = random_at(random_stream(plan->run_seed, plan->group->name), (uint64_t)number);
+    const Generated *program = plan->generated =
+        generator_make(&plan->arena, seed, edits ? edits : "");
+    if (!program) {
+        planner_require(planner, false, node, "these edits leave no valid program of this seed");
+        return;
+    }
+    if (program->uses_doubles)
+        planner_need_extension(planner, "cl_khr_fp64");
+    plan->script.source = program->source;
+    plan->script.options = program->options;
+    plan->cost += program->operations / 16;
+    plan_launch(planner, program, step);
+}

@@ -1,0 +1,66 @@
+#include "plan/pinning.h"
+
+#include "plan/checks/oracle.h"
+
+#include <math.h>
+
+enum {
+    MOST_BYTES = 16 << 20
+};
+
+bool plan_can_be_pinned(const Plan *plan)
+{
+    uint64_t bytes = 0;
+    for (guint i = 0; i < plan->outputs->len; i++)
+        bytes += buffer_bytes(plan->buffers->pdata[g_array_index(plan->outputs, View, i).buffer]);
+    return bytes > 0 && bytes <= MOST_BYTES;
+}
+
+static Tolerance rounding_of(const Buffer *buffer, const void *elements)
+{
+    double share = buffer->type->size == 8 ? 1e-10 : buffer->type->size == 4 ? 1e-4 : 1e-2;
+    long double largest = 0;
+
+    if (buffer->type->kind != TYPE_FLOAT)
+        return (Tolerance){0};
+    for (uint64_t i = 0; i < buffer->count; i++) {
+        long double size = fabsl(type_to_real(buffer->type, type_load(buffer->type, elements, i)));
+        largest = isfinite(size) ? fmaxl(largest, size) : largest;
+    }
+    return (Tolerance){.absolute = (double)largest * share / 10, .relative = share};
+}
+
+void plan_pin(Plan *plan, const json_t *outputs)
+{
+    plan->poison = poison_none;
+    plan->has_reference = false;
+    plan->reference.source = NULL;
+    g_array_set_size(plan->reference.steps, 0);
+    g_array_set_size(plan->checks, 0);
+    g_array_set_size(plan->expected, 0);
+
+    for (guint i = 0; i < plan->buffers->len; i++) {
+        const Buffer *buffer = plan->buffers->pdata[i];
+        const char *text = json_get_text(outputs, buffer->name);
+        gsize size = 0;
+        char *bytes = text ? arena_keep(&plan->arena, (char *)g_base64_decode(text, &size)) : NULL;
+        if (size != buffer_bytes(buffer))
+            continue;
+        Content *content = ARENA_NEW(&plan->arena, Content, 1);
+        *content = (Content){.kind = CONTENT_ELEMENTS, .elements = bytes};
+        planner_expect(&(Planner){.plan = plan}, view_whole(i, buffer->type, buffer->count),
+                       content, rounding_of(buffer, bytes));
+    }
+}
+
+json_t *plan_outputs(const Plan *plan, const HostBuffer *after)
+{
+    json_t *outputs = plan_can_be_pinned(plan) ? json_object() : NULL;
+
+    for (guint i = 0; outputs && i < plan->outputs->len; i++) {
+        const HostBuffer *buffer = &after[g_array_index(plan->outputs, View, i).buffer];
+        g_autofree char *text = g_base64_encode((const guchar *)buffer->data, buffer->bytes);
+        json_set_text(outputs, buffer->name, text);
+    }
+    return outputs;
+}
