@@ -12,11 +12,13 @@ let:
   items: wg * rows
   language: "if(device.c_version >= 300, 'CL3.0', if(device.c_version >= 200, 'CL2.0', 'CL1.2'))"
   is_logical: op == 'logical_and' || op == 'logical_or' || op == 'logical_xor'
-  sub_groups: "if(family == 'intel_sub_group', 'cl_intel_subgroups', 'cl_khr_subgroups')"
+  sub_groups: >-
+    if(family == 'intel_sub_group', 'cl_intel_subgroups', 'cl_khr_subgroups or __opencl_c_subgroups')
   sizing: "if(width, 'cl_intel_required_subgroup_size', '')"
 
 options:
-  - -cl-std=$language -DT=$type -DFAMILY=$family -DFUNCTION_$function -DOP=$op -DPLACE_$place
+  - -cl-std=$language -DT=$type -DFAMILY=$family -DFUNCTION_$function -DPLACE_$place
+  - -DFOLDING=${family}_${function}_$op -DOPERATOR=FOLD_$op
   - -DWIDTH=$width -DSOME=$some -DIS_LOGICAL=$is_logical -DOF_GROUP=${family == 'work_group'}
 extensions: [$sub_groups, $sizing]
 
@@ -146,6 +148,8 @@ cases:
     extensions: []
     defaults: {lanes: 1, n: 37}
     let: {stride: "if(shape == 'gather' || shape == 'scatter', 3, 1)"}
+    # Oclgrind loses track of what a strided copy has written.
+    audit: stride == 1 && n < 100
     matrix: {shape: &copies [straight, gather, scatter, chained, double_buffered]}
     include: [{shape: [straight, gather], type: uchar, wg: 7}]
     buffers:

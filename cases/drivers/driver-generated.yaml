@@ -5,5 +5,5 @@ timeout: 5
 
 cases:
   - name: random
-    programs: [100, 1000, 20000]
+    programs: [200, 2000, 20000]
     steps: [generate: program]

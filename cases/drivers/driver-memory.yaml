@@ -18,7 +18,7 @@ buffers:
   memory: {type: uchar, count: start + before + span, on-device: true}
   background: {type: uchar, count: span, fill: random}
   data: {type: uchar, count: skipped + bytes, fill: random}
-  window: {type: uchar, count: span}
+  window: {type: uchar, count: span, scratch: before > 0}
 
 steps:
   - &prepare {kernel: put, global: span, args: [memory, {ulong: start + before}, background]}

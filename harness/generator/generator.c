@@ -55,7 +55,7 @@ static char *form_of(const Tree *tree, const Uses *uses)
     }
     return g_strconcat(*flow ? flow : "straight-line code", has_reals ? ", with floats" : "",
                        has_members ? ", with aggregates" : "",
-                       uses->kinds >> TERM_ATOMIC & 1 ? ", with atomics" : "",
+                       uses->kinds >> TERM_ATOMIC & 1 && !strchr(flow, '(') ? ", with atomics" : "",
                        tree->unoptimised ? ", unoptimised" : "", NULL);
 }
 

@@ -43,7 +43,12 @@ void planner_skip(Planner *planner, const char *format, ...)
 
 void planner_need_extension(Planner *planner, const char *name)
 {
-    if (*planner->device->name && !device_has_extension(planner->device, name))
+    g_auto(GStrv) choices = g_strsplit(name, " or ", -1);
+    bool has_one = !*planner->device->name;
+
+    for (char **choice = choices; *choice; choice++)
+        has_one = has_one || device_has_extension(planner->device, *choice);
+    if (!has_one)
         planner_skip(planner, "the device lacks %s", name);
 }
 

@@ -29,7 +29,7 @@ void planner_unknown(Planner *planner, const Node *node, const char *what, const
                      const GPtrArray *valid);
 void planner_skip(Planner *planner, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Skips the case unless the device has this extension. */
+/* Skips the case unless the device has this extension, or one of several, as in `a or b`. */
 void planner_need_extension(Planner *planner, const char *name);
 
 /* ---- Values (planner.c). A NULL node gives `otherwise`. ---- */

@@ -135,15 +135,31 @@ static Ast *read_node(Tree *tree, const json_t *json, const Ast *parent)
     return node;
 }
 
+/* Built-in functions that the headers of clang 14 lack. */
+static GString *declare_missing(void)
+{
+    static const char *const types[] = {"char", "uchar", "short", "ushort", "int",
+                                        "uint", "long",  "ulong", "float",  "double"};
+    GString *text = g_string_new(NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+        g_string_append_printf(
+            text,
+            "%s __attribute__((overloadable)) sub_group_rotate(%s, int), "
+            "__attribute__((overloadable)) sub_group_clustered_rotate(%s, int, uint);",
+            types[i], types[i], types[i]);
+    return text;
+}
+
 static char *dump_tree(Tree *tree, const char *const *arguments, bool all_headers, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *blanks = g_strnfill(PADDING - 1, ' ');
-    g_autofree char *padded = g_strconcat(blanks, "\n", tree->text, NULL);
+    g_autoptr(GString) missing = all_headers ? declare_missing() : g_string_new(NULL);
+    g_autofree char *padded = g_strdup_printf("%-*s\n%s", PADDING - 1, missing->str, tree->text);
 
     g_strv_builder_addv(builder, (const char **)arguments);
     g_strv_builder_add_many(builder, "-fsyntax-only", "-fno-caret-diagnostics", "-Xclang",
-                            "-fgnu-keywords", NULL);
+                            "-fgnu-keywords", "-D__opencl_c_work_group_collective_functions", NULL);
     if (all_headers)
         g_strv_builder_add_many(builder, "-cl-no-stdinc", "-Xclang", "-finclude-default-header",
                                 NULL);

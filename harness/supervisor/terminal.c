@@ -116,7 +116,8 @@ void terminal_show_triage(Screen *screen, const Triage *triage)
         screen_print_block(screen, "    ", witnesses);
     if (triage->kernel) {
         screen_print(screen, PLAIN, "  it shrinks to:\n");
-        screen_print_block(screen, "    ", triage->kernel);
+        g_autofree char *kernel = g_strchomp(g_strdup(triage->kernel));
+        screen_print_block(screen, "    ", kernel);
     }
     if (triage->reproducer)
         screen_print(screen, PLAIN, "  reproducer: %s\n", triage->reproducer);

@@ -41,7 +41,7 @@ static bool source_has(const Inquiry *inquiry, const char *pattern)
 static bool is_known_right(const Inquiry *inquiry)
 {
     const Suite *suite = inquiry->subject->group->suite;
-    return suite->origin == EMBEDDED && !suite->sources && !suite->options &&
+    return suite->origin == EMBEDDED && !suite->sources && !(suite->options && *suite->options) &&
            !inquiry->failing.how.attempt.source;
 }
 

@@ -18,6 +18,7 @@ static void absorb(Report *report, Report *other, const char *condition)
 {
     outcome_merge(&report->outcome, &other->outcome, condition);
     report->seconds += other->seconds;
+    report->judged |= other->judged;
     if (!report->path)
         report->path = g_steal_pointer(&other->path);
     if (!report->output)

@@ -2,9 +2,9 @@
 // team is the items that call it together. Only the driver knows which those are, so `call` writes
 // each item's team and lane down for `expect`.
 //
-// T is the type, FAMILY the start of the function's name, FUNCTION_name the rest, and OP the
-// operator of a fold. With SOME, only some items call it. PLACE_name says what code the call stands
-// in.
+// T is the type, FAMILY the start of the function's name, and FUNCTION_name the rest. FOLDING is
+// the whole name of a fold, and OPERATOR its operator. With SOME, only some items call the
+// function. PLACE_name says what code the call stands in.
 
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
@@ -36,16 +36,16 @@
 #define COUNT_OF(mask) sub_group_ballot_bit_count(mask &sub_group_ballot(1))
 
 #if defined(FUNCTION_reduce)
-#define CALL JOIN(NAMED(_reduce_), OP)(x)
+#define CALL FOLDING(x)
 #elif defined(FUNCTION_scan_inclusive)
-#define CALL JOIN(NAMED(_scan_inclusive_), OP)(x)
+#define CALL FOLDING(x)
 #define TAKES other <= lane
 #elif defined(FUNCTION_scan_exclusive)
-#define CALL JOIN(NAMED(_scan_exclusive_), OP)(x)
+#define CALL FOLDING(x)
 #define TAKES other < lane
 #define DEFINED lane > 0
 #elif defined(FUNCTION_clustered_reduce)
-#define CALL JOIN(sub_group_clustered_reduce_, OP)(x, 2)
+#define CALL FOLDING(x, 2)
 #define TAKES other / 2 == lane / 2
 #define DEFINED (lane | 1) < size
 
@@ -147,7 +147,7 @@
 #endif
 
 #ifndef FOLD
-#define FOLD JOIN(FOLD_, OP)
+#define FOLD OPERATOR
 #endif
 #ifndef VALUE
 #define VALUE(y) y
