@@ -90,3 +90,33 @@ class Clvet:
 @pytest.fixture
 def clvet(tmp_path):
     return Clvet(tmp_path)
+
+
+@pytest.fixture
+def modern_device(clvet):
+    """Chooses a device that has sub-groups and OpenCL C 2.0, such as Intel's CPU runtime."""
+    vendors = os.environ.get("CLVET_MODERN_VENDORS")
+    if not vendors:
+        pytest.skip("CLVET_MODERN_VENDORS names no runtime with sub-groups")
+    assert Path(vendors).is_dir()
+    clvet.env["OCL_ICD_VENDORS"] = vendors
+
+
+def preloading(name, folders):
+    library = folders.mktemp("driver") / f"{name}.so"
+    source = ROOT / "tests" / "mocks" / f"{name}.c"
+    options = ["-shared", "-fPIC", "-D_GNU_SOURCE", "-DCL_TARGET_OPENCL_VERSION=120"]
+    subprocess.run(["cc", *options, source, "-o", library], check=True)
+    return {"LD_PRELOAD": str(library)}
+
+
+@pytest.fixture(scope="session")
+def failing_driver(tmp_path_factory):
+    """The environment under which launches of 13 items lose the context."""
+    return preloading("lost_context", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def driver_without_fills(tmp_path_factory):
+    """The environment under which clEnqueueFillBuffer does nothing."""
+    return preloading("lost_fills", tmp_path_factory)

@@ -144,14 +144,14 @@ cases:
   - &async
     name: async
     source: ../../kernels/drivers/async.cl
-    options: -DT=$type
+    options: -DT=$type -DPREFETCH=$prefetch
     extensions: []
-    defaults: {lanes: 1, n: 37}
+    defaults: {lanes: 1, n: 37, prefetch: 0}
     let: {stride: "if(shape == 'gather' || shape == 'scatter', 3, 1)"}
     # Oclgrind loses track of what a strided copy has written.
     audit: stride == 1 && n < 100
     matrix: {shape: &copies [straight, gather, scatter, chained, double_buffered]}
-    include: [{shape: [straight, gather], type: uchar, wg: 7}]
+    include: [{shape: [straight, gather], type: uchar, wg: 7}, {shape: straight, prefetch: 1}]
     buffers:
       in: {type: $type, count: groups * n * stride, fill: random}
       out: {type: $type, count: groups * n * stride, fill: zero}

@@ -16,6 +16,24 @@ static void print_cases(const GPtrArray *cases, bool groups_only)
     }
 }
 
+static bool print_programs(const GPtrArray *cases, uint64_t seed, GError **error)
+{
+    for (guint i = 0; i < cases->len; i++) {
+        const Case *subject = cases->pdata[i];
+        g_autoptr(Plan) plan = plan_to_show(subject->group, subject->plain_id, seed, error);
+        if (!plan || !plan->generated)
+            return fail(error, "--print-programs is for generated programs, and %s is none",
+                        subject->id);
+
+        const Range *range = &plan->generated->range;
+        g_autofree char *id = make_printable(g_strdup(subject->id));
+        printf("// %s: %zu x %zu x %zu items in groups of %zu x %zu x %zu\n%s\n", id,
+               range->global[0], range->global[1], range->global[2], range->local[0],
+               range->local[1], range->local[2], plan->generated->source);
+    }
+    return true;
+}
+
 static void print_builtins(void)
 {
     g_auto(GStrv) names = suite_builtins();
@@ -29,10 +47,15 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     gboolean audit = FALSE;
     gboolean groups = FALSE;
     gboolean suites = FALSE;
+    gboolean programs = FALSE;
     const GOptionEntry own[] = {
         {"audit", 0, 0, G_OPTION_ARG_NONE, &audit, "Only the cases that audit takes", NULL},
         {"groups", 0, 0, G_OPTION_ARG_NONE, &groups, "Print suite/group, once each", NULL},
         {"suites", 0, 0, G_OPTION_ARG_NONE, &suites, "Print only the built-in suites' names", NULL},
+        {"print-programs", 0, 0, G_OPTION_ARG_NONE, &programs,
+         "Print each generated program's kernel", NULL},
+        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options.typed.seed,
+         "The seed of those programs (default 1)", "N"},
         G_OPTION_ENTRY_NULL,
     };
     Takes takes = TAKES_SOURCE | TAKES_CASES | TAKES_SHARD | TAKES_SWEEP | TAKES_ENGINE;
@@ -49,6 +72,9 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         selection ? selection_shard(selection, NULL, options.shard, NULL, error) : NULL;
     if (!cases)
         return EXIT_UNANSWERED;
+    if (programs)
+        return print_programs(cases, options.how.attempt.seed, error) ? EXIT_PASSED
+                                                                      : EXIT_UNANSWERED;
     print_cases(cases, groups);
     return EXIT_PASSED;
 }

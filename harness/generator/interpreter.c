@@ -366,7 +366,10 @@ static bool keep(const Machine *machine, const Variable *variable)
 {
     Interpretation *result = machine->result;
     const Type *type = variable->types[0];
-    uint64_t count = result->counts[variable->index] = MAX(result->counts[variable->index], 1);
+    /* With elements to spare, a store by an item that should have made none is a plain mismatch. */
+    uint64_t least =
+        variable->is_input || variable->value ? 1 : machine->items * tree_groups(machine->tree);
+    uint64_t count = result->counts[variable->index] = MAX(result->counts[variable->index], least);
     void *before = result->before[variable->index] =
         arena_alloc(machine->tree->arena, count, type->size);
     void *after = result->after[variable->index] =

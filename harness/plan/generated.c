@@ -3,6 +3,9 @@
 #include "plan/checks/oracle.h"
 #include "suite/case_id.h"
 
+/* By which findings quote the program. */
+#define FILE_NAME "generated.cl"
+
 static const Content *elements_of(Planner *planner, const void *elements)
 {
     Content *content = PLANNER_NEW(planner, Content, 1);
@@ -76,7 +79,9 @@ void planner_generate(Planner *planner, const Node *node, Step *step)
     }
     if (program->uses_doubles)
         planner_need_extension(planner, "cl_khr_fp64");
-    plan->script.source = program->source;
+    files_put(plan->group->suite->files, FILE_NAME, program->source, strlen(program->source));
+    plan->script.source =
+        arena_keep(&plan->arena, g_strconcat("#line 1 \"" FILE_NAME "\"\n", program->source, NULL));
     plan->script.options = program->options;
     plan->cost += program->operations / 16;
     plan_launch(planner, program, step);

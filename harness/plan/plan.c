@@ -201,6 +201,14 @@ Plan *plan_without_device(const Group *group, const char *id, GError **error)
     return plan;
 }
 
+Plan *plan_to_show(const Group *group, const char *id, uint64_t seed, GError **error)
+{
+    DeviceInfo device = IMAGINED_DEVICE(4096, 1 << 20, 128);
+    g_strlcpy(device.name, "imagined", sizeof device.name);
+    g_strlcpy(device.extensions, "cl_khr_fp64", sizeof device.extensions);
+    return plan_case(group, id, seed, &device, error);
+}
+
 void plan_free(Plan *plan)
 {
     if (!plan)

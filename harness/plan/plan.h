@@ -148,6 +148,9 @@ Plan *plan_case(const Group *group, const char *id, uint64_t seed, const DeviceI
 /* Plans for an ordinary imagined device, to select cases and find mistakes without OpenCL. */
 Plan *plan_without_device(const Group *group, const char *id, GError **error);
 
+/* The same with a seed, so that a generated program is made too. */
+Plan *plan_to_show(const Group *group, const char *id, uint64_t seed, GError **error);
+
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 

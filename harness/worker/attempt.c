@@ -50,8 +50,7 @@ static HostBuffer *run_again(Execution *execution, Runs *runs)
     g_auto(Outcome) second = {0};
 
     if (!runs->other)
-        runs->other =
-            inputs_make(execution->plan, execution->runtime->guard, poison_other_at, outcome);
+        runs->other = inputs_make(execution->plan, runs->before->guard, poison_other_at, outcome);
     execution->outcome = &second;
     HostBuffer *after = runs->other ? execution_run(execution, runs->other) : NULL;
     execution->outcome = outcome;
@@ -76,7 +75,9 @@ static bool make_runs(Execution *subject, Execution *reference, Runs *runs)
 {
     const Plan *plan = subject->plan;
 
-    runs->before = inputs_make(plan, subject->runtime->guard, plan->poison, subject->outcome);
+    /* A pinned case gets plain buffers, as it does in a short reproducer. */
+    size_t guard = subject->attempt->pinned ? 0 : subject->runtime->guard;
+    runs->before = inputs_make(plan, guard, plan->poison, subject->outcome);
     runs->after = runs->before ? execution_run(subject, runs->before) : NULL;
     run_for_engine(subject, runs->before);
     runs->expected = runs->after ? inputs_expected(plan, runs->before, subject->outcome) : NULL;

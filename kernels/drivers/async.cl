@@ -5,7 +5,9 @@
 
 kernel void straight(PARAMETERS)
 {
+#if PREFETCH
     prefetch(in + ROW, n);
+#endif
     event_t copy = async_work_group_copy(cells, in + ROW, n, 0);
     wait_group_events(1, &copy);
     copy = async_work_group_copy(out + ROW, cells, n, 0);

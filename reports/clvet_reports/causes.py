@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from math import inf
 from typing import NamedTuple
 
 from . import kinds
@@ -34,6 +35,7 @@ class Key(NamedTuple):
     where: tuple[str, ...]
     """The source lines; where none is known, the suite and the message without its numbers."""
     waiver: str
+    suspect: str = ""
 
 
 @dataclass(eq=False)
@@ -45,12 +47,12 @@ class Cause:
 
     @property
     def kind(self) -> kinds.Kind:
-        return kinds.describe(self.key.kind)
+        return kinds.describe(self.key.kind, self.key.suspect)
 
     @cached_property
     def example(self) -> Occurrence:
-        """The smallest case."""
-        return min(self.occurrences, key=lambda it: (it.case.size, it.case.id))
+        """The case with the shortest shrunk kernel, or else the smallest."""
+        return min(self.occurrences, key=lambda it: (_length(it.case), it.case.size, it.case.id))
 
     @property
     def unchecked(self) -> str:
@@ -69,8 +71,15 @@ class Cause:
     @property
     def where(self) -> str:
         """`at a.cl:3 and a.cl:9`, or `in bitonic`."""
+        triage = self.example.case.triage
+        if triage and triage.cause:
+            return f"({triage.cause})"
         places = dict.fromkeys(map(str, self.example.finding.places))
         return f"at {' and '.join(places)}" if places else f"in {self.example.case.suite}"
+
+
+def _length(case: Case) -> float:
+    return len(case.triage.kernel) if case.triage and case.triage.kernel else inf
 
 
 _STANDINGS = ("failing", "error", "waived")
@@ -115,13 +124,18 @@ def _standings(case: Case) -> list[tuple[str, str, Finding]]:
 
 def _keyed_findings(case: Case) -> dict[Key, Finding]:
     keyed: dict[Key, Finding] = {}
+    suspect = case.triage.suspect if case.triage else ""
+    if case.triage and case.triage.cause and case.findings:
+        # One miscompilation gives a mismatch in this program and a crash in that.
+        kind = "driver-fault" if suspect == "driver" else case.findings[0].kind
+        return {Key("failing", kind, (case.triage.cause,), "", suspect): case.findings[0]}
     for standing, waiver, finding in _standings(case):
         if finding.places and finding.places[0].line:
             # Which side of a race is seen first depends on the schedule.
             where = tuple(sorted(map(str, finding.places)))
         else:
             where = (case.suite, _NUMBER.sub("#", finding.message))
-        keyed.setdefault(Key(standing, finding.kind, where, waiver), finding)
+        keyed.setdefault(Key(standing, finding.kind, where, waiver, suspect), finding)
     return keyed
 
 
@@ -134,7 +148,7 @@ def _add_conditions(causes: list[Cause]) -> None:
 
     for cause in causes:
         cases = {it.case.id: it.case for it in cause.occurrences}.values()
-        if len(cases) < 2:
+        if len(cases) < 2 or all("program" in case.params for case in cases):
             continue
         tried: Values = defaultdict(set)
         for run, suite in dict.fromkeys((it.run, it.case.suite) for it in cause.occurrences):

@@ -4,7 +4,7 @@ from sys import intern
 
 from .fields import BadRecordError, Fields
 from .ids import split_id
-from .records import MUTANT_STATUSES, Case, End, Finding, Header, Mutant, Place, Timing
+from .records import MUTANT_STATUSES, Case, End, Finding, Header, Mutant, Place, Timing, Triage
 from .status import Status
 
 FORMAT = 1
@@ -120,6 +120,21 @@ def _case(fields: Fields, case_id: str, status: Status) -> Case:
         path=intern(fields.line("path")),
         notes=fields.lines("notes"),
         output=fields.block("output"),
+        triage=_triage(fields) if fields.word("suspect") else None,
+    )
+
+
+def _triage(fields: Fields) -> Triage:
+    return Triage(
+        suspect=fields.word("suspect"),
+        reason=intern(fields.line("suspect_reason")),
+        evidence=tuple(
+            ": ".join(filter(None, [it.line("ran"), it.word("status"), it.line("message")]))
+            for it in fields.children("evidence")
+        ),
+        cause=intern(fields.line("cause")),
+        kernel=fields.block("shrunk_kernel"),
+        reproducer=fields.line("reproducer"),
     )
 
 

@@ -11,8 +11,8 @@ class Kind(NamedTuple):
 _KINDS = {
     "mismatch": Kind(
         "Wrong result",
-        "Start with the smallest case. If `clvet audit` finds nothing in it and other devices "
-        "pass, suspect this driver's compiler.",
+        "Rerun the smallest case with `--triage`, which says whether the kernel or the driver is "
+        "suspect.",
     ),
     "unstable": Kind(
         "Unstable sort",
@@ -47,14 +47,14 @@ _KINDS = {
     ),
     "crash": Kind(
         "Crash",
-        "Run the case under `clvet audit` to look for a stray access. If there is none, suspect "
-        "the driver.",
+        "Rerun the case with `--triage`, which looks for a stray access and tries other drivers.",
     ),
     "timeout": Kind(
         "Timeout",
         "Look for a loop that cannot end or a wait on another group. If the device is only slow, "
         "raise --timeout.",
     ),
+    "driver-fault": Kind("Driver fault", "Send its vendor the reproducer."),
     "flaky": Kind(
         "Flaky case",
         "The same input both passed and failed. Look for a race with `clvet audit`.",
@@ -74,6 +74,16 @@ _KINDS = {
 }
 
 
-def describe(kind: str) -> Kind:
+_ADVICE_BY_SUSPECT = {
+    "driver": "The evidence points to the driver. Send its vendor the reproducer, which "
+    "`clvet repro` writes.",
+    "kernel": "The evidence points to the kernel or its suite. If an audit found a fault, "
+    "`clvet audit` shows its lines.",
+    "unknown": "The evidence does not say whose fault it is. Its reason says what is missing.",
+}
+
+
+def describe(kind: str, suspect: str = "") -> Kind:
     """A kind from a later clvet keeps its own name."""
-    return _KINDS.get(kind) or Kind(kind, "Rerun the smallest case to see the failure alone.")
+    known = _KINDS.get(kind) or Kind(kind, "Rerun the smallest case to see the failure alone.")
+    return Kind(known.title, _ADVICE_BY_SUSPECT.get(suspect, known.advice))

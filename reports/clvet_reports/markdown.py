@@ -84,6 +84,10 @@ def _cause(cause: Cause) -> Iterator[str]:
         yield _text(f"Not fully checked: {cause.unchecked}")
     if waived:
         yield _text(f"Waiver: {cause.key.waiver}")
+    if case.triage:
+        yield _text(f"Suspect: {case.triage.suspect}; {case.triage.reason}.")
+    if case.triage and case.triage.kernel:
+        yield _code(case.triage.kernel, "c")
     lines = [finding.message, *finding_lines(finding)]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = ["..."]

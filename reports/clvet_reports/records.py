@@ -49,6 +49,19 @@ class Timing:
 
 
 @dataclass(slots=True)
+class Triage:
+    """Whether the kernel or the driver is suspect, and why."""
+
+    suspect: str
+    reason: str
+    evidence: tuple[str, ...]
+    cause: str
+    """Shared by the failures that look like one bug."""
+    kernel: str
+    reproducer: str
+
+
+@dataclass(slots=True)
 class Case:
     """A `case` record, or a `bench` record under the id `bench/NAME/n=N`."""
 
@@ -66,6 +79,7 @@ class Case:
     output: str
     is_bench: bool = False
     timing: Timing | None = None
+    triage: Triage | None = None
 
     @property
     def size(self) -> int:

@@ -54,6 +54,8 @@ def _cause(cause: Cause) -> list[str]:
     lines = [finding.message, *_clipped(finding_lines(finding))]
     if cause.conditions:
         lines.append(f"only when: {', '.join(cause.conditions)}")
+    if case.triage:
+        lines.append(f"suspect: {case.triage.suspect}; {case.triage.reason}")
     if cause.unchecked:
         lines.append(f"not fully checked: {cause.unchecked}")
     if cause.key.standing == "waived":

@@ -1,6 +1,4 @@
-import subprocess
 import textwrap
-from pathlib import Path
 
 import pytest
 
@@ -35,23 +33,3 @@ def suite(clvet):
         return clvet.write("s.yaml", text)
 
     return write
-
-
-def preloading(name, folders):
-    library = folders.mktemp("driver") / f"{name}.so"
-    source = Path(__file__).with_name(f"{name}.c")
-    options = ["-shared", "-fPIC", "-D_GNU_SOURCE", "-DCL_TARGET_OPENCL_VERSION=120"]
-    subprocess.run(["cc", *options, source, "-o", library], check=True)
-    return {"LD_PRELOAD": str(library)}
-
-
-@pytest.fixture(scope="session")
-def failing_driver(tmp_path_factory):
-    """The environment under which launches of 13 items lose the context."""
-    return preloading("lost_context", tmp_path_factory)
-
-
-@pytest.fixture(scope="session")
-def driver_without_fills(tmp_path_factory):
-    """The environment under which clEnqueueFillBuffer does nothing."""
-    return preloading("lost_fills", tmp_path_factory)

@@ -1,6 +1,3 @@
-import os
-from pathlib import Path
-
 import pytest
 
 
@@ -58,13 +55,3 @@ def expect(audit):
         assert not wrong, "\n".join(f"{name}: {case}" for name, case in wrong.items())
 
     return check
-
-
-@pytest.fixture
-def modern_device(clvet):
-    """Chooses a device that has sub-groups and OpenCL C 2.0, such as Intel's CPU runtime."""
-    vendors = os.environ.get("CLVET_MODERN_VENDORS")
-    if not vendors:
-        pytest.skip("CLVET_MODERN_VENDORS names no runtime with sub-groups")
-    assert Path(vendors).is_dir()
-    clvet.env["OCL_ICD_VENDORS"] = vendors

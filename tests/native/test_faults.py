@@ -53,6 +53,14 @@ def test_divergence(expect):
             "more turns": (f"for (int k = t; k < 6; k += 4) {BARRIER}", DIVERGES),
             "break": (f"for (int k = 0; k < 4; k++) {{ {BARRIER} if (k == t) break; }}", DIVERGES),
             "switch": (f"switch (t) {{ case 0: break; default: {BARRIER} }}", DIVERGES),
+            "maybe after a continue": (
+                f"for (int k = 0; k < 3; k++) {{ if (t == k) continue; if (in[1]) {BARRIER} }}",
+                DIVERGES,
+            ),
+            "maybe after a break": (
+                f"for (int k = 0; k < 3; k++) {{ if (in[k]) {BARRIER} if (t == 0) break; }}",
+                DIVERGES,
+            ),
             "maybe": (f"if (t) {{ if (in[1]) {BARRIER} }}", DIVERGES),
             "helper returns": (
                 f"int f(int t) {{ if (t) return 1; {BARRIER} return 2; }} --- out[i] = f(t);",
@@ -80,6 +88,15 @@ def test_barriers_that_only_look_divergent(expect):
             "continue": (
                 f"for (int k = 0; ; k++) {{ {BARRIER} if (k == 2) break; "
                 "if (t) continue; out[i]++; }",
+                "pass",
+            ),
+            "never reached after a continue": (
+                f"for (int k = 0; k < 3; k++) {{ if (t == k + 2) continue; if (k > 1) {BARRIER} }}",
+                "pass",
+            ),
+            "never reached after a break": (
+                f"for (int k = 0; k < 3; k++) {{ if (t == k) break; if (in[0]) {BARRIER} }}"
+                + BARRIER,
                 "pass",
             ),
             "goto": (f"if (t) goto skip; out[i] = 1; skip: {BARRIER}", "pass"),

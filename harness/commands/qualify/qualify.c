@@ -14,7 +14,7 @@ enum {
 };
 
 /* How many failures' worth of time a tier spends on shrinking. */
-static const double shrunk_failures[TIER_COUNT] = {8, 80, 1e9};
+static const double shrunk_failures[TIER_COUNT] = {12, 120, 1e9};
 
 /* Those for drivers go first, as they are the likeliest to fail. */
 static GStrv all_suites(void)

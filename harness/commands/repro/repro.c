@@ -5,6 +5,7 @@
 #include "support/error.h"
 #include "support/shell.h"
 
+#include "commands/repro/flat_source.h"
 #include "commands/repro/reproduction.h"
 #include "plan/format.h"
 #include "supervisor/driver_settings.h"
@@ -120,7 +121,7 @@ static void shrink(const Request *request, Reproduction *reproduction, Screen *s
                      fixed);
     terminal_show_findings(screen, &best->verdict.report.outcome);
     if (best->source || best->plan->generated)
-        reproduction->triage->kernel = g_strdup(best->plan->script.source);
+        reproduction->triage->kernel = flat_source(best->plan->script.source);
     terminal_show_triage(screen, reproduction->triage);
 }
 

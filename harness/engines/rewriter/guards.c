@@ -141,6 +141,12 @@ static bool continues_early(const Rewriter *rewriter, const Ast *node, const Ast
     return found;
 }
 
+/* The statement whose rest a break or a continue leaves out. */
+static const Ast *scope_left(const Ast *jump)
+{
+    return ast_is(jump, "ContinueStmt") ? body_of(jump_target(jump)) : jump_target(jump);
+}
+
 const Ast *deferring_statement(const Rewriter *rewriter, const Ast *jump, const Ast *inner)
 {
     const Ast *target = jump_target(jump);
@@ -156,7 +162,8 @@ const Ast *deferring_statement(const Rewriter *rewriter, const Ast *jump, const 
         if (ast_is(node->parent, LOOPS) && node == body_of(node->parent) &&
             continues_early(rewriter, node, node->parent, jump->begin, false))
             found = node;
-        if (guard && guard->ballot == BALLOT_SPLIT)
+        if (guard &&
+            (guard->ballot == BALLOT_SPLIT || (guard->rejoins && node != scope_left(jump))))
             return found ? found : node;
         if (ast_is(node, LOOPS " IfStmt SwitchStmt") && is_varying(rewriter, node) &&
             !any_barrier(rewriter, node))
@@ -202,22 +209,40 @@ static void guard_condition(Rewriter *rewriter, Function *function, const Ast *n
         add_split(function, ast_is(node, LOOPS) ? node->begin + 1 : condition->end, node->end);
 }
 
+/* Whether no barrier is sure to come in what a jump leaves out after `node`. */
+static bool may_pass(const Rewriter *rewriter, const Function *function, const Ast *jump,
+                     const Ast *node)
+{
+    const Ast *target = jump_target(jump);
+
+    if (ast_is(jump, "ReturnStmt"))
+        return function->is_kernel && !function->is_called &&
+               !barrier_after(rewriter, node, body_of(function->definition), sure_barrier);
+    return ast_is(target, LOOPS) && !barrier_after(rewriter, node, target, sure_barrier) &&
+           (ast_is(jump, "ContinueStmt") || !sure_barrier(rewriter, target));
+}
+
 static void guard_jump(Rewriter *rewriter, Function *function, const Ast *jump)
 {
-    const Ast *body = body_of(function->definition);
+    const Ast *scope =
+        ast_is(jump, "ReturnStmt") ? body_of(function->definition) : scope_left(jump);
 
     for (const Ast *node = jump; (node = deferring_statement(rewriter, jump, node));) {
         Guard *guard = guard_of(rewriter, node, barrier_at_stake(rewriter, jump));
-        bool may_pass = ast_is(jump, "ReturnStmt") && function->is_kernel && !function->is_called &&
-                        !barrier_after(rewriter, node, body, sure_barrier);
-        guard->splits_rest = may_pass && (guard->splits_rest || !guard->defers);
+        bool splits = may_pass(rewriter, function, jump, node);
+        guard->splits_rest = splits && (guard->splits_rest || !guard->defers);
         guard->defers = function->takes_ballots = true;
+        if (!splits)
+            continue;
 
         int begin = node->end;
-        for (const Ast *around = node->parent; around != body; around = around->parent)
-            begin = ast_is(around, LOOPS) ? around->begin : begin;
-        if (may_pass)
-            add_split(function, begin, body->end);
+        for (const Ast *around = node; around != scope; around = around->parent)
+            begin = ast_is(around->parent, LOOPS)
+                        ? around->parent->begin + (around->parent == scope)
+                        : begin;
+        add_split(function, begin, scope->end);
+        if (!ast_is(jump, "ReturnStmt"))
+            guard_of(rewriter, scope, guard->barrier)->rejoins = true;
     }
 }
 

@@ -42,7 +42,8 @@ typedef struct {
     unsigned number;
     Ballot ballot;
     bool defers;        /* jumps out of it wait at its end, for a ballot */
-    bool splits_rest;   /* those are returns, after which a barrier only may come */
+    bool splits_rest;   /* a barrier only may come in what those leave out */
+    bool rejoins;       /* items that such a jump has split meet again at its end */
     GPtrArray *jumps;   /* one of each kind that has been deferred */
     const Ast *barrier; /* the one that is at stake */
 } Guard;

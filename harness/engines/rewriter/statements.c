@@ -65,6 +65,17 @@ static guint add_way_out(Guard *guard, const Ast *jump)
     return guard->jumps->len;
 }
 
+/* The guard of the loop's body, if a `continue` must go through its end; else NULL. */
+static const Guard *end_of_turn(const Rewriter *rewriter, const Ast *jump)
+{
+    const Ast *loop = ast_is(jump, "ContinueStmt") ? jump_target(jump) : NULL;
+    const Guard *turn =
+        loop ? g_hash_table_lookup(rewriter->guards,
+                                   loop->children[ast_is(loop, "DoStmt") ? 0 : loop->count - 1])
+             : NULL;
+    return turn && (turn->defers || turn->rejoins) && turn->ballot == BALLOT_NONE ? turn : NULL;
+}
+
 /* Writes a jump as it must be just outside `inner`. A function's result is in clv_result. */
 static void emit_jump(Rewriter *rewriter, const Ast *jump, const Ast *inner)
 {
@@ -75,6 +86,8 @@ static void emit_jump(Rewriter *rewriter, const Ast *jump, const Ast *inner)
         Guard *guard = g_hash_table_lookup(rewriter->guards, deferring);
         emit(rewriter, "{ clv_way%u = %u; goto clv_after%u; }", guard->number,
              add_way_out(guard, jump), guard->number);
+    } else if (end_of_turn(rewriter, jump) && inner->parent != jump_target(jump)) {
+        emit(rewriter, "goto clv_after%u;", end_of_turn(rewriter, jump)->number);
     } else if (ast_is(jump, "ReturnStmt")) {
         emit(rewriter, "{ %sreturn%s; }", rewriter->as_kernel ? "clv_end(clv_item); " : "",
              g_str_has_prefix(rewriter->function->definition->type, "void (") ? "" : " clv_result");
@@ -85,15 +98,8 @@ static void emit_jump(Rewriter *rewriter, const Ast *jump, const Ast *inner)
 
 static void walk_jump(Rewriter *rewriter, const Ast *jump)
 {
-    const Ast *loop = ast_is(jump, "ContinueStmt") ? jump_target(jump) : NULL;
-    const Guard *turn =
-        loop ? g_hash_table_lookup(rewriter->guards,
-                                   loop->children[ast_is(loop, "DoStmt") ? 0 : loop->count - 1])
-             : NULL;
-    bool is_deferred = deferring_statement(rewriter, jump, jump);
-    bool ends_turn = !is_deferred && turn && turn->defers && turn->ballot == BALLOT_NONE;
-
-    if (!is_deferred && !ends_turn && !(rewriter->as_kernel && ast_is(jump, "ReturnStmt"))) {
+    if (!deferring_statement(rewriter, jump, jump) && !end_of_turn(rewriter, jump) &&
+        !(rewriter->as_kernel && ast_is(jump, "ReturnStmt"))) {
         walk_children(rewriter, jump);
         return;
     }
@@ -105,10 +111,7 @@ static void walk_jump(Rewriter *rewriter, const Ast *jump)
         emit_after(rewriter, jump->children[0], "); ");
     }
     skip_to(rewriter, tree_statement_end(rewriter->tree, jump));
-    if (ends_turn)
-        emit(rewriter, "goto clv_after%u;", turn->number);
-    else
-        emit_jump(rewriter, jump, jump);
+    emit_jump(rewriter, jump, jump);
     emit(rewriter, " }");
 }
 
@@ -143,7 +146,7 @@ static void walk_guarded(Rewriter *rewriter, const Ast *node, Guard *guard)
     walk_children(rewriter, node);
     copy_to(rewriter, tree_statement_end(rewriter->tree, node));
     emit(rewriter, " clv_after%u:;", number);
-    if (guard->ballot == BALLOT_SPLIT)
+    if (guard->ballot == BALLOT_SPLIT || guard->rejoins)
         emit(rewriter, " clv_item->split = clv_split%u;", number);
 
     if (guard->jumps) {
@@ -184,7 +187,7 @@ void walk(Rewriter *rewriter, const Ast *node)
 
     if (outer && outer->ballot && node == condition_of(node->parent))
         walk_condition(rewriter, node, outer);
-    else if (guard && (guard->defers || guard->ballot == BALLOT_SPLIT))
+    else if (guard && (guard->defers || guard->rejoins || guard->ballot == BALLOT_SPLIT))
         walk_guarded(rewriter, node, guard);
     else if (ast_is(node, JUMPS))
         walk_jump(rewriter, node);
