@@ -85,7 +85,7 @@ const Specimen *search_best(const Search *search)
 
 bool search_has_witness(const Search *search)
 {
-    return search->witness != NULL;
+    return search->witness || search->asks_oclgrind;
 }
 
 static double seconds_left(const Search *search)

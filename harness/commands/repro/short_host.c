@@ -11,8 +11,9 @@
 
 enum {
     MOST_LINES = 150,
-    MOST_HOST_BYTES = 1 << 20,
+    MOST_HOST_BYTES = 64 << 10,
     WIDTH = 110,
+    DATA_LINES = 15, /* for one array; a longer one gets wider lines */
     BUILD_SECONDS = 20,
 };
 
@@ -32,6 +33,7 @@ static void append_array(GString *text, const char *start, const HostBuffer *buf
     const Type *type = buffer->type;
     size_t count = buffer->bytes / type->size;
     size_t line = text->len;
+    size_t first = 0;
 
     g_string_append_printf(text, "static cl_%s %s_%s[%zu] = {", type->name, start, name, count);
     while (count > 1 && !type_load(type, buffer->data, count - 1))
@@ -39,9 +41,10 @@ static void append_array(GString *text, const char *start, const HostBuffer *buf
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = type_load(type, buffer->data, i);
         long double real = type_to_real(type, bits);
-        bool wraps = text->len - line > WIDTH;
+        bool wraps = text->len - line > WIDTH && i - first > count / DATA_LINES;
 
         line = wraps ? text->len : line;
+        first = wraps ? i : first;
         g_string_append(text, wraps ? ",\n    " : i ? ", " : "");
         if (!isfinite(real))
             g_string_append(text, isnan(real) ? "NAN" : real < 0 ? "-INFINITY" : "INFINITY");
