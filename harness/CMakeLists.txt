@@ -23,7 +23,7 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/kernels/*.cl" "${PROJECT_SOURCE_DIR}/kernels/*/*.cl"
   "${PROJECT_SOURCE_DIR}/kernels/*/*.h" "${PROJECT_SOURCE_DIR}/kernels/include/clvet/*.h"
   "${PROJECT_SOURCE_DIR}/kernels/lib/*/*.cl"
-  core/*.[ch] core/judges/*.[ch] commands/repro/runner/*)
+  core/*.[ch] core/judges/*.[ch] commands/repro/runner/* data/*.py)
 list(FILTER embedded EXCLUDE REGEX "^kernels/faulty/")
 clvet_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded.c" embedded_files "${PROJECT_SOURCE_DIR}" ${embedded})
 

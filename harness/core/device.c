@@ -8,13 +8,18 @@
 const char *const device_type_names[] = {"other", "cpu", "gpu"};
 const char *const language_names[] = {"1.2", "2.0", "3.0"};
 const char *const limit_names[] = {
-    "max_group_size", "max_group_x",   "max_group_y",    "max_group_z",     "local_memory",
-    "compute_units",  "global_memory", "max_allocation", "constant_memory", "alignment",
-    "address_bits",   "denormals",     "c_version"};
+    "max_group_size",  "max_group_x",        "max_group_y",        "max_group_z",
+    "local_memory",    "compute_units",      "global_memory",      "max_allocation",
+    "constant_memory", "alignment",          "address_bits",       "denormals",
+    "c_version",       "min_sub_group_size", "max_sub_group_size", "sub_group_sizes"};
 
 /* From OpenCL 3.0, whose headers a build may not have. */
 #define DEVICE_OPENCL_C_ALL_VERSIONS 0x1066
 #define DEVICE_OPENCL_C_FEATURES 0x106F
+#define DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT 0x1065
+#define DEVICE_SUB_GROUP_SIZES_INTEL 0x4108
+#define DEVICE_WARP_SIZE_NV 0x4003
+#define DEVICE_WAVEFRONT_WIDTH_AMD 0x4043
 typedef struct {
     cl_uint version; /* major in the top 10 bits, minor in the next 10 */
     char name[64];
@@ -101,6 +106,25 @@ static void read_limits(cl_device_id device, uint64_t limits[LIMIT_COUNT])
     limits[LIMIT_DENORMALS] = (read_number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0;
 }
 
+/* Only vendors' extensions tell without a kernel. */
+static void read_sub_groups(cl_device_id device, DeviceInfo *info)
+{
+    size_t sizes[32] = {0};
+    uint64_t all = 0;
+
+    if (device_has_extension(info, "cl_intel_required_subgroup_size"))
+        clGetDeviceInfo(device, DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
+    else if (device_has_extension(info, "cl_nv_device_attribute_query"))
+        sizes[0] = read_number(device, DEVICE_WARP_SIZE_NV);
+    else if (device_has_extension(info, "cl_amd_device_attribute_query"))
+        sizes[0] = read_number(device, DEVICE_WAVEFRONT_WIDTH_AMD);
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
+        all |= sizes[i] & (sizes[i] - 1) ? 0 : sizes[i];
+    info->limits[LIMIT_SUB_GROUP_SIZES] = all;
+    info->limits[LIMIT_LEAST_SUB_GROUP] = all & -all;
+    info->limits[LIMIT_GREATEST_SUB_GROUP] = all ? UINT64_C(1) << (63 - __builtin_clzll(all)) : 0;
+}
+
 /* Before OpenCL 3.0 a device names its latest version of the language, and takes the older too. */
 static void read_languages(cl_device_id device, DeviceInfo *info)
 {
@@ -136,6 +160,12 @@ static void read_features(cl_device_id device, DeviceInfo *info)
                      "__opencl_c_generic_address_space ");
     for (size_t i = 0; i < sizeof listed / sizeof *listed && *listed[i].name; i++)
         end += sprintf(end, "%.63s ", listed[i].name);
+    if (read_number(device, CL_DEVICE_IMAGE_SUPPORT) &&
+        !strstr(info->features, "__opencl_c_images"))
+        end = stpcpy(end, "__opencl_c_images ");
+    if (*listed->name ? read_number(device, DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)
+                      : info->languages[LANGUAGE_2_0])
+        stpcpy(end, FEATURE_UNEVEN_GROUPS);
     trim(info->features);
 }
 
@@ -151,6 +181,7 @@ void device_describe(cl_device_id device, size_t index, DeviceInfo *info)
     read_limits(device, info->limits);
     read_languages(device, info);
     read_features(device, info);
+    read_sub_groups(device, info);
 }
 
 static bool has_word(const char *list, const char *name)
@@ -170,12 +201,22 @@ bool device_has_extension(const DeviceInfo *info, const char *name)
     return has_word(info->extensions, name) || has_word(info->features, name);
 }
 
+bool device_has_any(const DeviceInfo *info, const char *names)
+{
+    char name[DEVICE_TEXT_BYTES];
+    for (int length = 0; sscanf(names, "%511s%n", name, &length) == 1; names += length) {
+        if (device_has_extension(info, name))
+            return true;
+    }
+    return false;
+}
+
 unsigned device_flushed_size(const DeviceInfo *info, const char *options)
 {
     if (strstr(options, "-cl-denorms-are-zero") || strstr(options, "-cl-fast-relaxed-math") ||
         strstr(options, "-cl-unsafe-math-optimizations"))
         return sizeof(cl_double);
-    return info->limits[LIMIT_DENORMALS] ? 0 : sizeof(cl_float);
+    return info->limits[LIMIT_DENORMALS] ? sizeof(cl_half) : sizeof(cl_float);
 }
 
 bool device_compiles_at_launch(const DeviceInfo *info)

@@ -24,8 +24,11 @@ typedef enum {
     LIMIT_CONSTANT_MEMORY,
     LIMIT_ALIGNMENT, /* of a sub-buffer, in bytes */
     LIMIT_ADDRESS_BITS,
-    LIMIT_DENORMALS, /* 1 if float denormals are kept */
-    LIMIT_C_VERSION, /* the latest OpenCL C that it offers, as in 120 */
+    LIMIT_DENORMALS,       /* 1 if float denormals are kept */
+    LIMIT_C_VERSION,       /* the latest OpenCL C that it offers, as in 120 */
+    LIMIT_LEAST_SUB_GROUP, /* these three are 0 where the driver does not say */
+    LIMIT_GREATEST_SUB_GROUP,
+    LIMIT_SUB_GROUP_SIZES, /* their sum, which has a bit for each */
     LIMIT_COUNT
 } Limit;
 
@@ -59,6 +62,9 @@ typedef struct {
     uint64_t limits[LIMIT_COUNT];
 } DeviceInfo;
 
+/* OpenCL has no name for this feature. */
+#define FEATURE_UNEVEN_GROUPS "non_uniform_work_groups"
+
 /* Lists the devices of every platform, in the order that indices count. Returns how many. */
 size_t device_list(cl_device_id devices[MAX_DEVICES]);
 
@@ -66,6 +72,9 @@ void device_describe(cl_device_id device, size_t index, DeviceInfo *info);
 
 /* `name` may be a feature too. */
 bool device_has_extension(const DeviceInfo *info, const char *name);
+
+/* Whether it has one of several, as in `a or b`. */
+bool device_has_any(const DeviceInfo *info, const char *names);
 
 /* Up to this size of float, kernels that are built with `options` may flush denormals to zero. */
 unsigned device_flushed_size(const DeviceInfo *info, const char *options);

@@ -23,6 +23,26 @@ cl_int executor_part(const Executor *on, size_t buffer, size_t offset, size_t si
     return code;
 }
 
+static cl_int upload_image(const Executor *on, Memory *memory, cl_mem_flags flags, void *pixels)
+{
+    const Image *image = &memory->start->image;
+    cl_image_desc shape = {image->kind, image->size[0], image->size[1], image->size[2],
+                           .image_array_size = image->size[2]};
+    cl_int code = CL_SUCCESS;
+
+    if (image->kind != CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+        memory->inner = memory->whole =
+            clCreateImage(on->context, flags, &image->format, &shape, pixels, &code);
+        return code;
+    }
+    shape.buffer = memory->whole =
+        clCreateBuffer(on->context, flags, memory->start->bytes, pixels, &code);
+    if (code == CL_SUCCESS)
+        memory->inner =
+            clCreateImage(on->context, memory->start->access, &image->format, &shape, NULL, &code);
+    return code;
+}
+
 cl_int executor_upload(const Executor *on, const HostBuffer *start, bool lent)
 {
     Memory *memory = &on->memory[start->index];
@@ -33,7 +53,9 @@ cl_int executor_upload(const Executor *on, const HostBuffer *start, bool lent)
     *memory = (Memory){.start = start};
     if (lent)
         block = memory->lent = memcpy(allocate(size, 1), block, size);
-    cl_mem_flags flags = CL_MEM_READ_WRITE | (lent ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
+    cl_mem_flags flags = start->access | (lent ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
+    if (start->image.kind)
+        return upload_image(on, memory, flags, block);
     if (start->device_bytes) {
         memory->inner = memory->whole =
             clCreateBuffer(on->context, CL_MEM_READ_WRITE, start->device_bytes, NULL, &code);
@@ -106,6 +128,9 @@ cl_int executor_download(const Executor *on, size_t buffer, HostBuffer *after)
     if (after->device_bytes)
         return CL_SUCCESS;
 
+    if (after->image.kind)
+        return clEnqueueReadImage(on->queue, memory->inner, CL_TRUE, (size_t[3]){0},
+                                  after->image.size, 0, 0, after->data, 0, NULL, NULL);
     return clEnqueueReadBuffer(on->queue, memory->whole, CL_TRUE, 0,
                                after->bytes + 2 * after->guard, after->data - after->guard, 0, NULL,
                                NULL);

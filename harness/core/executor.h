@@ -26,10 +26,24 @@ typedef struct {
     size_t offset[3];
 } Range;
 
+typedef struct {
+    cl_bool normalized;
+    cl_addressing_mode addressing;
+    cl_filter_mode filter;
+} Sampler;
+
 /* Work-items in a group; 0 if the driver chooses. */
 static inline size_t range_group_size(const Range *range)
 {
     return range->local[0] * range->local[1] * range->local[2];
+}
+
+/* Whether the last group along some dimension is smaller than the others. */
+static inline bool range_is_uneven(const Range *range)
+{
+    const size_t *local = range->local;
+    return local[0] && (range->global[0] % local[0] || range->global[1] % local[1] ||
+                        range->global[2] % local[2]);
 }
 
 /* Whether Oclgrind would misjudge which items share a group. */

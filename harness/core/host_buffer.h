@@ -4,6 +4,14 @@
 #include "core/outcome.h"
 #include "core/poison.h"
 
+#include <CL/cl.h>
+
+typedef struct {
+    cl_mem_object_type kind; /* 0 for a buffer that is no image */
+    cl_image_format format;
+    size_t size[3];
+} Image;
+
 typedef struct {
     const char *name;
     const Type *type;
@@ -14,6 +22,8 @@ typedef struct {
     bool filled;  /* the suite gives it contents */
     char *data;
     size_t device_bytes; /* unless 0, it is only on the device, and has no bytes here */
+    cl_mem_flags access; /* of kernels; 0 to read and write */
+    Image image;         /* which has no guard zones */
 } HostBuffer;
 
 /* Sets `data`, with nothing written yet. False if the host lacks the memory. */

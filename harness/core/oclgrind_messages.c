@@ -7,8 +7,8 @@ static const OclgrindMessage oclgrind_messages[] = {
     {"Write-write data race", KIND_DATA_RACE, NULL},
     {"Invalid read", KIND_OUT_OF_BOUNDS, NULL},
     {"Invalid write", KIND_OUT_OF_BOUNDS, NULL},
-    {"Invalid memory", KIND_OUT_OF_BOUNDS, NULL},
-    {"Unaligned address", KIND_OUT_OF_BOUNDS, NULL},
+    {"Invalid memory", KIND_OUT_OF_BOUNDS, "the access is misaligned"},
+    {"Unaligned address", KIND_OUT_OF_BOUNDS, "the access is misaligned"},
     {"Index (", KIND_OUT_OF_BOUNDS, NULL},
     /* Copying padding about in local memory is harmless; Oclgrind follows it to any real use. */
     {"Uninitialized value written to local", KIND_COUNT, NULL},

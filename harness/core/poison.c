@@ -2,17 +2,23 @@
 
 #include "core/random.h"
 
-/* A quiet NaN with a mark in its payload. The low 12 bits are left to vary. */
+/* A quiet NaN with a mark in its payload. */
 static uint64_t poison_nan(const Type *type)
 {
-    return type == &type_float ? 0x7fdea000 : UINT64_C(0x7ffdeaddeadde000);
+    return type->size == 2 ? 0x7fa0 : type->size == 4 ? 0x7fdea000 : UINT64_C(0x7ffdeaddeadde000);
+}
+
+/* The bits of that payload that are left to vary. */
+static uint64_t poison_noise(const Type *type)
+{
+    return type->size == 2 ? 0x1f : 0xfff;
 }
 
 uint64_t poison_at(const Type *type, size_t buffer, uint64_t index)
 {
     uint64_t random = random_at(random_mix(buffer), index);
     if (type->kind == TYPE_FLOAT)
-        return poison_nan(type) | (random & 0xfff);
+        return poison_nan(type) | (random & poison_noise(type));
     /* 101 in the top bits keeps clear of the counts, indices and limits that kernels write. */
     uint64_t top = type_sign_bit(type);
     return top | top >> 2 | (random & type_mask(type) >> 3);
@@ -20,7 +26,7 @@ uint64_t poison_at(const Type *type, size_t buffer, uint64_t index)
 
 bool poison_is_float(const Type *type, uint64_t bits)
 {
-    return type->kind == TYPE_FLOAT && (bits & ~(uint64_t)0xfff) == poison_nan(type);
+    return type->kind == TYPE_FLOAT && (bits & ~poison_noise(type)) == poison_nan(type);
 }
 
 uint64_t poison_guard_at(const Type *type, size_t buffer, uint64_t index)

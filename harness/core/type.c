@@ -12,6 +12,7 @@ const Type type_int = {"int", TYPE_SIGNED, 4, 31};
 const Type type_uint = {"uint", TYPE_UNSIGNED, 4, 32};
 const Type type_long = {"long", TYPE_SIGNED, 8, 63};
 const Type type_ulong = {"ulong", TYPE_UNSIGNED, 8, 64};
+const Type type_half = {"half", TYPE_FLOAT, 2, 11};
 const Type type_float = {"float", TYPE_FLOAT, 4, 24};
 const Type type_double = {"double", TYPE_FLOAT, 8, 53};
 
@@ -40,10 +41,32 @@ bool type_holds(const Type *type, int64_t number)
                       : (uint64_t)number <= type_highest(type);
 }
 
+/* C has no such type. Adding the exponent to a mantissa that has its leading 1 lets rounding carry.
+ */
+static uint64_t half_from_real(long double number)
+{
+    long double size = fabsl(number);
+    int exponent = size < 0x1p-14L || !isfinite(size) ? -14 : ilogbl(size);
+    long double bits = rintl(ldexpl(size, 10 - exponent)) + 1024.0L * (exponent + 14);
+    return (signbit(number) ? 0x8000 : 0) | (isnan(size) ? 0x7e00 : (uint64_t)fminl(bits, 0x7c00));
+}
+
+static long double half_to_real(uint64_t bits)
+{
+    int exponent = (int)(bits >> 10 & 31);
+    long double mantissa = bits & 1023;
+    long double size = exponent == 31 ? (mantissa ? NAN : INFINITY)
+                       : exponent     ? ldexpl(1024 + mantissa, exponent - 25)
+                                      : ldexpl(mantissa, -24);
+    return bits & 0x8000 ? -size : size;
+}
+
 uint64_t type_from_real(const Type *type, long double number)
 {
     float single = (float)number;
     double wide = (double)number;
+    if (type->size == 2)
+        return half_from_real(number);
     return type_load(type, type->size == 4 ? (const void *)&single : &wide, 0);
 }
 
@@ -66,6 +89,8 @@ long double type_to_real(const Type *type, uint64_t bits)
 
     if (type->kind != TYPE_FLOAT)
         return type->kind == TYPE_SIGNED ? (long double)type_to_int(type, bits) : (long double)bits;
+    if (type->size == 2)
+        return half_to_real(bits);
     memcpy(&single, &bits, sizeof single);
     memcpy(&wide, &bits, sizeof wide);
     return type->size == 4 ? single : wide;

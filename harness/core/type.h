@@ -19,7 +19,7 @@ typedef struct {
 } Type;
 
 extern const Type type_char, type_uchar, type_short, type_ushort, type_int, type_uint, type_long,
-    type_ulong, type_float, type_double;
+    type_ulong, type_half, type_float, type_double;
 
 static inline uint64_t type_mask(const Type *type)
 {

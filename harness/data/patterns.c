@@ -234,6 +234,21 @@ static uint64_t one_bit(const Draw *draw)
     return type_from_int(draw->type, (int64_t)(UINT64_C(1) << draw->i % width));
 }
 
+/* Integers take both ends, and floats only the lower, but for rounding. */
+static uint64_t in_range(const Draw *draw)
+{
+    const Type *type = draw->type;
+    const PatternSettings *ends = &draw->settings;
+    uint64_t span = (ends->to - ends->from) & type_mask(type);
+
+    if (!is_float(draw))
+        return (ends->from + (span == UINT64_MAX ? draw->random : draw->random % (span + 1))) &
+               type_mask(type);
+    long double from = type_to_real(type, ends->from);
+    return type_from_real(type, from + (type_to_real(type, ends->to) - from) *
+                                           (draw->random >> 11) * 0x1p-53L);
+}
+
 static uint64_t interval(const Draw *draw)
 {
     return interval_of(draw->i, draw->i);
@@ -265,6 +280,7 @@ static const Pattern patterns[] = {
     {"index", element_index, FOR_ANY_TYPE},
     {"position", position, FOR_ANY_TYPE},
     {"bits", random_bits, FOR_ANY_TYPE},
+    {"range", in_range, FOR_ANY_TYPE},
     {"peak", peak, FOR_ANY_TYPE},
     {"dip", dip, FOR_ANY_TYPE},
     {"zero-one", zero_one, FOR_ANY_TYPE},

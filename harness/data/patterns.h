@@ -7,6 +7,7 @@
 typedef struct {
     int64_t at, start;
     unsigned bits, shift;
+    uint64_t from, to; /* the ends of a range, as elements */
 } PatternSettings;
 
 /* The element to make. */

@@ -5,9 +5,14 @@
 #include <errno.h>
 #include <math.h>
 
-static const Type *const types[] = {&type_char,  &type_uchar, &type_short, &type_ushort,
-                                    &type_int,   &type_uint,  &type_long,  &type_ulong,
-                                    &type_float, &type_double};
+static const Type *const types[] = {&type_char, &type_uchar, &type_short, &type_ushort,
+                                    &type_int,  &type_uint,  &type_long,  &type_ulong,
+                                    &type_half, &type_float, &type_double};
+
+const Type *scalar_type_at(size_t index)
+{
+    return index < G_N_ELEMENTS(types) ? types[index] : NULL;
+}
 
 bool vector_type_find(const char *name, VectorType *type, GError **error)
 {

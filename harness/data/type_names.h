@@ -10,6 +10,9 @@ typedef struct {
     unsigned lanes;
 } VectorType;
 
+/* NULL past the last. */
+const Type *scalar_type_at(size_t index);
+
 /* Finds `float`, `uint4` and the like. */
 bool vector_type_find(const char *name, VectorType *type, GError **error);
 

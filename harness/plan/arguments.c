@@ -84,6 +84,7 @@ static void plan_sub_buffer(Planner *planner, const Node *node, Argument *argume
     int64_t offset = planner_number(planner, node_get(node, "offset"), 0, count - 1, 0);
     count = planner_number(planner, node_get(node, "count"), 1, count - offset, count - offset);
 
+    planner_require(planner, !buffer->image.kind, node, "an image has no sub-buffers");
     argument->sub_buffer = true;
     argument->offset = (uint64_t)offset * buffer->lanes * buffer->type->size;
     argument->size = (uint64_t)count * buffer->lanes * buffer->type->size;
@@ -122,6 +123,9 @@ static void plan_argument(Planner *planner, const Node *node, Argument *argument
         argument->kind = ARGUMENT_LOCAL;
         argument->type = planner_type(planner, node_get(node, "local"));
         argument->size = (uint64_t)count * vector_type_size(argument->type);
+    } else if (node_get(node, "sampler")) {
+        argument->kind = ARGUMENT_SAMPLER;
+        argument->sampler = planner_sampler(planner, node);
     } else if (node_get(node, "struct")) {
         argument->kind = ARGUMENT_VALUE;
         argument->value = planner_struct(planner, node_get(node, "struct"), &argument->size);

@@ -33,26 +33,35 @@ static void plan_array(Planner *planner, const Node *node, Buffer *buffer)
     const Node *fill = node_get(node, "fill");
     VectorType type = planner_type(planner, node_get(node, "type"));
     uint64_t elements = (uint64_t)planner_number(planner, count, 0, INT64_MAX, 0);
+    const Node *image = node_get(node, "image");
+    if (image)
+        elements = planner_image(planner, node, type, &buffer->image);
 
     buffer->type = type.scalar;
     buffer->padded = type.lanes == 3;
     buffer->lanes = (unsigned)(vector_type_size(type) / type.scalar->size);
     buffer->count = MIN(elements, MAX_BUFFER_BYTES + 1) * buffer->lanes;
-    buffer->scratch = planner_flag(planner, node_get(node, "scratch"), false);
+
     buffer->on_device = planner_flag(planner, node_get(node, "on-device"), false);
-    buffer->scratch |= buffer->on_device;
+    buffer->scratch = buffer->on_device;
     planner_require(planner, !buffer->on_device || !fill, fill,
                     "a buffer that is only on the device has no 'fill'");
 
     bool listed = fill && fill->kind == NODE_LIST;
-    planner_require(planner, count || layout || listed, node,
+    bool is_file = node_get(fill, "file");
+    planner_require(planner, count || layout || listed || image || is_file, node,
                     "missing key 'count': how many elements");
-    if (!count && !layout && listed)
-        buffer->count = fill->count;
+    if (!count && !layout && !image)
+        buffer->count = listed ? fill->count
+                        : is_file
+                            ? planner_file_elements(planner, node_get(fill, "file"), buffer->type)
+                            : 0;
     buffer->layout = layout ? planner_layout(planner, layout, buffer)
                             : view_whole(buffer->index, buffer->type, buffer->count);
     if (fill)
         buffer->fill = planner_content(planner, fill, &buffer->layout);
+    planner_require(planner, !fill || buffer->fill->kind != CONTENT_PROGRAM, fill,
+                    "a program can give what is expected, but no 'fill'");
 }
 
 static void plan_buffer(Planner *planner, const Node *node, Buffer *buffer)
@@ -66,8 +75,15 @@ static void plan_buffer(Planner *planner, const Node *node, Buffer *buffer)
     size_t mark = scope_hide(planner->scope);
     if (node_get(node, "struct"))
         plan_struct(planner, node_get(node, "struct"), buffer);
+    else if (node_get(node, "members"))
+        planner_structs(planner, node, buffer);
     else
         plan_array(planner, node, buffer);
+    buffer->scratch |= planner_flag(planner, node_get(node, "scratch"), false);
+    size_t access =
+        planner_word(planner, node_get(node, "access"),
+                     (const char *const[]){"read-write", "read-only", "write-only", NULL});
+    buffer->access = access == 1 ? CL_MEM_READ_ONLY : access ? CL_MEM_WRITE_ONLY : 0;
     scope_reveal(planner->scope, mark);
 
     buffer->count = MAX(buffer->count, 1);
@@ -114,6 +130,8 @@ static View view_of(Planner *planner, const Node *node, Buffer *buffer)
 {
     planner_require(planner, !buffer->on_device, node,
                     "'%s' is only on the device, so no check can see it", buffer->name);
+    if (node_get(node, "member"))
+        return planner_member(planner, node, buffer);
     bool has_layout = node->kind == NODE_MAP && node->count > 1;
     return has_layout ? planner_layout(planner, node, buffer) : buffer->layout;
 }

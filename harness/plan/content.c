@@ -2,15 +2,33 @@
 #include "plan/planner.h"
 
 #include "core/random.h"
+#include "data/npy.h"
+#include "suite/case_id.h"
+#include "suite/expr.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <sys/stat.h>
+
+static void plan_range(Planner *planner, const Node *node, const Type *type,
+                       PatternSettings *settings)
+{
+    if (!planner_require(planner, node_get(node, "from"), node,
+                         "write a range as {from: LEAST, to: GREATEST}"))
+        return;
+    settings->from = planner_literal(planner, node_get(node, "from"), type);
+    settings->to = planner_literal(planner, node_get(node, "to"), type);
+    long double span = type_to_real(type, settings->to) - type_to_real(type, settings->from);
+    planner_require(planner, span >= 0 && isfinite(span), node,
+                    "the range must be finite, and 'from' at most 'to'");
+}
 
 static void plan_pattern(Planner *planner, const Node *node, const View *view, Content *content)
 {
-    const Node *name_node = node->kind == NODE_MAP ? node_get(node, "pattern") : node;
-    const char *name = planner_text(planner, name_node, NULL);
+    const Node *name_node = node_get(node, "pattern") ? node_get(node, "pattern") : node;
+    const char *name =
+        name_node->kind == NODE_MAP ? "range" : planner_text(planner, name_node, NULL);
     const Buffer *buffer = planner->plan->buffers->pdata[view->buffer];
 
     content->kind = CONTENT_PATTERN;
@@ -39,6 +57,8 @@ static void plan_pattern(Planner *planner, const Node *node, const View *view, C
     settings->shift = (unsigned)planner_number(planner, node_get(node, "shift"), 0, width - 1, 0);
     width -= settings->shift;
     settings->bits = (unsigned)planner_number(planner, node_get(node, "bits"), 0, width, width);
+    if (g_str_equal(name, "range"))
+        plan_range(planner, node, view->type, settings);
 }
 
 static void plan_elements(Planner *planner, const Node *list, const View *view, Content *content)
@@ -53,23 +73,97 @@ static void plan_elements(Planner *planner, const Node *list, const View *view, 
                     "expected %" PRIu64 " values, but got %u", view_count(view), list->count);
 }
 
-static void plan_file(Planner *planner, const Node *node, const View *view, Content *content)
+/* Sets the path and the offset, and returns how many elements the file has. */
+static uint64_t open_file(Planner *planner, const Node *node, const Type *type, Content *content)
 {
     Suite *suite = planner->plan->group->suite;
     char *path = path_beside(suite->path, planner_text(planner, node, NULL), ON_DISK);
-    uint64_t bytes = view_count(view) * view->type->size;
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    g_autoptr(GError) cause = NULL;
     struct stat status = {0};
 
     content->kind = CONTENT_FILE;
     content->path = arena_keep(&planner->plan->arena, path);
     if (stat(path, &status) != 0)
         planner_require(planner, false, node, "cannot read %s: %s", path, g_strerror(errno));
-    planner_require(planner, S_ISREG(status.st_mode), node, "%s is not a file", path);
-    if (planner_require(planner, (uint64_t)status.st_size == bytes, node,
-                        "%s has %" PRIu64 " bytes, but %" PRIu64
-                        " elements of type %s take %" PRIu64,
-                        path, (uint64_t)status.st_size, view_count(view), view->type->name, bytes))
-        g_hash_table_add(suite->data_files, g_strdup(path));
+    if (!planner_require(planner, S_ISREG(status.st_mode), node, "%s is not a file", path))
+        return 0;
+    g_hash_table_add(suite->data_files, g_strdup(path));
+
+    NpyHeader header = {type, (uint64_t)status.st_size / type->size, 0};
+    if (g_str_has_suffix(lower, ".npy") && !npy_read_header(path, type, &header, &cause))
+        planner_require(planner, false, node, "%s", cause->message);
+    planner_require(planner, header.offset + header.count * type->size == (uint64_t)status.st_size,
+                    node,
+                    "%s has %" PRIu64 " bytes, which are no whole number of elements of type %s",
+                    path, (uint64_t)status.st_size, type->name);
+    content->file_offset = header.offset;
+    return planner_going(planner) ? header.count : 0;
+}
+
+uint64_t planner_file_elements(Planner *planner, const Node *node, const Type *type)
+{
+    return open_file(planner, node, type, &(Content){0});
+}
+
+static void plan_file(Planner *planner, const Node *node, const View *view, Content *content)
+{
+    uint64_t count = open_file(planner, node, view->type, content);
+
+    planner_require(planner, count == view_count(view), node,
+                    "%s has %" PRIu64 " bytes%s, but %" PRIu64 " elements of type %s take %" PRIu64,
+                    content->path, count * view->type->size, content->file_offset ? " of data" : "",
+                    view_count(view), view->type->name, view_count(view) * view->type->size);
+}
+
+static json_t *describe_parameters(const Plan *plan)
+{
+    json_t *json = json_object();
+
+    for (guint i = 0; i < plan->parameters->len; i++) {
+        const Parameter *parameter = &g_array_index(plan->parameters, Parameter, i);
+        Value value = value_of_text(parameter->value);
+        json_object_set_new(json, parameter->name,
+                            value.kind == VALUE_NUMBER ? json_integer(value.number)
+                                                       : json_text(parameter->value));
+    }
+    return json;
+}
+
+static void plan_program(Planner *planner, const Node *words, const View *view, Content *content)
+{
+    Plan *plan = planner->plan;
+    Suite *suite = plan->group->suite;
+    const char **command = PLANNER_NEW(planner, const char *, words->count + 1);
+    View *inputs = PLANNER_NEW(planner, View, plan->buffers->len + 1);
+    json_t *files = json_object();
+
+    planner_require(planner, words->count > 0, words, "expected a program, and then its arguments");
+    for (size_t i = 0; i < words->count; i++) {
+        command[i] = planner_text(planner, words->items[i], NULL);
+        g_autofree char *path = path_beside(suite->path, command[i], ON_DISK);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_hash_table_add(suite->data_files, g_steal_pointer(&path));
+    }
+    for (guint i = 0, count = 0; i < plan->buffers->len; i++) {
+        const Buffer *buffer = plan->buffers->pdata[i];
+        if (!buffer->fill)
+            continue;
+        inputs[count++] = buffer->layout;
+        json_object_set_new(files, buffer->name, json_sprintf("input-%u.npy", i));
+    }
+
+    g_autofree char *dtype = npy_type_name(view->type);
+    g_autoptr(json_t) description =
+        json_pack("{sososos{sosss[II]}}", "id", json_text(plan->id), "parameters",
+                  describe_parameters(plan), "inputs", files, "output", "name",
+                  json_text(((const Buffer *)plan->buffers->pdata[view->buffer])->name), "dtype",
+                  dtype, "shape", (json_int_t)view->slices, (json_int_t)view->length);
+    content->kind = CONTENT_PROGRAM;
+    content->program =
+        (OutsideProgram){command, arena_keep(&plan->arena, g_path_get_dirname(suite->path)),
+                         arena_keep(&plan->arena, json_dumps(description, 0)),
+                         files_embedded_text("harness/data/clvet_reference.py"), inputs};
 }
 
 static void plan_digit_table(Planner *planner, const Node *node, const View *view, Content *content)
@@ -110,6 +204,8 @@ const Content *planner_content(Planner *planner, const Node *node, const View *v
         content->value = planner_literal(planner, node_get(node, "value"), view->type);
     } else if (node_get(node, "file")) {
         plan_file(planner, node_get(node, "file"), view, content);
+    } else if (node_get(node, "program")) {
+        plan_program(planner, node_get(node, "program"), view, content);
     } else if (node_get(node, "digit-table")) {
         plan_digit_table(planner, node, view, content);
     } else {

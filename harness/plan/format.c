@@ -34,7 +34,10 @@ static const Field layout_fields[] = {
     {0},
 };
 
-static const Field view_fields[] = {{"buffer", &shape_text, "the buffer's name", true}, {0}};
+static const Field view_fields[] = {
+    {"buffer", &shape_text, "the buffer's name", true},
+    {"member", &shape_text, "this member of each of its structs", false},
+    {0}};
 const Shape shape_view = {
     .name = "view", .scalar = SCALAR_TEXT, .fields = view_fields, .more_fields = layout_fields};
 const Shape shape_views = {.name = "views",
@@ -66,15 +69,37 @@ const Shape shape_content = {
     .name = "content",
     .scalar = SCALAR_TEXT,
     .items = &shape_literal,
-    .variants = VARIANTS(&(const Shape){.fields = pattern_fields},
-                         MAPPING({"value", &shape_literal, "every element's value", true}),
-                         MAPPING({"file", &shape_text, "raw little-endian elements", true}),
-                         &(const Shape){.fields = digit_table_fields}),
+    .variants = VARIANTS(
+        &(const Shape){.fields = pattern_fields},
+        MAPPING({"value", &shape_literal, "every element's value", true}),
+        MAPPING({"file", &shape_text, "a .npy file, or raw little-endian elements", true}),
+        MAPPING({"from", &shape_literal, "the least of the random elements", true},
+                {"to", &shape_literal, "the greatest", true}),
+        MAPPING({"program", LIST_OF(&shape_text), "a command that works the elements out", true}),
+        &(const Shape){.fields = digit_table_fields}),
 };
 
 static const Shape member = {.values = &shape_literals};
 static const Shape structure = {
     .fields = FIELDS({"struct", LIST_OF(&member), "the members in order, as {TYPE: VALUE}", true})};
+
+#define ACCESS_FIELD                                                                               \
+    {                                                                                              \
+        "access", &shape_text, "what kernels may do: read-write, read-only or write-only", false   \
+    }
+
+static const Shape struct_member = {
+    .fields =
+        FIELDS({"type", &shape_text, "the member's type", true},
+               {"count", &shape_expression, "makes it an array of so many", false},
+               {"fill", &shape_content, "what it holds in all the structs; 0 by default", false})};
+
+static const Shape structs = {
+    .fields =
+        FIELDS({"members", TABLE_OF(&struct_member), "the members of a struct, in order", true},
+               {"count", &shape_expression, "how many structs", true},
+               {"scratch", &shape_expression, "true if the steps may leave anything in it", false},
+               ACCESS_FIELD)};
 
 static const Field array_fields[] = {
     {"type", &shape_text, "the type of an element, such as uint or float4", true},
@@ -82,11 +107,17 @@ static const Field array_fields[] = {
     {"layout", &(const Shape){.fields = layout_fields}, "which elements hold data", false},
     {"fill", &shape_content, "what it holds before the first step; poison by default", false},
     {"scratch", &shape_expression, "true if the steps may leave anything in it", false},
+    ACCESS_FIELD,
+    {"image", &shape_text, "makes it an image: 1d, 1d-buffer, 2d, 2d-array or 3d", false},
+    {"size", &shape_expressions, "the image's pixels along each side", false},
+    {"normalized", &shape_expression, "true if kernels see the image's integers as floats", false},
+    {"order", &shape_text, "rgba or bgra, for an image of four lanes", false},
     {"on-device", &shape_expression, "true for scratch memory that the host never copies", false},
     {0},
 };
 static const Shape buffer = {
-    .name = "buffer", .variants = VARIANTS(&(const Shape){.fields = array_fields}, &structure)};
+    .name = "buffer",
+    .variants = VARIANTS(&(const Shape){.fields = array_fields}, &structure, &structs)};
 
 /* ---- Steps ---- */
 
@@ -107,8 +138,13 @@ static const Field buffer_argument_fields[] = {
 static const Shape argument = {
     .name = "argument",
     .scalar = SCALAR_TEXT,
-    .variants = VARIANTS(&(const Shape){.fields = local_fields},
-                         &(const Shape){.fields = buffer_argument_fields}, &structure),
+    .variants = VARIANTS(
+        &(const Shape){.fields = local_fields}, &(const Shape){.fields = buffer_argument_fields},
+        &structure,
+        MAPPING(
+            {"sampler", &shape_text, "none, clamp-to-edge, clamp, repeat or mirrored-repeat", true},
+            {"filter", &shape_text, "nearest or linear", false},
+            {"normalized", &shape_expression, "true if coordinates go from 0 to 1", false})),
     .values = &shape_literals,
 };
 
@@ -116,6 +152,7 @@ static const Field launch_fields[] = {
     {"kernel", &shape_text, "the kernel to launch", true},
     {"global", &shape_expressions, "work-items in all, in one to three dimensions", true},
     {"local", &shape_expressions, "work-items in a group; by default the driver chooses", false},
+    {"uneven", &shape_expression, "true if the last group may be smaller", false},
     {"offset", &shape_expressions, "the first global id", false},
     {"args", &(const Shape){.items = &argument, .values = &argument},
      "the arguments: a list in order, or a mapping by name", false},
@@ -160,6 +197,14 @@ static const Shape step = {
 };
 const Shape shape_steps = {.items = &step};
 
+static const Field text_fields[] = {{"text", &shape_text, "OpenCL C, in place of a file", true},
+                                    {0}};
+
+const Shape shape_sources = {.name = "sources",
+                             .scalar = SCALAR_TEXT,
+                             .fields = text_fields,
+                             .items = &(const Shape){.scalar = SCALAR_TEXT, .fields = text_fields}};
+
 /* ---- Suites ---- */
 
 static const Shape definition = {
@@ -182,7 +227,8 @@ static const Shape check = {.name = "check", .one_of = oracle_field};
 
 /* A group takes these from its suite, unless it has its own. */
 static const Field inherited_fields[] = {
-    {"source", &shape_texts, "the kernel files, joined in this order", false},
+    {"source", &shape_sources, "the kernel files, joined in this order", false},
+    {"guessed", &shape_text, "says that sizes and values are still guesses of clvet init", false},
     {"include-paths", &shape_texts, "folders in which #include looks", false},
     {"options", &shape_texts, "build options", false},
     {"own-options", &shape_texts, "build options that --source leaves out", false},

@@ -4,7 +4,7 @@
 #include "suite/shape.h"
 
 extern const Shape shape_suite;
-extern const Shape shape_steps;
+extern const Shape shape_steps, shape_sources;
 extern const Shape shape_view;    /* a buffer's name, or a buffer and a layout */
 extern const Shape shape_views;   /* one of those, or a list */
 extern const Shape shape_content; /* a pattern, values, a file or a digit table */

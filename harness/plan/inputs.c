@@ -36,7 +36,7 @@ static bool write_fills(const Plan *plan, HostBuffer *before, bool derived, Outc
 {
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
-        if (buffer->fill && (buffer->fill->kind == CONTENT_DIGIT_TABLE) == derived &&
+        if (buffer->fill && content_is_derived(buffer->fill) == derived &&
             !write_content(buffer->fill, &buffer->layout, before, &before[i], outcome))
             return false;
     }
@@ -49,9 +49,15 @@ HostBuffer *inputs_make(const Plan *plan, size_t guard, Poison *poison, Outcome 
 
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
-        before[i] =
-            (HostBuffer){buffer->name,   buffer->type,          i, buffer_bytes(buffer), guard,
-                         buffer->padded, .filled = buffer->fill};
+        before[i] = (HostBuffer){buffer->name,
+                                 buffer->type,
+                                 i,
+                                 buffer_bytes(buffer),
+                                 buffer->image.kind ? 0 : guard,
+                                 buffer->padded,
+                                 .filled = buffer->fill,
+                                 .access = buffer->access,
+                                 .image = buffer->image};
         if (buffer->on_device)
             before[i] =
                 (HostBuffer){buffer->name, buffer->type, i, .device_bytes = before[i].bytes};

@@ -139,6 +139,7 @@ static Plan *attempt(const Group *group, const char *id, uint64_t seed, const De
     plan->checks = g_array_new(FALSE, FALSE, sizeof(Check));
     plan->expected = g_array_new(FALSE, FALSE, sizeof(Expected));
     plan->outputs = g_array_new(FALSE, FALSE, sizeof(View));
+    plan->unjudged = g_array_new(FALSE, FALSE, sizeof(View));
 
     Planner planner = {.plan = plan, .device = device};
     planner.scope = scope_new(&planner);
@@ -178,7 +179,10 @@ Plan *plan_case(const Group *group, const char *id, uint64_t seed, const DeviceI
             [LIMIT_ALIGNMENT] = 128,                                                               \
             [LIMIT_ADDRESS_BITS] = 64,                                                             \
             [LIMIT_DENORMALS] = 1,                                                                 \
-            [LIMIT_C_VERSION] = 300                                                                \
+            [LIMIT_C_VERSION] = 300,                                                               \
+            [LIMIT_LEAST_SUB_GROUP] = 4,                                                           \
+            [LIMIT_GREATEST_SUB_GROUP] = 64,                                                       \
+            [LIMIT_SUB_GROUP_SIZES] = 124                                                          \
         }                                                                                          \
     }
 
@@ -220,6 +224,7 @@ void plan_free(Plan *plan)
     g_array_unref(plan->checks);
     g_array_unref(plan->expected);
     g_array_unref(plan->outputs);
+    g_array_unref(plan->unjudged);
     arena_clear(&plan->arena);
     g_free(plan);
 }

@@ -30,14 +30,24 @@ struct Buffer {
     bool padded;         /* its elements are 3-vectors */
     bool is_struct, scratch, swapped;
     bool on_device; /* the host has no copy */
-    bool used;      /* some step can write it */
-    Buffer *named;  /* the buffer that this one's name stands for, after the swaps so far */
+    cl_mem_flags access;
+    Image image;
+    const struct StructMember *members; /* of an array of structs, ending with a nameless one */
+    bool used;                          /* some step can write it */
+    Buffer *named; /* the buffer that this one's name stands for, after the swaps so far */
 };
+
+/* A member in each struct of an array. A stretch of padding has an empty name. */
+typedef struct StructMember {
+    const char *name;
+    View view;
+} StructMember;
 
 typedef enum {
     ARGUMENT_BUFFER,
     ARGUMENT_VALUE,
     ARGUMENT_LOCAL,
+    ARGUMENT_SAMPLER,
 } ArgumentKind;
 
 typedef struct {
@@ -49,6 +59,7 @@ typedef struct {
     const Buffer *buffer;  /* NULL for a null pointer */
     uint64_t offset, size; /* in bytes, of the sub-buffer, the value or the local array */
     const void *value;
+    Sampler sampler;
 } Argument;
 
 typedef struct {
@@ -119,6 +130,7 @@ typedef struct {
     bool *is_read;            /* for each of them */
     bool excluded;            /* by `where`; nothing more is planned */
     const char *skip;         /* why the device cannot run it; the plan is then incomplete */
+    const char *lacks;        /* the extension, if that is why */
     const char *inconclusive; /* why a pass would show nothing; else NULL */
     bool idle;                /* it was to launch a kernel, and launches none */
     GPtrArray *buffers;
@@ -128,10 +140,11 @@ typedef struct {
     const Generated *generated; /* the program, if a step generates it */
     Poison *poison;
     double timeout; /* in seconds, if the suite says that it is quick; else 0 */
-    bool transfers;
+    bool transfers, has_uneven_groups;
     GArray *checks;
     GArray *expected;   /* the contents that checks compare with */
     GArray *outputs;    /* the views that checks judge; what lies outside them must not change */
+    GArray *unjudged;   /* further views that may change */
     bool audited;       /* whether audit takes this case */
     unsigned lock_step; /* how many neighbouring items the kernels take to run in step; else 0 */
     bool reads_limits;  /* whether other device limits could change what runs */

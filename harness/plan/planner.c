@@ -43,13 +43,10 @@ void planner_skip(Planner *planner, const char *format, ...)
 
 void planner_need_extension(Planner *planner, const char *name)
 {
-    g_auto(GStrv) choices = g_strsplit(name, " or ", -1);
-    bool has_one = !*planner->device->name;
-
-    for (char **choice = choices; *choice; choice++)
-        has_one = has_one || device_has_extension(planner->device, *choice);
-    if (!has_one)
-        planner_skip(planner, "the device lacks %s", name);
+    if (!*planner->device->name || device_has_any(planner->device, name) || !planner_going(planner))
+        return;
+    planner->plan->lacks = name;
+    planner_skip(planner, "the device lacks %s", name);
 }
 
 static bool check_number(Planner *planner, const Node *node, Value value, int64_t least,
@@ -124,6 +121,8 @@ static const char *substitute(Planner *planner, const Node *node, const char *at
     planner_require(planner, value.kind != VALUE_LIST, node, "'%s' is a list, not text", source);
     if (value.text)
         g_string_append(text, value.text);
+    else if (value.kind == VALUE_REAL)
+        g_string_append_printf(text, "%#.17g", value.real);
     else
         g_string_append_printf(text, "%" PRId64, value.number);
     return at + length + braced;
@@ -190,6 +189,12 @@ uint64_t planner_literal(Planner *planner, const Node *node, const Type *type)
         uint64_t bits = 0;
         if (!type_parse(type, value.text, &bits, &cause))
             planner_require(planner, false, node, "%s", cause->message);
+        return bits;
+    }
+    if (value.kind == VALUE_REAL && type->kind == TYPE_FLOAT) {
+        uint64_t bits = type_from_real(type, value.real);
+        planner_require(planner, (bits & ~type_sign_bit(type)) != type_highest(type), node,
+                        "overflow: %g does not fit the type %s", value.real, type->name);
         return bits;
     }
     check_number(planner, node, value, INT64_MIN, INT64_MAX);

@@ -93,6 +93,9 @@ View planner_layout(Planner *planner, const Node *node, Buffer *buffer);
 /* A shape_content for the elements of `view`. */
 const Content *planner_content(Planner *planner, const Node *node, const View *view);
 
+/* How many elements the file that `node` names has. */
+uint64_t planner_file_elements(Planner *planner, const Node *node, const Type *type);
+
 /* The bytes of a list of struct members. */
 const void *planner_struct(Planner *planner, const Node *members, uint64_t *size);
 
@@ -106,3 +109,11 @@ void planner_script(Planner *planner, const Node *steps, const Node *sources, Sc
 void planner_transfer(Planner *planner, const Node *node, Step *step);
 /* Also plans the program's buffers and checks. */
 void planner_generate(Planner *planner, const Node *node, Step *step);
+
+/* ---- Images and samplers (images.c), arrays of structs (structs.c) ---- */
+
+/* Returns how many pixels it has. */
+uint64_t planner_image(Planner *planner, const Node *node, VectorType type, Image *image);
+Sampler planner_sampler(Planner *planner, const Node *node);
+void planner_structs(Planner *planner, const Node *node, Buffer *buffer);
+View planner_member(Planner *planner, const Node *node, const Buffer *buffer);

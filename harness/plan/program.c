@@ -2,6 +2,25 @@
 
 #include "source/assemble.h"
 #include "source/headers.h"
+#include "support/c_text.h"
+
+#define TEXT_MARK "#text-"
+
+/* Makes a file of the text, whose lines are named as those of the suite. */
+static char *put_text(Planner *planner, const Node *text)
+{
+    const Suite *suite = planner->plan->group->suite;
+    g_autoptr(GString) code = g_string_new(NULL);
+    bool is_block = strchr(text->text, '\n');
+
+    g_string_printf(code, "#line %u", text->line + is_block);
+    append_c_string(code, " ", suite->path);
+    g_string_append_printf(code, "\n%s\n", planner_text(planner, text, NULL));
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, code->str, -1);
+    char *path = g_strdup_printf("%s" TEXT_MARK "%.16s", suite->path, digest);
+    files_put(suite->files, path, code->str, code->len);
+    return path;
+}
 
 /* `<clvet/interval.h>` stays as it is, for source_assemble() to find. */
 static GStrv read_paths(Planner *planner, const Node *list)
@@ -10,21 +29,31 @@ static GStrv read_paths(Planner *planner, const Node *list)
     GStrv paths = g_new0(char *, node_length(list) + 1);
 
     for (size_t i = 0; i < node_length(list); i++) {
+        const Node *text = node_get(node_item(list, i), "text");
+        if (text) {
+            paths[i] = put_text(planner, text);
+            continue;
+        }
         const char *path = planner_text(planner, node_item(list, i), NULL);
         paths[i] = *path == '<' ? g_strdup(path) : path_beside(suite->path, path, suite->origin);
     }
     return paths;
 }
 
-/* --source replaces the suite's files, but not the headers of ours that the suite puts first. */
+/* --source replaces the suite's files, but not our headers or the texts around them. */
 static GStrv replace_paths(char **own, char **replacements)
 {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    size_t files = 0;
+
     for (; *own; own++) {
-        if (**own == '<')
+        if (**own == '<' || strstr(*own, TEXT_MARK))
             g_strv_builder_add(paths, *own);
+        else if (files++ == 0)
+            g_strv_builder_addv(paths, (const char **)replacements);
     }
-    g_strv_builder_addv(paths, (const char **)replacements);
+    if (!files)
+        g_strv_builder_addv(paths, (const char **)replacements);
     return g_strv_builder_end(paths);
 }
 

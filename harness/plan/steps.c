@@ -49,10 +49,15 @@ static bool plan_launch(Planner *planner, const Node *node, Launch *launch)
         range->local[0] = range->local[1] = range->local[2] = 1;
         read_sizes(planner, local, 1, range->dims, range->local);
     }
-    for (unsigned d = 0; local && d < range->dims; d++)
+    bool uneven = planner_flag(planner, node_get(node, "uneven"), false);
+    if (uneven && range_is_uneven(range)) {
+        planner->plan->has_uneven_groups = true;
+        planner_need_extension(planner, FEATURE_UNEVEN_GROUPS);
+    }
+    for (unsigned d = 0; local && !uneven && d < range->dims; d++)
         planner_require(planner, range->global[d] % range->local[d] == 0, global,
                         "the global size %zu is no multiple of the local size %zu; "
-                        "round_up() makes it one",
+                        "round_up() makes it one, and 'uneven: true' allows a smaller last group",
                         range->global[d], range->local[d]);
 
     planner_arguments(planner, node_get(node, "args"), launch);
@@ -166,6 +171,9 @@ static bool plan_step(Planner *planner, const Node *node, GArray *out, Step *ste
         plan_refill(planner, node_get(node, "refill"), step);
     else
         plan_call(planner, node_get(node, "call"), step);
+    planner_require(planner,
+                    !(step->to && step->to->image.kind) && !(step->from && step->from->image.kind),
+                    node, "only kernels can read or write an image");
     return step->kind != STEP_LAUNCH;
 }
 

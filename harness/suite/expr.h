@@ -1,4 +1,4 @@
-/* Integer expressions with C's operators, in which every overflow is an error. */
+/* Expressions with C's operators, in which every overflow is an error. */
 #pragma once
 
 #include "support/arena.h"
@@ -9,7 +9,8 @@
 typedef enum {
     VALUE_NUMBER,
     VALUE_TEXT,
-    VALUE_LIST
+    VALUE_LIST,
+    VALUE_REAL
 } ValueKind;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     const char *text; /* also of a number that has a spelling of its own, such as `true` */
     const int64_t *items;
     size_t count;
+    double real;
 } Value;
 
 typedef struct Expr Expr;

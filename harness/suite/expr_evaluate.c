@@ -10,6 +10,8 @@ bool value_need_number(Value value, GError **error)
 {
     if (value.kind == VALUE_TEXT)
         return fail(error, "expected a whole number, but got the text '%s'", value.text);
+    if (value.kind == VALUE_REAL)
+        return fail(error, "expected a whole number, but got %g", value.real);
     return value.kind == VALUE_NUMBER || fail(error, "expected a whole number, but got a list");
 }
 
@@ -161,6 +163,8 @@ bool expr_evaluate(const Expr *expr, Environment *environment, Value *value, GEr
             return false;
         environment->operations += expr->function ? args[i].count : 0;
     }
+    if (reals_apply_to(expr, args))
+        return reals_apply(expr, args, value, error);
     return apply(expr, args, &value->number, error);
 }
 

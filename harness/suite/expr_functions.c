@@ -5,6 +5,7 @@
 #include "support/error.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static bool ceiling_divide(const Value *args, G_GNUC_UNUSED size_t count, int64_t *result,
@@ -105,17 +106,20 @@ static bool product(const Value *args, size_t count, int64_t *result, GError **e
 }
 
 static const Function functions[] = {
-    {"cdiv", 2, 2, true, ceiling_divide},
-    {"round_up", 2, 2, true, round_up},
-    {"min", 1, MAX_OPERANDS, true, least},
-    {"max", 1, MAX_OPERANDS, true, greatest},
-    {"next_pow2", 1, 1, true, next_power},
-    {"log2", 1, 1, true, floor_log2},
-    {"is_pow2", 1, 1, true, is_power},
-    {"int32", 1, 1, true, wrap_to_int},
-    {"sizeof", 1, 1, false, size_of},
-    {"product", 1, 3, false, product},
-    {"if", 3, 3, false, NULL}, /* parsed as `?:`, whose colon YAML would take for its own */
+    {"cdiv", 2, 2, true, ceiling_divide, NULL},
+    {"round_up", 2, 2, true, round_up, NULL},
+    {"min", 1, MAX_OPERANDS, true, least, NULL},
+    {"max", 1, MAX_OPERANDS, true, greatest, NULL},
+    {"next_pow2", 1, 1, true, next_power, NULL},
+    {"log2", 1, 1, true, floor_log2, NULL},
+    {"is_pow2", 1, 1, true, is_power, NULL},
+    {"int32", 1, 1, true, wrap_to_int, NULL},
+    {"sizeof", 1, 1, false, size_of, NULL},
+    {"product", 1, 3, false, product, NULL},
+    {"sqrt", 1, 1, true, NULL, sqrt},
+    {"exp", 1, 1, true, NULL, exp},
+    {"log", 1, 1, true, NULL, log},
+    {"if", 3, 3, false, NULL, NULL}, /* parsed as `?:`, whose colon YAML would take for its own */
 };
 
 const Function *function_find(const char *name, GError **error)

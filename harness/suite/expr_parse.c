@@ -4,6 +4,7 @@
 #include "support/limits.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -96,10 +97,23 @@ static const char *take(Parser *parser, size_t length)
 
 static const Expr *parse_choice(Parser *parser);
 
+static const Expr *parse_real(Parser *parser)
+{
+    char *end = NULL;
+    double real = g_ascii_strtod(parser->at, &end);
+    if (g_ascii_isalnum(*end) || *end == '.' || *end == '_' || !isfinite(real))
+        return expected(parser, "a finite number");
+    parser->at = end;
+    return leaf(parser, EXPR_LITERAL, (Value){.kind = VALUE_REAL, .real = real});
+}
+
 static const Expr *parse_number(Parser *parser)
 {
     bool hex = g_ascii_strncasecmp(parser->at, "0x", 2) == 0;
     char *end = NULL;
+    char next = parser->at[strspn(parser->at, G_CSET_DIGITS)];
+    if (!hex && next && strchr(".eE", next))
+        return parse_real(parser);
     errno = 0;
     int64_t number = g_ascii_strtoll(parser->at, &end, hex ? 16 : 10);
     if (errno == ERANGE)
@@ -139,7 +153,8 @@ static const Expr *parse_call(Parser *parser, const char *name)
              function->least == function->most ? "" : "up to ", function->most,
              function->most == 1 ? "" : "s", count);
 
-    Expr *call = make(parser, function->apply ? EXPR_CALL : EXPR_CHOOSE, count, args);
+    Expr *call = make(parser, function->apply || function->apply_real ? EXPR_CALL : EXPR_CHOOSE,
+                      count, args);
     if (call)
         call->function = function;
     return call;

@@ -41,6 +41,7 @@ typedef struct {
     size_t least, most; /* arguments */
     bool numbers_only;
     bool (*apply)(const Value *args, size_t count, int64_t *result, GError **error);
+    double (*apply_real)(double); /* in place of that */
 } Function;
 
 struct Expr {
@@ -56,3 +57,7 @@ const Function *function_find(const char *name, GError **error);
 
 /* Applies an operator from EXPR_BIT_OR on to two numbers. */
 bool operator_apply(Operator op, int64_t a, int64_t b, int64_t *result, GError **error);
+
+/* Whether the expression's operands, or its function, make it one of real numbers. */
+bool reals_apply_to(const Expr *expr, const Value *args);
+bool reals_apply(const Expr *expr, const Value *args, Value *result, GError **error);

@@ -86,7 +86,8 @@ static Report survive_simulator(const CaseRun *run, EngineSetup setup, const Att
     return report;
 }
 
-/* A crash in a worker that had run other cases is tried again in a new one. */
+/* A crash is tried again in a new worker, if other cases came before it or its launch is not known.
+ */
 static Report run_attempt(CaseRun *run, const EngineSetup *setup, Shake shake, bool digest)
 {
     Attempt attempt = run->attempt;
@@ -100,7 +101,10 @@ static Report run_attempt(CaseRun *run, const EngineSetup *setup, Shake shake, b
         return report;
 
     second = first;
-    if (*first.previous && !run->how->hasty) {
+    bool needs_launch =
+        first.phase == PHASE_RUN && !strstr(first.how, "(step ") && !setup->engine->simulates;
+    if ((*first.previous || needs_launch) && !run->how->hasty) {
+        attempt.stepwise = true;
         report_clear(&report);
         report = try_once(run, setup, &attempt, &second);
     }
@@ -120,7 +124,9 @@ static Report run_attempt(CaseRun *run, const EngineSetup *setup, Shake shake, b
         outcome_add(&report.outcome, KIND_CRASH,
                     "the worker %s (but not in a new worker, so an earlier case may be to blame)",
                     first.how);
-        outcome_note(&report.outcome, "the case before it in that worker was %s", first.previous);
+        if (*first.previous)
+            outcome_note(&report.outcome, "the case before it in that worker was %s",
+                         first.previous);
         run->flaky = true;
     }
     return report;
@@ -371,6 +377,10 @@ Verdict verdict_reach(Workers *workers, const CaseOptions *how, const Case *subj
     run.attempt.options = options;
     run.attempt.timeout = subject->timeout;
     Report report = run_repeatedly(&run);
+    if (report.outcome.finding_count && group_get(subject->group, "guessed"))
+        outcome_note(&report.outcome,
+                     "the suite still holds the guesses of clvet init, so a wrong size or value "
+                     "may be the cause; check them, and then remove 'guessed'");
     Status status = decide(&run, &report.outcome);
     return (Verdict){status, report};
 }

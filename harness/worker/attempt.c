@@ -3,6 +3,7 @@
 #include "plan/inputs.h"
 #include "plan/pinning.h"
 #include "worker/execution.h"
+#include "worker/features.h"
 #include "worker/fit.h"
 #include "worker/programs.h"
 #include "worker/reference.h"
@@ -50,7 +51,8 @@ static HostBuffer *run_again(Execution *execution, Runs *runs)
     g_auto(Outcome) second = {0};
 
     if (!runs->other)
-        runs->other = inputs_make(execution->plan, runs->before->guard, poison_other_at, outcome);
+        runs->other =
+            inputs_make(execution->plan, execution->runtime->guard, poison_other_at, outcome);
     execution->outcome = &second;
     HostBuffer *after = runs->other ? execution_run(execution, runs->other) : NULL;
     execution->outcome = outcome;
@@ -167,12 +169,13 @@ Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
         inputs_replace(plan, attempt->inputs);
     if (plan && attempt->pinned)
         plan_pin(plan, attempt->pinned);
+    g_autofree char *lack = plan && plan->lacks ? feature_describe_lack(plan->lacks) : NULL;
     programs_trim(runtime);
     /* Oclgrind's record of what is initialized goes wrong once it reuses a buffer's place. */
     if (!plan || (runtime->engine->simulates && !runtime_renew(runtime, &error)))
         outcome_stop(&report.outcome, GAP_ERROR, "%s", error->message);
     else if (plan->skip)
-        outcome_stop(&report.outcome, GAP_SKIP, "%s", plan->skip);
+        outcome_stop(&report.outcome, GAP_SKIP, "%s", lack ? lack : plan->skip);
     else if (plan_fits(plan, runtime, &report.outcome))
         run_plan(runtime, plan, attempt, &report);
     return report;

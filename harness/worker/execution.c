@@ -20,7 +20,9 @@ static Program *build_for(const Execution *execution, const size_t shape[3])
 
     if (attempt->shake != SHAKE_NONE) {
         g_autofree char *text = ids_apply(source, attempt->shake, attempt->seed, shape);
-        Program *shaken = program_get(execution->runtime, text, options, files, &refusal);
+        Program *shaken = execution->plan->has_uneven_groups
+                              ? NULL
+                              : program_get(execution->runtime, text, options, files, &refusal);
         if (shaken)
             return shaken;
         execution->report->unshaken = true;
@@ -139,11 +141,33 @@ static char *describe_steps(const Script *script)
     return g_strconcat("running ", *list ? list : "the steps", NULL);
 }
 
+/* Says which launch comes, so that a crash can be put down to it. */
+static void announce_launch(const Script *script, guint index)
+{
+    const Launch *launch = &script_step(script, index)->launch;
+    const size_t *global = launch->range.global;
+    const size_t *local = launch->range.local;
+    g_autofree char *groups =
+        g_strdup_printf(" in groups of %zu x %zu x %zu", local[0], local[1], local[2]);
+    g_autofree char *doing = g_strdup_printf(
+        "running %s (step %u of %u, %zu x %zu x %zu items%s)", launch->kernel, index + 1,
+        script->steps->len, global[0], global[1], global[2], local[0] ? groups : "");
+    runtime_announce(PHASE_RUN, doing);
+}
+
 static bool run_steps(Execution *execution)
 {
     bool ok = true;
-    for (guint i = 0; ok && i < execution->script->steps->len; i++)
+    const Script *script = execution->script;
+    bool stepwise =
+        !execution->attempt->timed && (execution->attempt->stepwise || script->steps->len == 1);
+    for (guint i = 0; ok && i < script->steps->len; i++) {
+        if (stepwise && script_step(script, i)->kind == STEP_LAUNCH) {
+            clFinish(execution->runtime->queue);
+            announce_launch(script, i);
+        }
         ok = run_step(execution, i);
+    }
     cl_int code = clFinish(execution->runtime->queue);
     if (!ok || code == CL_SUCCESS)
         return ok;
@@ -171,9 +195,16 @@ HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
 
     for (guint i = 0; ok && i < buffers->len; i++) {
         bool lent = execution->runtime->engine->simulates && !before[i].filled;
-        ok = api_check(outcome, executor_upload(on, &before[i], lent), "clCreateBuffer for '%s'",
-                       before[i].name);
-        if (ok && launcher)
+        cl_int code = executor_upload(on, &before[i], lent);
+        if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
+            code == CL_INVALID_IMAGE_SIZE)
+            ok = outcome_stop(outcome, GAP_SKIP, "the device has no images of the %s of '%s'",
+                              code == CL_INVALID_IMAGE_SIZE ? "size" : "format", before[i].name);
+        else
+            ok = api_check(outcome, code, "%s for '%s'",
+                           before[i].image.kind ? "clCreateImage" : "clCreateBuffer",
+                           before[i].name);
+        if (ok && launcher && !before[i].image.kind)
             launcher->add_buffer(runtime->engine_state, &on->memory[i]);
     }
     runtime->launcher = launcher;

@@ -67,6 +67,8 @@ static bool launch_fits(const Launch *launch, const Runtime *runtime, Outcome *o
             return false;
         }
     }
+    if (runtime->engine->simulates && range_is_uneven(&launch->range))
+        return outcome_stop(outcome, GAP_SKIP, "Oclgrind cannot audit a smaller last group");
     bool fits = within(range_group_size(&launch->range), runtime->info.limits[LIMIT_GROUP_SIZE],
                        "work-items in a group", outcome);
     for (unsigned d = 0; fits && d < launch->range.dims; d++)

@@ -22,6 +22,10 @@ static KernelParameter read_parameter(cl_kernel handle, cl_uint index)
                        &parameter.space, NULL);
     clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers,
                        NULL);
+    cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
+    clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
+    parameter.is_image = access != CL_KERNEL_ARG_ACCESS_NONE && parameter.type &&
+                         !strchr(parameter.type, '*') && !g_str_equal(parameter.type, "sampler_t");
     parameter.is_const = qualifiers & CL_KERNEL_ARG_TYPE_CONST;
     return parameter;
 }
@@ -106,13 +110,17 @@ size_t kernel_position(const Kernel *kernel, const Launch *launch, size_t i)
 
 static ArgumentKind kind_of(const KernelParameter *parameter)
 {
+    if (g_str_equal(parameter->type, "sampler_t"))
+        return ARGUMENT_SAMPLER;
+    if (parameter->is_image)
+        return ARGUMENT_BUFFER;
     if (parameter->space == CL_KERNEL_ARG_ADDRESS_LOCAL)
         return ARGUMENT_LOCAL;
     return parameter->space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? ARGUMENT_VALUE : ARGUMENT_BUFFER;
 }
 
-/* Signedness is let pass, as are typedefs, which the driver does not resolve. A pointer may also
- * differ in vector width, and one to bytes may point at anything. */
+/* Signedness is let pass, as are a short for a half, and typedefs, which the driver does not
+ * resolve. A pointer may also differ in vector width, and one to bytes may point at anything. */
 static bool type_fits(const KernelParameter *parameter, const Argument *argument)
 {
     g_autofree char *name = g_strndup(parameter->type, strcspn(parameter->type, "*"));
@@ -124,20 +132,35 @@ static bool type_fits(const KernelParameter *parameter, const Argument *argument
     if (argument->kind != ARGUMENT_VALUE && (given->size == 1 || wanted.scalar->size == 1))
         return true;
     return given->size == wanted.scalar->size &&
-           (given->kind == TYPE_FLOAT) == (wanted.scalar->kind == TYPE_FLOAT) &&
+           ((given->kind == TYPE_FLOAT) == (wanted.scalar->kind == TYPE_FLOAT) ||
+            given->size == 2) &&
            (argument->kind != ARGUMENT_VALUE || wanted.lanes == argument->type.lanes);
+}
+
+static const char *image_type_name(const Image *image)
+{
+    static const char *const names[] = {"image2d_t", "image3d_t",       "image2d_array_t",
+                                        "image1d_t", "image1d_array_t", "image1d_buffer_t"};
+    return names[image->kind - CL_MEM_OBJECT_IMAGE2D];
 }
 
 static bool check_argument(const Kernel *kernel, const KernelParameter *parameter,
                            const Argument *argument, GError **error)
 {
-    static const char *const kinds[] = {"a buffer", "a value", "a local array"};
+    static const char *const kinds[] = {"a buffer", "a value", "a local array", "a sampler"};
     if (!parameter->type || !parameter->name)
         return true;
     if (kind_of(parameter) != argument->kind)
         return node_fail(error, argument->node, "'%s' of %s takes %s (%s), but this is %s",
                          parameter->name, kernel->name, kinds[kind_of(parameter)], parameter->type,
                          kinds[argument->kind]);
+    const Image *image = argument->buffer ? &argument->buffer->image : &(Image){0};
+    if (parameter->is_image != (image->kind != 0) ||
+        (image->kind && g_str_has_prefix(parameter->type, "image") &&
+         !g_str_equal(parameter->type, image_type_name(image))))
+        return node_fail(error, argument->node, "'%s' of %s has the type %s, but this is %s",
+                         parameter->name, kernel->name, parameter->type,
+                         image->kind ? image_type_name(image) : "no image");
     if (type_fits(parameter, argument))
         return true;
 

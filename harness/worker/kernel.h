@@ -8,7 +8,7 @@
 typedef struct {
     char *name, *type; /* NULL if the driver does not say */
     cl_kernel_arg_address_qualifier space;
-    bool is_const;
+    bool is_const, is_image;
 } KernelParameter;
 
 typedef struct {

@@ -7,7 +7,7 @@ bool launch_needs_flattening(const Runtime *runtime, const Kernel *kernel, const
     /* A launch in another shape than the kernel requires must reach the driver, to be refused. */
     const size_t *required = kernel->required_size;
     const Range *range = &launch->range;
-    return runtime->engine->simulates && range_needs_rows(range) &&
+    return runtime->engine->simulates && range_needs_rows(range) && !range_is_uneven(range) &&
            (!required[0] || memcmp(required, range->local, sizeof range->local) == 0);
 }
 
@@ -16,6 +16,7 @@ typedef struct {
     clvet_argument *arguments;
     cl_mem *buffers;
     GPtrArray *parts; /* the sub-buffers among those */
+    cl_sampler *samplers;
 } Passed;
 
 static bool set_argument(const Execution *execution, const Kernel *kernel, cl_uint position,
@@ -40,6 +41,13 @@ static bool set_argument(const Execution *execution, const Kernel *kernel, cl_ui
         size = sizeof(cl_mem);
     }
 
+    if (argument->kind == ARGUMENT_SAMPLER) {
+        const Sampler *sampler = &argument->sampler;
+        passed->samplers[position] = clCreateSampler(execution->on.context, sampler->normalized,
+                                                     sampler->addressing, sampler->filter, NULL);
+        value = &passed->samplers[position];
+        size = sizeof(cl_sampler);
+    }
     passed->arguments[position] = (clvet_argument){size, value};
     cl_int code = clSetKernelArg(kernel->handle, position, size, value);
     if (code == CL_INVALID_ARG_SIZE && argument->kind == ARGUMENT_VALUE) {
@@ -89,15 +97,26 @@ static void release_part(void *part)
     clReleaseMemObject(part);
 }
 
+static void release_samplers(cl_sampler *samplers, size_t count, cl_command_queue queue)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (samplers[i]) {
+            clFinish(queue);
+            clReleaseSampler(samplers[i]);
+        }
+    }
+}
+
 bool launch_enqueue(const Execution *execution, const Prepared *prepared, const Launch *launch)
 {
     const Kernel *kernel = prepared->kernel;
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(release_part);
     g_autofree clvet_argument *arguments = g_new(clvet_argument, kernel->count);
     g_autofree cl_mem *buffers = g_new(cl_mem, kernel->count);
+    g_autofree cl_sampler *samplers = g_new0(cl_sampler, kernel->count);
     for (size_t i = 0; i < launch->argument_count; i++) {
         if (!set_argument(execution, kernel, (cl_uint)kernel_position(kernel, launch, i),
-                          &launch->arguments[i], &(Passed){arguments, buffers, parts}))
+                          &launch->arguments[i], &(Passed){arguments, buffers, parts, samplers}))
             return false;
     }
 
@@ -107,5 +126,6 @@ bool launch_enqueue(const Execution *execution, const Prepared *prepared, const 
     /* Not every driver keeps a sub-buffer alive for a kernel that is yet to run. */
     if (code == CL_SUCCESS && parts->len)
         code = clFinish(queue);
+    release_samplers(samplers, kernel->count, queue);
     return check_enqueued(execution, kernel, launch, code);
 }

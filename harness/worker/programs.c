@@ -2,6 +2,7 @@
 
 #include "support/specialization.h"
 #include "worker/build_log.h"
+#include "worker/features.h"
 
 #include <clvet/clvet.h>
 #include <string.h>
@@ -103,7 +104,19 @@ Program *program_get(Runtime *runtime, const char *source, const char *options, 
     if (program->code == CL_BUILD_PROGRAM_FAILURE || program->code == CL_INVALID_BUILD_OPTIONS) {
         g_autofree char *fallback = g_strdup_printf("%s with the options '%s'",
                                                     clvet_cl_error_name(program->code), options);
-        build_log_report(program->log, fallback, files, outcome);
+        g_auto(Outcome) refusal = {0};
+        build_log_report(program->log, fallback, files, &refusal);
+
+        const Finding *error = refusal.findings;
+        const Place *place = &error->places[0];
+        const char *feature = feature_missed(
+            &runtime->info, place->file || !error->detail ? error->message : error->detail,
+            place->source);
+        g_autofree char *lack = feature ? feature_describe_lack(feature) : NULL;
+        if (lack)
+            outcome_stop(outcome, GAP_SKIP, "%s (%s)", lack, error->message);
+        else
+            outcome_take(outcome, refusal.findings);
         return NULL;
     }
     return api_check(outcome, program->code, "building the program") ? program : NULL;

@@ -36,8 +36,9 @@ typedef struct {
     json_t *pinned; /* as plan_pin() takes them, and then the report has its own; may be NULL */
     double timeout; /* its plan's; only the supervisor reads it */
     Shake shake;
-    bool digest; /* whether to hash the buffers, and to shake the reference's kernels too */
-    bool timed;  /* whether to run the steps many times, as a benchmark */
+    bool digest;   /* whether to hash the buffers, and to shake the reference's kernels too */
+    bool stepwise; /* whether to wait for each step before the next is announced */
+    bool timed;    /* whether to run the steps many times, as a benchmark */
 } Attempt;
 
 /* What came of an attempt. */

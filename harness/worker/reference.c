@@ -24,7 +24,7 @@ static bool is_steady(const Plan *plan, const Comparison *comparison, const Evid
         uint64_t index = view_index(view, k);
         uint64_t a = type_load(type, first->data, index);
         uint64_t b = type_load(type, second[view->buffer].data, index);
-        if (host_buffer_is_padding(first, index))
+        if (host_buffer_is_padding(first, index) || comparison_ignores(comparison, evidence, k))
             continue;
         *changes = *changes || a != type_load(type, evidence->before[view->buffer].data, index);
         if (a == b)

@@ -19,13 +19,13 @@ void append_scalar(GString *text, const Type *type, uint64_t bits)
         g_string_append_printf(text, "%" PRId64, type_to_int(type, bits));
 }
 
-/* Structs, infinities and NaNs go as bytes. */
+/* Structs, halves, infinities and NaNs go as bytes. */
 void append_value(GString *text, const Argument *argument)
 {
     const Type *type = argument->type.scalar;
     for (uint64_t i = 0; type && i < argument->size / type->size; i++)
         type = isfinite(type_to_real(type, type_load(type, argument->value, i))) ? type : NULL;
-    type = type ? type : &type_uchar;
+    type = type && type != &type_half ? type : &type_uchar;
 
     g_string_append_printf(text, "(const cl_%s[]){", type->name);
     for (uint64_t i = 0; i < argument->size / type->size; i++) {

@@ -86,12 +86,22 @@ static void append_inputs(GString *text, const Plan *plan)
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         g_autofree char *path = reproducer_data_path(buffer);
+        g_autoptr(GString) more = g_string_new(buffer->padded ? ", .padded = true" : "");
+        const Image *image = &buffer->image;
+        if (buffer->access)
+            g_string_append_printf(more, ", .access = CL_MEM_%s_ONLY",
+                                   buffer->access == CL_MEM_READ_ONLY ? "READ" : "WRITE");
+        if (image->kind)
+            g_string_append_printf(more, ",\n        .image = {%#x, {%#x, %#x}, {%zu, %zu, %zu}}",
+                                   image->kind, image->format.image_channel_order,
+                                   image->format.image_channel_data_type, image->size[0],
+                                   image->size[1], image->size[2]);
         g_string_append_printf(
             text,
             "    make_buffer(buffers, (HostBuffer){\"%s\", &type_%s, BUFFER_%s, .%sbytes = %" PRIu64
             "%s}, poison);\n",
             buffer->name, buffer->type->name, buffer->name, buffer->on_device ? "device_" : "",
-            buffer_bytes(buffer), buffer->padded ? ", .padded = true" : "");
+            buffer_bytes(buffer), more->str);
         if (buffer->fill)
             g_string_append_printf(text, "    read_data(\"%s\", buffers, ALL_%s);\n", path,
                                    buffer->name);
@@ -126,9 +136,10 @@ static void append_argument(GString *text, size_t position, const Argument *argu
     const Buffer *buffer = argument->buffer;
 
     g_string_append_printf(text, "    pass%s(kernel, ",
-                           !buffer                ? ""
-                           : argument->sub_buffer ? "_part"
-                                                  : "_buffer");
+                           argument->kind == ARGUMENT_SAMPLER ? "_sampler"
+                           : !buffer                          ? ""
+                           : argument->sub_buffer             ? "_part"
+                                                              : "_buffer");
     if (argument->name)
         append_c_string(text, "position_of(kernel, ", argument->name->text);
     else
@@ -137,6 +148,9 @@ static void append_argument(GString *text, size_t position, const Argument *argu
 
     if (buffer)
         g_string_append_printf(text, "BUFFER_%s", buffer->name);
+    else if (argument->kind == ARGUMENT_SAMPLER)
+        g_string_append_printf(text, "(Sampler){%u, %#x, %#x}", argument->sampler.normalized,
+                               argument->sampler.addressing, argument->sampler.filter);
     else if (argument->kind == ARGUMENT_BUFFER)
         g_string_append(text, "sizeof(cl_mem), NULL");
     else
@@ -288,7 +302,8 @@ static void append_member(GString *text, const Plan *plan, const Check *check, c
 
     if (member->kind == MEMBER_VIEW && view->type) {
         bool is_expected =
-            check->judge == judge_equal && member->offset == offsetof(Comparison, wanted);
+            (check->judge == judge_equal && member->offset == offsetof(Comparison, wanted)) ||
+            g_str_equal(member->name, "ignored");
         if (is_expected)
             append_view(text, NULL, view);
         else

@@ -54,6 +54,8 @@ static json_t *describe_step(const Step *step)
                              sizes_of(launch->range.offset, launch->range.dims), "args", arguments);
     if (launch->range.local[0])
         json_object_set_new(json, "local", sizes_of(launch->range.local, launch->range.dims));
+    if (range_is_uneven(&launch->range))
+        json_object_set_new(json, "uneven", json_true());
     return json;
 }
 

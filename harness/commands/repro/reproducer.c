@@ -163,6 +163,12 @@ bool reproducer_write(const Reproducer *reproducer, const char *path, GError **e
     if (!expected)
         return fail(error, "%s", trouble.reason);
 
+    for (const HostBuffer *buffer = before;
+         reproducer->failure->how.setup.engine->launcher && buffer->name; buffer++) {
+        if (buffer->image.kind)
+            return fail(error, "only the native engine shows this fault, and its reproducers have "
+                               "no images; to report it, give the suite and the case");
+    }
     const char *obstacle = simulation_obstacle(plan);
 
     bool is_native = reproducer->failure->how.setup.engine->launcher;

@@ -73,7 +73,7 @@ static bool append_launch(GString *text, const Launch *launch)
     g_string_append(text, ", &code));\n");
     for (size_t i = 0; i < launch->argument_count; i++) {
         const Argument *argument = &launch->arguments[i];
-        if (argument->sub_buffer)
+        if (argument->sub_buffer || argument->kind == ARGUMENT_SAMPLER)
             return false;
         g_string_append(text, "    MUST(code = clSetKernelArg(kernel, ");
         if (argument->name)
@@ -162,14 +162,16 @@ static void append_comparisons(GString *data, GString *steps, const Plan *plan,
     }
 }
 
-static uint64_t host_bytes(const Plan *plan)
+static bool has_plain_buffers(const Plan *plan)
 {
     uint64_t bytes = 0;
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         bytes += buffer->on_device ? 0 : buffer_bytes(buffer);
+        if (buffer->image.kind || buffer->type == &type_half)
+            return false;
     }
-    return bytes;
+    return bytes <= MOST_HOST_BYTES;
 }
 
 static char *fill_in(const Reproducer *reproducer, GString *data, GString *steps)
@@ -205,7 +207,7 @@ char *short_host_code(const Reproducer *reproducer)
     /* It has no guard zones, and no way to audit. */
     if ((!plan->generated && !reproducer->specimen->pinned) || failure->how.setup.engine->watches ||
         failure->how.attempt.shake || failure->kind == KIND_OUT_OF_BOUNDS ||
-        headers_are_left(plan->script.source) || host_bytes(plan) > MOST_HOST_BYTES)
+        headers_are_left(plan->script.source) || !has_plain_buffers(plan))
         return NULL;
 
     g_autoptr(HostBuffer) before = inputs_make(plan, 0, plan->poison, &trouble);

@@ -49,7 +49,7 @@ static bool is_free(const Buffer *buffer)
 static bool expects_contents(const Plan *plan)
 {
     for (guint i = 0; i < plan->expected->len; i++) {
-        if (g_array_index(plan->expected, Expected, i).content->kind != CONTENT_DIGIT_TABLE)
+        if (!content_is_derived(g_array_index(plan->expected, Expected, i).content))
             return true;
     }
     return false;
@@ -58,7 +58,7 @@ static bool expects_contents(const Plan *plan)
 /* What a kernel that only a reference judges computes is unknown, so its floats stay below 1. */
 static bool takes_any_number(const Plan *plan)
 {
-    return plan->checks->len > 0 && !plan->has_reference;
+    return plan->checks->len > 0 && !plan->has_reference && !plan->expected->len;
 }
 
 static int by_rank(const void *left, const void *right)

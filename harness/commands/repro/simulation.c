@@ -21,6 +21,9 @@ const char *simulation_obstacle(const Plan *plan)
         return "it has no global offset";
     for (size_t i = 0; i < launch->argument_count; i++) {
         const Argument *argument = &launch->arguments[i];
+        if (argument->kind == ARGUMENT_SAMPLER ||
+            (argument->buffer && argument->buffer->image.kind))
+            return "it has no images";
         if (argument->sub_buffer)
             return "it has no sub-buffers";
         for (size_t k = 0; argument->buffer && k < i; k++) {
@@ -46,8 +49,10 @@ static void write_elements(FILE *file, const Type *type, const void *bytes, uint
                            const char *flags)
 {
     uint64_t count = size / type->size;
-    bool decimal = has_decimal_form(type, bytes, count);
-    const char *as_bits = type->size == 4 ? "uint hex" : "ulong hex";
+    bool decimal = type != &type_half && has_decimal_form(type, bytes, count);
+    const char *as_bits = type->size == 2   ? "ushort hex"
+                          : type->size == 4 ? "uint hex"
+                                            : "ulong hex";
 
     fprintf(file, "<size=%" PRIu64 " %s%s>", size, decimal ? type->name : as_bits, flags);
     for (uint64_t i = 0; i < count; i++) {
@@ -81,8 +86,8 @@ static void write_argument(FILE *file, const Plan *plan, const Argument *argumen
     if (buffer && buffer->fill)
         write_elements(file, buffer->type, before[buffer->index].data, buffer_bytes(buffer), dump);
     else if (buffer)
-        fprintf(file, "<size=%" PRIu64 " %s noinit%s>", buffer_bytes(buffer), buffer->type->name,
-                dump);
+        fprintf(file, "<size=%" PRIu64 " %s noinit%s>", buffer_bytes(buffer),
+                buffer->type == &type_half ? "ushort" : buffer->type->name, dump);
     else if (argument->kind == ARGUMENT_BUFFER)
         fputs("<null uchar>", file);
     else if (argument->kind == ARGUMENT_LOCAL)

@@ -79,7 +79,11 @@ typedef struct {
 typedef struct {
     View output, wanted;
     Tolerance tolerance;
+    View ignored;   /* unless it has no type, expected bytes that mark the elements left unjudged */
+    bool any_order; /* within each slice */
 } Comparison;
+
+bool comparison_ignores(const Comparison *comparison, const Evidence *evidence, uint64_t k);
 
 /* A NaN passes only where a NaN is expected, and only if it is not poison. An infinity passes only
  * where that infinity is expected. */

@@ -50,8 +50,9 @@ static void choose_groups(Launch *launch, cl_kernel plain)
             size--;
         memcpy(range->local, required[0] ? required : (size_t[]){size, 1, 1}, sizeof required);
     }
-    launch->groups =
-        range->global[0] * range->global[1] * range->global[2] / range_group_size(range);
+    launch->groups = 1;
+    for (size_t d = 0; d < 3; d++)
+        launch->groups *= (range->global[d] + range->local[d] - 1) / range->local[d];
 }
 
 static unsigned bits_for(uint64_t count)

@@ -1,21 +1,21 @@
 #include "plan/checks/oracle.h"
 
-void planner_expect(Planner *planner, View output, const Content *content, Tolerance tolerance)
+Comparison *planner_expect(Planner *planner, View output, const Content *content,
+                           Tolerance tolerance)
 {
     Comparison *equals = PLANNER_NEW(planner, Comparison, 1);
 
-    *equals = (Comparison){output, view_packed(&output), tolerance};
-    equals->wanted.buffer = planner->plan->expected->len;
-    g_array_append_vals(planner->plan->expected, &(Expected){content, equals->wanted}, 1);
+    *equals =
+        (Comparison){output, planner_expected(planner, &output, content), .tolerance = tolerance};
     PLAN_CHECK(planner, judge_equal, Comparison, comparison_members, equals);
+    return equals;
 }
 
 static void plan(Planner *planner, const Node *node)
 {
     View output = planner_output(planner, node_get(node, "output"));
-    Tolerance tolerance = tolerance_plan(planner, node);
-    planner_expect(planner, output, planner_content(planner, node_get(node, "expected"), &output),
-                   tolerance);
+    const Content *expected = planner_content(planner, node_get(node, "expected"), &output);
+    comparison_plan(planner, node, planner_expect(planner, output, expected, (Tolerance){0}));
 }
 
 static const Field fields[] = {

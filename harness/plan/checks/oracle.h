@@ -11,7 +11,7 @@ typedef struct {
 } Oracle;
 
 extern const Oracle oracle_sort, oracle_scan, oracle_reduce, oracle_histogram, oracle_unchanged,
-    oracle_equals, oracle_same, oracle_reference;
+    oracle_equals, oracle_same, oracle_anything, oracle_reference;
 
 /* NULL past the last. */
 const Field *oracle_field(size_t index);
@@ -20,7 +20,8 @@ const Field *oracle_field(size_t index);
 void planner_checks(Planner *planner);
 
 /* A check that `output` holds this content. */
-void planner_expect(Planner *planner, View output, const Content *content, Tolerance tolerance);
+Comparison *planner_expect(Planner *planner, View output, const Content *content,
+                           Tolerance tolerance);
 
 /* `members` describes `Settings`, so that a reproducer can spell the same call. */
 #define PLAN_CHECK(planner, judge, Settings, members, settings)                                    \
@@ -45,4 +46,7 @@ Op fold_plan(Planner *planner, const Node *op, const Type *from, const Type *to)
 extern const Field tolerance_fields[];
 extern const Member comparison_members[];
 
-Tolerance tolerance_plan(Planner *planner, const Node *node);
+/* Reads those fields, for a comparison that has its `output`. */
+void comparison_plan(Planner *planner, const Node *node, Comparison *comparison);
+/* Adds contents in the shape of `view` to those that the plan expects, and returns their view. */
+View planner_expected(Planner *planner, const View *view, const Content *content);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 static const Oracle *const oracles[] = {
-    &oracle_sort,      &oracle_scan,   &oracle_reduce, &oracle_histogram,
-    &oracle_unchanged, &oracle_equals, &oracle_same,   &oracle_reference,
+    &oracle_sort,   &oracle_scan, &oracle_reduce,   &oracle_histogram, &oracle_unchanged,
+    &oracle_equals, &oracle_same, &oracle_anything, &oracle_reference,
 };
 
 const Field *oracle_field(size_t index)
@@ -38,6 +38,7 @@ static bool could_hide_poison(const Plan *plan, const Check *check, const View *
     const Tolerance *tolerance = comparison ? &comparison->tolerance : &(Tolerance){0};
 
     return output->type->kind != TYPE_FLOAT && check->judge != judge_unchanged &&
+           !(comparison && comparison->ignored.type) &&
            (!buffer->fill || view_count(&buffer->layout) < buffer->count) &&
            (output->type->size < 4 || tolerance->absolute > 0 || tolerance->relative > 0 ||
             tolerance->ulps);
@@ -54,6 +55,18 @@ static void plan_untouched(Planner *planner, const Buffer *buffer)
             PLAN_CHECK(planner, allow_change, Region, region_members, region_of(planner, view));
         is_output = is_output || view.buffer == buffer->index;
     }
+    for (guint i = 0; i < planner->plan->unjudged->len; i++) {
+        View view = g_array_index(planner->plan->unjudged, View, i);
+        if (view.buffer == buffer->index)
+            PLAN_CHECK(planner, allow_change, Region, region_members, region_of(planner, view));
+    }
+    /* Assigning a whole struct may change its padding. */
+    for (const StructMember *member = buffer->members; member && member->name; member++) {
+        if (!*member->name)
+            PLAN_CHECK(planner, allow_change, Region, region_members,
+                       region_of(planner, member->view));
+    }
+
     /* A buffer that starts poisoned and that no check reads can only be a workspace. */
     Region *layout = region_of(planner, buffer->layout);
     if (buffer->swapped || (!buffer->fill && !is_output))

@@ -44,7 +44,7 @@ static void plan(Planner *planner, const Node *node)
     planner->plan->has_reference = true;
     for (size_t i = 0; i < count; i++) {
         comparisons[i].output = planner_output(planner, node_item(outputs, i));
-        comparisons[i].tolerance = tolerance_plan(planner, node);
+        comparison_plan(planner, node, &comparisons[i]);
     }
     plan_script(planner, node, comparisons);
     for (size_t i = 0; i < count; i++) {
@@ -56,7 +56,7 @@ static void plan(Planner *planner, const Node *node)
 static const Field fields[] = {
     {"steps", &shape_steps, "the reference's steps, which get buffers of their own", true},
     {"outputs", &shape_views, "what to compare", true},
-    {"source", &shape_texts, "the reference's kernel files; by default the suite's", false},
+    {"source", &shape_sources, "the reference's kernel files; by default the suite's", false},
     {0},
 };
 

@@ -7,7 +7,7 @@ static void plan(Planner *planner, const Node *node)
 
     same->output = planner_output(planner, node_get(node, "output"));
     same->wanted = planner_view(planner, expected);
-    same->tolerance = tolerance_plan(planner, node);
+    comparison_plan(planner, node, same);
     planner_same_shape(planner, node, &same->output, &same->wanted);
     planner_same_type(planner, node, &same->output, &same->wanted);
     planner_require(planner, same->output.buffer != same->wanted.buffer, expected,

@@ -107,6 +107,15 @@ void pass_part(cl_kernel kernel, cl_uint position, size_t buffer, size_t offset,
     pass(kernel, position, sizeof(cl_mem), &part);
 }
 
+void pass_sampler(cl_kernel kernel, cl_uint position, Sampler sampler)
+{
+    cl_int code = CL_SUCCESS;
+    cl_sampler made = clCreateSampler(repro.on.context, sampler.normalized, sampler.addressing,
+                                      sampler.filter, &code);
+    must(code, "clCreateSampler");
+    pass(kernel, position, sizeof(cl_sampler), &made);
+}
+
 void enqueue(cl_kernel kernel, Range range)
 {
     must(executor_launch(&repro.on, kernel, range), "clEnqueueNDRangeKernel");

@@ -66,7 +66,7 @@ Verdict in_child(Verdict (*attempt)(void))
 static void find_change(const HostBuffer *before, const HostBuffer *after)
 {
     int64_t bytes = (int64_t)before->bytes;
-    for (int64_t at = -(int64_t)repro.guard; at < bytes + (int64_t)repro.guard; at++) {
+    for (int64_t at = -(int64_t)before->guard; at < bytes + (int64_t)before->guard; at++) {
         bool outside = at < 0 || at >= bytes;
         if (before->data[at] != after->data[at] &&
             (outside ||
