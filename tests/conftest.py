@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +50,8 @@ class Clvet:
     def __init__(self, folder):
         self.folder = folder
         self.env = {"CLVET_DEVICE": "cpu", **os.environ}
+        # A suite's `python3` is the one that runs these tests, which has NumPy.
+        self.env["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
 
     def write(self, name, text):
         path = self.folder / name

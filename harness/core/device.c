@@ -109,7 +109,7 @@ static void read_limits(cl_device_id device, uint64_t limits[LIMIT_COUNT])
 /* Only vendors' extensions tell without a kernel. */
 static void read_sub_groups(cl_device_id device, DeviceInfo *info)
 {
-    size_t sizes[32] = {0};
+    size_t sizes[8200] = {0}; /* PoCL lists every size of group */
     uint64_t all = 0;
 
     if (device_has_extension(info, "cl_intel_required_subgroup_size"))

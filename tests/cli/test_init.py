@@ -36,9 +36,7 @@ def test_correct_kernels_raise_no_alarm(clvet):
     starter(clvet, KERNELS)
     audited = {case["id"].split("/")[1] for case in assert_clean(clvet).cases}
     kernels = set(re.findall(r"^kernel .*?void\s(\w+)\(", KERNELS.read_text(), re.M))
-    assert audited == kernels - {"picture"}
-    left_out = "# picture is left out: a suite cannot pass its image2d_t"
-    assert left_out in (clvet.folder / "s.yaml").read_text()
+    assert audited == kernels
 
 
 def test_guesses(clvet):
@@ -78,6 +76,7 @@ def test_our_own_kernels_raise_no_alarm(clvet, kernel, flags):
     ("body", "kind"),
     [
         ("c[get_local_id(0)] = 1; a[get_global_id(0)] = c[0];", "data-race"),
+        ("a[0] = a[0] + 1;", "data-race"),
         ("a[get_local_id(0)] = get_group_id(0);", "data-race"),
         ("if (get_local_id(0) < 3) barrier(CLK_LOCAL_MEM_FENCE);", "barrier-divergence"),
         ("a[get_global_id(0)] = a[(int)get_global_id(0) - 1];", "out-of-bounds"),
@@ -85,7 +84,9 @@ def test_our_own_kernels_raise_no_alarm(clvet, kernel, flags):
 )
 def test_faults_show_at_once(clvet, body, kind):
     starter(clvet, clvet.write("k.cl", f"kernel void k(global int *a, local int *c) {{ {body} }}"))
-    assert kind in clvet.audit("s.yaml").kinds
+    ran = clvet.audit("s.yaml")
+    assert kind in ran.kinds
+    assert "still holds the guesses" in ran.out
 
 
 def test_one_kernel_takes_about_25_lines_and_needs_a_check_to_run(clvet):
@@ -178,11 +179,11 @@ def test_out_replaces_nothing(clvet):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("\nkernel void k(global T *a) {}", "k.cl:2:"),
-        ("kernel void k(global T *a) {}", "--build-options"),
+        ("\nkernel void k(global real *a) {}", "k.cl:2:"),
+        ("kernel void k(global real *a) {}", "--build-options"),
         ("int helper(void) { return 1; }", "has no kernel"),
         ("", "has no kernel"),
-        ("kernel void k(sampler_t s) {}", "cannot pass its sampler_t"),
+        ("kernel void k(image1d_array_t s) {}", "cannot pass its image1d_array_t"),
         ("kernel void k(void) {}".encode("utf-16"), "save it as UTF-8"),
     ],
 )
@@ -209,12 +210,42 @@ def test_with_oclgrind_alone(clvet):
     assert_clean(clvet, env=env)
 
 
-def test_a_driver_gives_what_oclgrind_gives(clvet):
-    source = "typedef float2 T; typedef struct { long a; } S; kernel void k(global T *t, S s) {}"
-    with_oclgrind = starter(clvet, clvet.write("k.cl", source))
-    assert with_oclgrind["cases"][0]["buffers"]["t"]["type"] == "float2"
+def test_it_needs_only_clang(clvet):
+    source = "typedef half2 T; typedef struct { long a; } S; kernel void k(global T *t, S s) {}"
+    source = f"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n{source}"
+    for folder in ("bin", "vendors"):
+        (clvet.folder / folder).mkdir()
+    (clvet.folder / "bin/clang").symlink_to(shutil.which("clang"))
+    env = {"PATH": str(clvet.folder / "bin"), "OCL_ICD_VENDORS": str(clvet.folder / "vendors")}
+    suite = starter(clvet, clvet.write("k.cl", source), env=env)
+    assert suite["cases"][0]["buffers"]["t"]["type"] == "half2"
+    assert suite["extensions"] == ["cl_khr_fp16"]
 
-    # A driver may need its linker, which is all that this PATH has.
-    (clvet.folder / "bin").mkdir()
-    (clvet.folder / "bin/ld").symlink_to(shutil.which("ld"))
-    assert starter(clvet, "k.cl", env={"PATH": str(clvet.folder / "bin")}) == with_oclgrind
+
+def test_it_names_the_macros_and_the_language_that_a_file_needs(clvet):
+    source = """
+        int elsewhere(int x);
+        kernel void k(global T *a) { local T tile[SIDE]; a[0] = work_group_reduce_add(tile[0]); }
+        """
+    suite = starter(clvet, clvet.write("k.cl", source))
+    assert suite["options"][0] == "-DT=float -DSIDE=32"
+    assert suite["options"][1].startswith("-cl-std=CL")
+    assert suite["extensions"] == ["__opencl_c_work_group_collective_functions"]
+
+
+def test_a_body_that_clang_cannot_compile_costs_only_a_warning(clvet):
+    ran = clvet("init", clvet.write("k.cl", "kernel void k(global int *a) { vendor_only(a); }"))
+    assert (ran.status, "kernel: k" in ran.out, "vendor_only" in ran.err) == (0, True, True)
+
+
+def test_offsets_and_padded_arrays_cause_no_findings(clvet):
+    source = """
+        kernel void k(global char *a, ulong offsetd) {
+            local int tile[65];
+            int t = get_local_id(0);
+            tile[t + 1] = t;
+            ((global int *)(a + offsetd))[get_global_id(0)] = tile[t + 1];
+        }
+        """
+    assert starter(clvet, clvet.write("k.cl", source))["cases"][0]["matrix"]["wg"] == [64]
+    assert_clean(clvet)

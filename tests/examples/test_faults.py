@@ -21,6 +21,21 @@ FAULTS = [
     ("argsort-rows/argsort_rows.cl", "order + order_offset", "order", "*", "out-of-bounds"),
     ("matmul/matmul.cl", f"{BARRIER} // before the next", "//", "*", "data-race"),
     ("matmul/matmul.cl", "b_tile[i][x]", "b_tile[x][i]", "*", "mismatch"),
+    ("blur/blur.cl", BARRIER, "", "*=8,*", "data-race"),
+    ("blur/blur.cl", "column - 1, row - 1", "column, row - 1", "*=21,*", "mismatch"),
+    ("blur/blur.cl", "x + k % 3]", "x + k % 4]", "*=8,*", "out-of-bounds"),
+]
+
+# These need sub-groups, and so the native engine.
+SOFTMAX_FAULTS = [
+    ("softmax/softmax.cl", f"{BARRIER} // before the next", "//", "data-race"),
+    ("softmax/softmax.cl", "uint part = 1", "uint part = 2", "mismatch"),
+    (
+        "softmax/softmax.cl",
+        "highest = fold_group(highest, false, parts)",
+        "highest = 0",
+        "mismatch",
+    ),
 ]
 
 
@@ -36,7 +51,7 @@ def plant(clvet, kernel, right, wrong):
 
 def test_every_example_has_a_fault():
     examples = {suite.parent.name for suite in EXAMPLES.glob("*/*.yaml")}
-    assert examples == {Path(fault[0]).parent.name for fault in FAULTS}
+    assert examples == {Path(fault[0]).parent.name for fault in FAULTS + SOFTMAX_FAULTS}
 
 
 @pytest.mark.parametrize(("kernel", "right", "wrong", "cases", "kind"), FAULTS)
@@ -50,3 +65,14 @@ def test_only_intervals_show_operands_in_the_wrong_order(clvet):
     suite = plant(clvet, "scan/scan.cl", "totals[block - 1], out[i]", "out[i], totals[block - 1]")
     assert clvet.audit(suite, "--case", "*/sums/*").statuses == {"pass"}
     assert clvet.audit(suite, "--case", "*/any-operator/*").statuses == {"fail"}
+
+
+def test_the_softmax_is_right_at_each_width(clvet, modern_device):
+    ran = clvet.audit(EXAMPLES / "softmax/softmax.yaml", "--engine", "native")
+    assert (ran.statuses, len(ran.cases)) == ({"pass"}, 9), ran
+
+
+@pytest.mark.parametrize(("kernel", "right", "wrong", "kind"), SOFTMAX_FAULTS)
+def test_the_softmax_suite_finds_the_fault(clvet, modern_device, kernel, right, wrong, kind):
+    suite = plant(clvet, kernel, right, wrong)
+    assert kind in clvet.audit(suite, "--engine", "native", "--case", "*=16,n=300").kinds

@@ -1,7 +1,7 @@
 # Each target is built either with libFuzzer, or with a main() that replays the kept inputs.
 option(CLVET_FUZZ "Link the fuzz targets with libFuzzer; the fuzz preset sets the flags" OFF)
 
-foreach(name expr log suite)
+foreach(name expr log npy suite)
   add_executable(fuzz_${name} ${name}.c)
   target_link_libraries(fuzz_${name} PRIVATE clvet_commands)
   if(CLVET_FUZZ)

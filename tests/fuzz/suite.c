@@ -53,7 +53,8 @@ static void check_views(const Plan *plan)
         const View *view = &g_array_index(plan->outputs, View, i);
         const Buffer *buffer = plan->buffers->pdata[view->buffer];
         if (view_count(view))
-            g_assert_cmpuint(view_index(view, view_count(view) - 1), <, buffer->count);
+            g_assert_cmpuint(view_index(view, view_count(view) - 1) * view->type->size, <,
+                             buffer_bytes(buffer));
     }
 }
 

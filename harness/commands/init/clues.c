@@ -7,6 +7,8 @@
 #define PARENTHESES "(\\((?:[^()]++|(?-1))*+\\))"
 #define BRACES "(\\{(?:[^{}]++|(?-1))*+\\})"
 
+#define LOCAL_ARRAY "\\b(?:__)?local\\b[\\w\\s]*\\["
+
 static bool has(const char *text, const char *pattern)
 {
     return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
@@ -69,30 +71,38 @@ static char *reach(const char *code, const char *name)
 /* In `tile[2 * WIDTH + 1]`, the macro says more about the group than the whole size does. */
 static char *find_array_size(const char *text)
 {
-    g_autofree char *size = find(text, "\\b(?:__)?local\\b[\\w\\s]*\\[([^\\]]+)\\]");
+    g_autofree char *size = find(text, LOCAL_ARRAY "([^\\]]+)\\]");
     char *macro = size ? find(size, "\\b([A-Za-z_]\\w*)") : NULL;
     return macro ? macro : g_steal_pointer(&size);
 }
 
-static unsigned count_dims(const char *text)
+static unsigned count_dims(const char *text, const char *kinds)
 {
-    if (has(text, "get_(global|local)_id\\s*\\(\\s*2"))
-        return 3;
-    if (has(text, "get_(global|local)_id\\s*\\(\\s*1"))
-        return 2;
-    return has(text, "get_(global|local|group)_(linear_)?id");
+    for (unsigned dims = 3; dims > 1; dims--) {
+        g_autofree char *pattern = g_strdup_printf("get_(%s)_id\\s*\\(\\s*%u", kinds, dims - 1);
+        if (has(text, pattern))
+            return dims;
+    }
+    g_autofree char *pattern = g_strdup_printf("get_(%s)_(linear_)?id", kinds);
+    return has(text, pattern);
 }
 
-Clues clues_read(const char *code, const char *kernel)
+Clues clues_read(const char *code, const char *expanded, const char *kernel)
 {
-    /* A kernel that a macro defines could be any part of the file. */
-    char *text = reach(code, kernel);
-    text = text ? text : g_strdup(code);
+    g_autofree char *written = reach(code, kernel);
+    char *text = reach(expanded, kernel);
+    text = text ? text : g_strdup(expanded);
 
     return (Clues){
-        .dims = count_dims(text),
+        .dims = MAX(count_dims(text, "global|local"), has(text, "get_(sub_)?group_(local_)?id")),
+        .local_dims = count_dims(text, "local"),
+        .uses_sub_groups = has(text, "sub_group_"),
+        .is_serial = !has(text, "get_\\w+_id|barrier|\\batom") && has(text, "\\b(for|while)\\b"),
         .knows_groups = has(text, "get_(global|group)_(linear_)?id"),
-        .array_size = find_array_size(text),
+        .array_size = find_array_size(written ? written : text),
+        .array_is_tile = written && has(written, LOCAL_ARRAY
+                                        "[^\\]]*[A-Z]\\w*[ +\\d)]*\\*[ (]*[A-Z]|" LOCAL_ARRAY
+                                        "[^\\]]*\\]\\s*\\["),
         .text = text,
     };
 }
@@ -108,4 +118,15 @@ bool clues_scatter_by(const Clues *clues, const char *buffer)
     g_autofree char *escaped = g_regex_escape_string(buffer, -1);
     g_autofree char *store = g_strdup_printf("\\[\\s*%s\\s*\\[[^\\]]*\\]\\s*\\]\\s*=[^=]", escaped);
     return has(clues->text, store);
+}
+
+const char *clues_pixel_type(const Clues *clues, const char *image)
+{
+    g_autofree char *escaped = g_regex_escape_string(image, -1);
+    g_autofree char *call = g_strdup_printf("_image(f|h|i|ui)\\s*\\(\\s*%s\\b", escaped);
+    g_autofree char *suffix = find(clues->text, call);
+
+    if (!suffix || *suffix == 'f')
+        return "float4";
+    return *suffix == 'h' ? "half4" : *suffix == 'i' ? "int4" : "uint4";
 }

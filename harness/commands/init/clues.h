@@ -6,16 +6,23 @@
 #include <stdbool.h>
 
 typedef struct {
-    unsigned dims;     /* in which it asks for a work-item's id; 0 if it asks for no id at all */
-    bool knows_groups; /* whether work-items of different groups can tell each other apart */
-    char *array_size;  /* the macro or number that sizes its first local array; may be NULL */
-    char *text;        /* of the kernel, and of the functions and macros that it uses */
+    unsigned dims;       /* in which it asks for a work-item's id; 0 if it asks for no id at all */
+    unsigned local_dims; /* likewise, for a local id */
+    bool uses_sub_groups;
+    bool is_serial;     /* it asks for no id, and has a loop, as a task for one item does */
+    bool knows_groups;  /* whether work-items of different groups can tell each other apart */
+    char *array_size;   /* the macro or number that sizes its first local array; may be NULL */
+    bool array_is_tile; /* it has two dimensions, or its size is a product of two macros */
+    char *text;         /* of the kernel, and of the functions and macros that it uses */
 } Clues;
 
-/* `code` is a whole program, without comments. */
-Clues clues_read(const char *code, const char *kernel);
+/* `code` is a whole program without comments, and `expanded` the same after preprocessing. */
+Clues clues_read(const char *code, const char *expanded, const char *kernel);
 void clues_clear(Clues *clues);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Clues, clues_clear)
 
 /* Whether the kernel stores at places that it reads from `buffer`, as in `out[buffer[i]] = x`. */
 bool clues_scatter_by(const Clues *clues, const char *buffer);
+
+/* The type of pixel that the kernel reads from an image, or writes to it. */
+const char *clues_pixel_type(const Clues *clues, const char *image);

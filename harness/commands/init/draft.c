@@ -10,6 +10,9 @@ enum {
     LOCAL_BUDGET = 16 << 10,    /* half of its local memory; the kernel may have arrays too */
     UNKNOWN_ELEMENT_BYTES = 16, /* behind a pointer to void or to an incomplete type */
     LARGEST_VALUE_BYTES = 4096,
+    SMALL_SUB_GROUP = 8,
+    SUB_GROUP_ROWS = 4,
+    TENSOR_ROW = 256, /* the longest block of a quantised row */
 };
 
 /* Whether a word of `name`, in snake_case or camelCase, is one of `words`, with or without an s. */
@@ -31,7 +34,7 @@ static const char *guess_integer(const char *name, unsigned dims)
     static const struct {
         const char *words, *in_a_line, *in_a_grid;
     } rows[] = {
-        {"offset|off|start|begin|first|base|shift|pass|stage", "0", "0"},
+        {"\\w*offset\\w*|off|start|begin|first|base|shift|pass|stage", "0", "0"},
         {"per|radius|filter|mask", "1", "1"},
         {"stride|step", "1", "n"},
         {"n?(group|block|slice)s|(group|block) count", "n / wg", "n / wg"},
@@ -48,19 +51,42 @@ static const char *guess_integer(const char *name, unsigned dims)
     return "1";
 }
 
-static const char *guess_value(const Slot *slot, unsigned dims)
+/* `ne` counts elements and `nb` bytes, along the dimension of their last digit. */
+static const char *guess_for_tensor(const Slot *slot)
+{
+    static const char *const rows[][2] = {
+        {"off", "0"},
+        {"nb\\w*0$", "16"},
+        {"nb\\w*1$|^s[a-z]1$", "16 * n"},
+        {"nb\\w*[23]$|^s[a-z][23]$", "16 * n * 32"},
+        {"ne(\\d?0)?(_|$)|stride", "n"},
+        {"ne\\d?1(_|$)", "32"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        if (g_regex_match_simple(rows[i][0], slot->name, G_REGEX_RAW, 0))
+            return rows[i][1];
+    }
+    return NULL;
+}
+
+static const char *guess_value(const Slot *slot, const Draft *draft)
 {
     const Type *type = slot->type.scalar;
     bool can_be_a_size = !slot->is_opaque && type->kind != TYPE_FLOAT && type->size > 1;
-    return can_be_a_size ? guess_integer(slot->name, dims) : "1";
+    if (can_be_a_size && draft->takes_tensors && guess_for_tensor(slot))
+        return guess_for_tensor(slot);
+    return can_be_a_size ? guess_integer(slot->name, draft->dims) : "1";
 }
 
-static const char *guess_fill(const Slot *slot, const Clues *clues)
+static const char *guess_fill(const Slot *slot, const Clues *clues, const Draft *draft)
 {
     if (slot->is_opaque)
         return "ones";
     if (slot->type.scalar->kind == TYPE_FLOAT)
         return "random";
+    /* The bytes of a tensor may be taken for any type, and for indices too. */
+    if (draft->takes_tensors && slot->type.scalar->size == 1)
+        return "zero";
     /* Places must differ and be in range. Any other integer may still pick a bin. */
     if (clues_scatter_by(clues, slot->name) ||
         has_word(slot->name, "idx|index|indices|perm|permutation|offset|pos|position|ptr|rank"))
@@ -77,8 +103,22 @@ static void make_opaque(Slot *slot, uint64_t size, uint64_t alignment)
     slot->words = size / slot->type.scalar->size;
 }
 
+static bool read_image(const char *type, const Clues *clues, Slot *slot)
+{
+    static const char *const kinds[][2] = {{"image1d_t", "1d"},
+                                           {"image1d_buffer_t", "1d-buffer"},
+                                           {"image2d_t", "2d"},
+                                           {"image2d_array_t", "2d-array"},
+                                           {"image3d_t", "3d"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        slot->image = g_str_equal(type, kinds[i][0]) ? kinds[i][1] : slot->image;
+    slot->kind = SLOT_BUFFER;
+    vector_type_find(clues_pixel_type(clues, slot->name), &slot->type, NULL);
+    return slot->image;
+}
+
 /* Returns false for a parameter that a suite cannot pass. */
-static bool read_slot(Probe *probe, const json_t *parameter, Slot *slot)
+static bool read_slot(Probe *probe, const json_t *parameter, const Clues *clues, Slot *slot)
 {
     const char *space = json_get_text(parameter, "space");
     const char *name = json_get_text(parameter, "name");
@@ -90,8 +130,13 @@ static bool read_slot(Probe *probe, const json_t *parameter, Slot *slot)
         slot->kind = SLOT_VALUE;
     else
         slot->kind = g_str_equal(space, "local") ? SLOT_LOCAL : SLOT_BUFFER;
-    if (!declared || g_regex_match_simple("^(image[123]d\\w*|sampler|queue)_t$", declared, 0, 0))
-        return false;
+    const char *base = json_get_text(parameter, "base_type");
+    if (g_str_equal(base, "sampler_t")) {
+        *slot = (Slot){SLOT_SAMPLER, slot->name, .type = {&type_uint, 1}};
+        return true;
+    }
+    if (g_regex_match_simple("^(image[123]d\\w*|queue)_t$", base, 0, 0))
+        return read_image(base, clues, slot);
 
     /* A typedef can hide the star, and then the size is a pointer's. */
     g_autofree char *element = g_strstrip(g_strndup(declared, strcspn(declared, "*")));
@@ -113,29 +158,66 @@ static uint64_t power(uint64_t base, unsigned exponent)
     return exponent ? base * power(base, exponent - 1) : 1;
 }
 
-static void guess_group(Probe *probe, const json_t *required, const Clues *clues, Draft *draft)
+/* An array is often a little longer than the group, for a halo or against bank conflicts. */
+static uint64_t side_of_array(Probe *probe, const Clues *clues, unsigned dims)
+{
+    uint64_t side = clues->array_size && (dims > 1 || !clues->array_is_tile)
+                        ? probe_constant(probe, clues->array_size)
+                        : 0;
+    uint64_t below = side ? UINT64_C(1) << (g_bit_storage(side) - 1) : 0;
+
+    side = side > 8 && side - below <= 2 ? below : side;
+    return side <= LARGEST_GROUP && power(side, dims) <= LARGEST_GROUP ? side : 0;
+}
+
+/* Where items know their place in a group, a further global id mostly counts batches. */
+static unsigned guess_dims(const Clues *clues, const Draft *draft)
+{
+    bool is_batched = draft->takes_tensors || (clues->local_dims && clues->dims == 3);
+    return MAX(is_batched ? clues->local_dims : clues->dims, 1);
+}
+
+static void guess_group(Probe *probe, const json_t *kernel, const Clues *clues, Draft *draft)
 {
     static const uint64_t usual[] = {1, 64, 8, 4};
-    bool is_fixed = json_integer_value(json_array_get(required, 0)) > 0;
-    uint64_t side = clues->array_size && !is_fixed ? probe_constant(probe, clues->array_size) : 0;
-    bool fits = side && side <= LARGEST_GROUP && power(side, clues->dims) <= LARGEST_GROUP;
+    const json_t *required = json_object_get(kernel, "required_size");
+    bool is_fixed = json_array_size(required) > 0;
+    unsigned dims = draft->dims = guess_dims(clues, draft);
+    uint64_t sub_group =
+        (uint64_t)json_integer_value(json_array_get(json_object_get(kernel, "sub_group_size"), 0));
+    uint64_t side = is_fixed || clues->uses_sub_groups ? 0 : side_of_array(probe, clues, dims);
 
-    draft->dims = MAX(clues->dims, 1);
     draft->one_group = !clues->knows_groups;
-    draft->why_local = is_fixed       ? "is the kernel's reqd_work_group_size"
-                       : !clues->dims ? "is 1, as the kernel asks for no id"
-                       : fits         ? "is guessed from the kernel's local array"
-                                      : "is a guess";
+    draft->why_local = is_fixed           ? "is the kernel's reqd_work_group_size"
+                       : clues->is_serial ? "is 1, as the kernel has a loop and asks for no id"
+                       : clues->uses_sub_groups ? "is a guess at one sub-group"
+                       : side                   ? "is guessed from the kernel's local array"
+                                                : "is a guess";
     for (unsigned d = 0; d < 3; d++) {
-        uint64_t guess = fits && clues->dims ? side : usual[clues->dims];
-        draft->local[d] = d < clues->dims ? guess : 1;
+        draft->local[d] = d >= dims || clues->is_serial ? 1 : side ? side : usual[dims];
+        if (clues->uses_sub_groups)
+            draft->local[d] = d           ? (d == 1 && dims > 1 ? SUB_GROUP_ROWS : 1)
+                              : sub_group ? sub_group
+                                          : SMALL_SUB_GROUP;
         if (is_fixed)
             draft->local[d] = (uint64_t)json_integer_value(json_array_get(required, d));
         if (draft->local[d] > 1)
             draft->dims = MAX(draft->dims, d + 1);
         draft->n = MAX(draft->n, draft->local[d]);
     }
-    draft->n = draft->n > 1 ? draft->n : usual[draft->dims];
+    draft->n = draft->takes_tensors ? MAX(draft->n, TENSOR_ROW)
+               : draft->n > 1       ? draft->n
+                                    : usual[draft->dims];
+}
+
+static bool takes_tensors(const json_t *parameters)
+{
+    for (size_t i = 0; i < json_array_size(parameters); i++) {
+        const char *name = json_get_text(json_array_get(parameters, i), "name");
+        if (name && g_regex_match_simple("(^|_)n[eb]\\d\\d?$", name, G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
 }
 
 static uint64_t slot_bytes(const Slot *slot)
@@ -165,6 +247,9 @@ static void guess_room(Draft *draft)
     draft->room = rooms[rank - 1].expression;
     draft->is_large =
         widest * rooms[rank - 1].factor * power(2 * draft->n, rank) > AUDITED_ELEMENTS;
+    for (size_t i = 0; i < draft->count; i++)
+        draft->is_large |= draft->takes_tensors || draft->slots[i].image;
+    draft->room = draft->takes_tensors ? "256 * n" : draft->room;
     draft->local_share = 4;
     while (draft->local_share > 1 && draft->local_share * local_bytes > LOCAL_BUDGET)
         draft->local_share /= 2;
@@ -175,18 +260,19 @@ Draft draft_make(Probe *probe, const char *code, size_t index)
     const json_t *kernel = json_array_get(probe_kernels(probe), index);
     const json_t *parameters = json_object_get(kernel, "parameters");
     Draft draft = {.kernel = json_get_text(kernel, "name"), .count = json_array_size(parameters)};
-    g_auto(Clues) clues = clues_read(code, draft.kernel);
+    g_auto(Clues) clues = clues_read(code, probe_dialect(probe)->code, draft.kernel);
 
-    guess_group(probe, json_object_get(kernel, "required_size"), &clues, &draft);
+    draft.takes_tensors = takes_tensors(parameters);
+    guess_group(probe, kernel, &clues, &draft);
     draft.slots = g_new0(Slot, draft.count);
     for (size_t i = 0; i < draft.count; i++) {
         Slot *slot = &draft.slots[i];
-        if (!read_slot(probe, json_array_get(parameters, i), slot)) {
+        if (!read_slot(probe, json_array_get(parameters, i), &clues, slot)) {
             draft.obstacle = slot->declared;
             return draft;
         }
         slot->value =
-            slot->kind == SLOT_VALUE ? guess_value(slot, draft.dims) : guess_fill(slot, &clues);
+            slot->kind == SLOT_VALUE ? guess_value(slot, &draft) : guess_fill(slot, &clues, &draft);
     }
     guess_room(&draft);
     return draft;

@@ -7,12 +7,14 @@ typedef enum {
     SLOT_BUFFER,
     SLOT_LOCAL,
     SLOT_VALUE,
+    SLOT_SAMPLER,
 } SlotKind;
 
 /* One parameter. */
 typedef struct {
     SlotKind kind;
     const char *name, *declared; /* its name and type, as the compiler gives them */
+    const char *image;           /* its kind, as a suite has it; NULL for a plain buffer */
     bool is_opaque;              /* a struct or the like, passed as `words` elements of `type` */
     VectorType type;
     uint64_t words;    /* 1 unless it is opaque */
@@ -26,9 +28,10 @@ typedef struct {
     uint64_t local[3];
     const char *why_local;
     bool one_group;
-    uint64_t n;           /* the length along each dimension that one group covers */
-    const char *room;     /* elements in a buffer, as an expression */
-    bool is_large;        /* audit would leave it out unless told otherwise */
+    bool takes_tensors; /* its sizes and strides are named as ggml names them, `ne00` and `nb01` */
+    uint64_t n;         /* the length along each dimension that one group covers */
+    const char *room;   /* elements in a buffer, as an expression */
+    bool is_large;      /* audit would leave it out unless told otherwise */
     unsigned local_share; /* elements of a local array for each work-item */
     size_t count;
     Slot *slots;

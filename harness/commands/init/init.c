@@ -1,6 +1,7 @@
 #include "commands/command.h"
 #include "commands/init/starter.h"
 #include "source/assemble.h"
+#include "supervisor/devices.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -99,7 +100,12 @@ static char *make_suite(const Options *options, const char *out, char **folders,
     if (!spelt_folders || !is_text(flags, error))
         return NULL;
 
-    g_autoptr(Probe) probe = probe_open(source, flags, options->typed.device, error);
+    g_autoptr(GPtrArray) devices = options->typed.device ? options_devices(options, error) : NULL;
+    const char *offered = devices ? ((const DeviceInfo *)devices->pdata[0])->extensions : NULL;
+    g_autoptr(Probe) probe = *error ? NULL : probe_open(source, flags, offered, error);
+    if (probe && probe_dialect(probe)->error)
+        warn("clang cannot compile the file, so a device may not either: %s",
+             probe_dialect(probe)->error);
     Heading heading = {spelt, spelt_folders, flags};
     return probe ? starter_write(&heading, probe, source, error) : NULL;
 }
@@ -116,7 +122,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         {"include-path", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &folders,
          "Where #include looks; repeat it for several", "DIR"},
         {"device", 0, 0, G_OPTION_ARG_FILENAME, &options.typed.device,
-         "Ask this device's compiler instead of Oclgrind's", "TEXT"},
+         "Read the file with the extensions of this device", "TEXT"},
         G_OPTION_ENTRY_NULL,
     };
     if (!options_parse(&options, command, 0, own, argv, error))

@@ -1,68 +1,45 @@
 #include "commands/init/probe.h"
 
-#include "supervisor/devices.h"
 #include "support/error.h"
 
 #define PROBE "clvet_probe"
 
 struct Probe {
-    const char *source, *options;
-    Workers *workers;
-    Process *worker;
+    const char *source;
+    Dialect dialect;
     json_t *kernels;
     json_t *answers; /* of the probes so far, by their text */
 };
 
-static json_t *signatures(const Probe *probe, const char *source, GError **error)
-{
-    g_autoptr(json_t) request =
-        json_pack("{soso}", "signatures", json_text(source), "options", json_text(probe->options));
-    g_autoptr(json_t) reply = process_ask(probe->worker, request, "building the kernels", error);
-    return json_incref(json_object_get(reply, "kernels"));
-}
-
-static bool build(Probe *probe, const Engine *engine, size_t device, GError **error)
-{
-    g_clear_pointer(&probe->workers, workers_free);
-    probe->workers = workers_new(&(WorkerSettings){.device = device});
-    probe->worker = workers_get(probe->workers, &(EngineSetup){.engine = engine}, error);
-    probe->kernels = probe->worker ? signatures(probe, probe->source, error) : NULL;
-    return probe->kernels != NULL;
-}
-
-static bool build_on_device(Probe *probe, const char *name, GError **error)
-{
-    g_autoptr(GPtrArray) all = devices_probe(&(EngineSetup){.engine = &engine_plain}, error);
-    g_autoptr(GPtrArray) chosen = all ? devices_choose(all, name, error) : NULL;
-    return chosen && build(probe, &engine_plain, ((DeviceInfo *)chosen->pdata[0])->index, error);
-}
-
-Probe *probe_open(const char *source, const char *options, const char *device, GError **error)
+Probe *probe_open(const char *source, const char *options, const char *offered, GError **error)
 {
     g_autoptr(Probe) probe = g_new(Probe, 1);
     g_autoptr(GError) cause = NULL;
 
-    *probe = (Probe){.source = source, .options = options, .answers = json_object()};
-    if (!device && build(probe, &engine_oclgrind, 0, &cause))
+    *probe = (Probe){.source = source, .answers = json_object()};
+    if (dialect_find(source, options, offered, &probe->dialect, &cause))
+        probe->kernels = signatures_read(&probe->dialect, source, &cause);
+    if (probe->kernels)
         return g_steal_pointer(&probe);
-    if (!probe->worker)
-        g_clear_error(&cause); /* Oclgrind is missing, so the device's word is the one to give */
-    if (build_on_device(probe, device, cause ? NULL : &cause))
-        return g_steal_pointer(&probe);
-
-    fail(error, "%s%s", cause->message,
-         probe->worker ? "\nIf the file needs macros or headers from its host code, give them "
-                         "with --build-options=-DNAME=VALUE or --include-path."
-                       : "");
+    fail(error, "%s%s", probe->dialect.error ? probe->dialect.error : cause->message,
+         strstr(cause->message, "error: ")
+             ? "\nIf the file needs macros or headers from its host code, give them "
+               "with --build-options=-DNAME=VALUE or --include-path."
+             : "");
     return NULL;
 }
 
 void probe_free(Probe *probe)
 {
-    g_clear_pointer(&probe->workers, workers_free);
+    dialect_clear(&probe->dialect);
     json_decref(probe->kernels);
     json_decref(probe->answers);
     g_free(probe);
+}
+
+const Dialect *probe_dialect(const Probe *probe)
+{
+    return &probe->dialect;
 }
 
 const json_t *probe_kernels(const Probe *probe)
@@ -70,17 +47,18 @@ const json_t *probe_kernels(const Probe *probe)
     return probe->kernels;
 }
 
-/* A required group size is the one way in which a compiler tells the host the values of constants
- * without a launch. `constants` are three positive ones; they come back as 0 if the build fails. */
+/* A required group size makes the compiler tell the values of constants. `constants` are three
+ * positive ones; they come back as 0 if the build fails. */
 static void evaluate(Probe *probe, const char *constants, uint64_t values[3])
 {
-    g_autofree char *text = g_strdup_printf(
-        "\n__kernel __attribute__((reqd_work_group_size(%s))) void " PROBE "(void) {}\n",
-        constants);
+    g_autofree char *text =
+        g_strdup_printf("\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n__kernel "
+                        "__attribute__((reqd_work_group_size(%s))) void " PROBE "(void) {}\n",
+                        constants);
 
     if (!json_object_get(probe->answers, text)) {
         g_autofree char *source = g_strconcat(probe->source, text, NULL);
-        g_autoptr(json_t) kernels = signatures(probe, source, NULL);
+        g_autoptr(json_t) kernels = signatures_read(&probe->dialect, source, NULL);
         json_object_set_new(probe->answers, text, json_array());
         for (size_t i = 0; i < json_array_size(kernels); i++) {
             const json_t *kernel = json_array_get(kernels, i);
@@ -95,14 +73,12 @@ static void evaluate(Probe *probe, const char *constants, uint64_t values[3])
 
 static GPtrArray *plain_type_names(void)
 {
-    static const char *const scalars[] = {"char", "uchar", "short", "ushort", "int",
-                                          "uint", "long",  "ulong", "float",  "double"};
     static const char *const widths[] = {"", "2", "3", "4", "8", "16"};
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++) {
+    for (size_t i = 0; scalar_type_at(i); i++) {
         for (size_t k = 0; k < G_N_ELEMENTS(widths); k++)
-            g_ptr_array_add(names, g_strconcat(scalars[i], widths[k], NULL));
+            g_ptr_array_add(names, g_strconcat(scalar_type_at(i)->name, widths[k], NULL));
     }
     return names;
 }
@@ -120,10 +96,8 @@ TypeFacts probe_type(Probe *probe, const char *name)
     g_autoptr(GString) constants = g_string_new(NULL);
     g_string_printf(constants, "sizeof(%s), __alignof__(%s), 1", name, name);
     for (guint i = 0; i < names->len; i++) {
-        const char *plain = names->pdata[i];
-        g_string_append_printf(
-            constants, "\n#if %s\n+ %u * __builtin_types_compatible_p(%s, %s)\n#endif\n",
-            g_str_has_prefix(plain, "double") ? "defined(cl_khr_fp64)" : "1", i + 1, name, plain);
+        g_string_append_printf(constants, " + %u * __builtin_types_compatible_p(%s, %s)", i + 1,
+                               name, (const char *)names->pdata[i]);
     }
 
     uint64_t values[3];

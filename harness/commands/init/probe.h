@@ -1,8 +1,8 @@
-/* Asks an OpenCL compiler about a kernel file, so that clvet parses no C of its own. */
+/* Asks clang about a kernel file, so that clvet parses no C of its own. */
 #pragma once
 
+#include "commands/init/signatures.h"
 #include "data/type_names.h"
-#include "supervisor/workers.h"
 
 typedef struct Probe Probe;
 
@@ -12,13 +12,14 @@ typedef struct {
     uint64_t size, alignment;
 } TypeFacts;
 
-/* Builds `source`. `device` is as for --device; NULL means Oclgrind, which is quick and is what an
- * audit builds with, or the default device if that fails. `source` and `options` are borrowed. */
-Probe *probe_open(const char *source, const char *options, const char *device, GError **error);
+/* `offered` is as for dialect_find(). `source` is borrowed. */
+Probe *probe_open(const char *source, const char *options, const char *offered, GError **error);
 void probe_free(Probe *probe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Probe, probe_free)
 
-/* As kernel_describe() makes them. */
+const Dialect *probe_dialect(const Probe *probe);
+
+/* As signatures_read() gives them. */
 const json_t *probe_kernels(const Probe *probe);
 
 TypeFacts probe_type(Probe *probe, const char *name);

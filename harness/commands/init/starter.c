@@ -38,7 +38,27 @@ static void write_name(GString *out, const char *text, size_t number)
     yaml_append_name(out, name->str);
 }
 
-static void write_heading(GString *out, const Heading *heading)
+static void write_options(GString *out, const char *options, const Dialect *dialect)
+{
+    bool is_list = dialect->macros->len || dialect->needs_version_2;
+
+    put(out, "%s", is_list ? "options:\n" : "");
+    if (*options) {
+        put(out, is_list ? "  - " : "options: ");
+        yaml_append_text(out, options);
+        put(out, "\n");
+    }
+    if (dialect->macros->len) {
+        put(out, "  -%s", dialect->macros->str);
+        remark(out, "the file needs these macros from its host; their values are guesses");
+    }
+    if (dialect->needs_version_2)
+        put(out, "  - -cl-std=CL${if(device.c_version >= 300, 3, 2)}.0\n"
+                 "needs: [{that: device.c_version >= 200, because: the file needs OpenCL C 2.0 or "
+                 "3.0}]\n");
+}
+
+static void write_heading(GString *out, const Heading *heading, const Dialect *dialect)
 {
     g_autofree char *stem = g_path_get_basename(heading->source);
     char *dot = strrchr(stem, '.');
@@ -56,11 +76,13 @@ static void write_heading(GString *out, const Heading *heading)
         put(out, "%s\n  - ", path == heading->include_paths ? "\ninclude-paths:" : "");
         yaml_append_text(out, *path);
     }
-    if (*heading->options) {
-        put(out, "\noptions: ");
-        yaml_append_text(out, heading->options);
-    }
-    put(out, "\ncases:\n");
+    put(out, "\nguessed: true");
+    remark(out, "findings say so, until you have checked the guesses and removed this");
+    write_options(out, heading->options, dialect);
+    for (guint i = 0; i < dialect->extensions->len; i++)
+        put(out, "%s  - %s\n", i ? "" : "extensions:\n",
+            (const char *)dialect->extensions->pdata[i]);
+    put(out, "cases:\n");
 }
 
 /* The parameter's name if a suite allows it, or else one from its place that no other has. */
@@ -93,6 +115,13 @@ static void write_array(GString *out, const Slot *slot, uint64_t factor)
         put(out, "%" PRIu64 " * ", factor * slot->words);
 }
 
+static const char *image_size(const char *kind)
+{
+    if (*kind == '1')
+        return kind[2] ? "'min(room, 65536)'" : "'min(room, 8192)'";
+    return g_str_equal(kind, "2d") ? "[4 * n, 4 * n]" : "[2 * n, 2 * n, 8]";
+}
+
 static bool has_buffers(const Draft *draft)
 {
     for (size_t i = 0; i < draft->count; i++) {
@@ -115,8 +144,16 @@ static void write_buffers(GString *out, const Draft *draft)
         put(out, "      ");
         write_buffer_name(out, draft, slot);
         put(out, ": {type: ");
-        write_array(out, slot, 1);
-        put(out, "room, fill: %s}", slot->value);
+        if (slot->image) {
+            write_type(out, slot->type);
+            put(out, ", image: %s, size: %s", slot->image, image_size(slot->image));
+        } else {
+            /* Bytes stand for larger things in a tensor. */
+            write_array(out, slot,
+                        draft->takes_tensors && vector_type_size(slot->type) == 1 ? 4 : 1);
+            put(out, "room");
+        }
+        put(out, ", fill: %s}", slot->value);
         if (slot->is_opaque)
             remark(out, "%s as plain words, each 1: give real ones", slot->declared);
         else
@@ -140,6 +177,9 @@ static void write_argument(GString *out, const Draft *draft, const Slot *slot)
     if (slot->kind == SLOT_BUFFER) {
         write_buffer_name(out, draft, slot);
         put(out, "\n");
+    } else if (slot->kind == SLOT_SAMPLER) {
+        put(out, "{sampler: clamp-to-edge}");
+        remark(out, "%s: a guess", slot->name);
     } else if (slot->kind == SLOT_LOCAL) {
         put(out, "{local: ");
         write_array(out, slot, draft->local_share);
@@ -160,15 +200,20 @@ static void write_argument(GString *out, const Draft *draft, const Slot *slot)
 static void write_launch(GString *out, const Draft *draft)
 {
     static const char *const groups[] = {"wg", "[wg, wg_y]", "[wg, wg_y, wg_z]"};
+    static const char *const pairs[] = {"2 * wg", "[2 * wg, wg_y]", "[2 * wg, wg_y, wg_z]"};
     static const char *const grids[] = {
         "round_up(n, wg)", "['round_up(n, wg)', 'round_up(n, wg_y)']",
         "['round_up(n, wg)', 'round_up(n, wg_y)', 'round_up(n, wg_z)']"};
 
     put(out, "    steps:\n      - kernel: ");
     yaml_append_text(out, draft->kernel);
-    put(out, "\n        global: %s", (draft->one_group ? groups : grids)[draft->dims - 1]);
-    remark(out, draft->one_group ? "one group, as the kernel asks for no global or group id"
-                                 : "a guess: a work-item for each element");
+    put(out, "\n        global: %s",
+        (draft->one_group       ? groups
+         : draft->takes_tensors ? pairs
+                                : grids)[draft->dims - 1]);
+    remark(out, draft->one_group       ? "one group, as the kernel asks for no global or group id"
+                : draft->takes_tensors ? "a guess: two groups"
+                                       : "a guess: a work-item for each element");
     put(out, "        local: %s\n", groups[draft->dims - 1]);
     if (draft->count)
         put(out, "        args:\n");
@@ -181,7 +226,7 @@ static void write_group(GString *out, const Draft *draft, size_t number)
     put(out, "  - name: ");
     write_name(out, draft->kernel, number);
     put(out, "\n    matrix:\n      n: [%" PRIu64, draft->n);
-    if (!draft->one_group)
+    if (!draft->one_group && !draft->takes_tensors)
         put(out, ", %" PRIu64, 2 * draft->n);
     put(out, "]");
     remark(out, "add the awkward lengths, such as 1 and %" PRIu64, draft->n - 1);
@@ -205,7 +250,7 @@ char *starter_write(const Heading *heading, Probe *probe, const char *source, GE
     g_autoptr(GString) omissions = g_string_new(NULL);
     size_t written = 0;
 
-    write_heading(out, heading);
+    write_heading(out, heading, probe_dialect(probe));
     for (size_t i = 0; i < json_array_size(probe_kernels(probe)); i++) {
         g_auto(Draft) draft = draft_make(probe, code, i);
         if (draft.obstacle) {

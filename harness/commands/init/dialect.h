@@ -1,0 +1,20 @@
+/* What it takes to compile a kernel file: a version of the language, extensions, and macros. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    GStrv arguments; /* with which clang reads it */
+    char *code;      /* preprocessed, without line markers */
+    GString *macros; /* options for the macros that its host must define, with guessed values */
+    GPtrArray *extensions;
+    bool needs_version_2;
+    char *error; /* clang's first, if the file still does not compile */
+} Dialect;
+
+/* `offered` are a device's extensions, or NULL. Fails only if the file cannot be preprocessed. */
+bool dialect_find(const char *source, const char *options, const char *offered, Dialect *dialect,
+                  GError **error);
+char *dialect_preprocess(const Dialect *dialect, const char *source, GError **error);
+void dialect_clear(Dialect *dialect);
