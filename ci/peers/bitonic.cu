@@ -1,5 +1,5 @@
-// kernels/bitonic/bitonic.cl for slices of 512, in CUDA, so that compute-sanitizer can be timed on the
-// same work as the native audit. It prints the time of one launch on the given number of pairs.
+// kernels/bitonic/bitonic.cl for slices of 512, in CUDA, so that compute-sanitizer can be timed on
+// the same work as the native audit. It prints the time of one launch on the given number of pairs.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -55,7 +55,8 @@ int main(int argc, char **argv)
     std::mt19937 random(1);
     float *keys = nullptr, *values = nullptr;
 
-    std::generate(input.begin(), input.end(), [&] { return std::generate_canonical<float, 24>(random); });
+    std::generate(input.begin(), input.end(),
+                  [&] { return std::generate_canonical<float, 24>(random); });
     cudaMalloc(&keys, count * sizeof(float));
     cudaMalloc(&values, count * sizeof(float));
     sort_slices<<<1, SLICE / 2>>>(keys, values); // loads the module

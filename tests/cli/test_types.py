@@ -65,7 +65,8 @@ def test_a_missing_feature_is_no_build_error(clvet, case):
 def test_images(clvet, case, kind, size, place):
     def run(kind_in_suite, added):
         parameters = f"read_only image{kind.replace('-', '_')}_t a, global uint4 *b"
-        buffers = f"a: {{type: ushort4, image: {kind_in_suite}, fill: index}}, b: {{type: uint4, count: 4}}"
+        buffers = f"a: {{type: ushort4, image: {kind_in_suite}, fill: index}}, "
+        buffers += "b: {type: uint4, count: 4}"
         body = f"b[i] = read_imageui(a, {place}) + {added};"
         return clvet.run(
             case(parameters, body, buffers, "a, b", "equals: {output: b, expected: index}")
@@ -158,8 +159,10 @@ def test_real_numbers(clvet, case, value, said):
     ("kind", "low", "high"), [("char", -3, 4), ("float", -0.5, 10), ("ulong", 5, 5)]
 )
 def test_a_range_is_filled_from_end_to_end(clvet, case, kind, low, high):
-    buffers = f"a: {{type: {kind}, count: 999, fill: {{from: {low}, to: {high}}}}}, b: {{type: int, fill: [0, 0, 0]}}"
-    body = f"b[0] |= a[k] < {low} || a[k] > {high}; b[1] |= a[k] < {low + 0.5}; b[2] |= a[k] > {high - 0.5};"
+    buffers = f"a: {{type: {kind}, count: 999, fill: {{from: {low}, to: {high}}}}}, "
+    buffers += "b: {type: int, fill: [0, 0, 0]}"
+    body = f"b[0] |= a[k] < {low} || a[k] > {high};"
+    body += f"b[1] |= a[k] < {low + 0.5}; b[2] |= a[k] > {high - 0.5};"
     check = "equals: {output: b, expected: [0, 1, 1]}"
     loop = f"for (int k = 0; k < 999; k++) {{ {body} }}"
     assert (
@@ -191,7 +194,8 @@ def test_order_and_elements_that_do_not_matter(clvet, case, body, check, status)
 
 def test_anything_frees_only_its_own_elements(clvet, case):
     def run(free):
-        check = f"equals: {{output: {{buffer: a, length: 2}}, expected: index}}, anything: {{buffer: a, offset: {free}}}"
+        check = "equals: {output: {buffer: a, length: 2}, expected: index}, "
+        check += f"anything: {{buffer: a, offset: {free}}}"
         return clvet.run(
             case("global int *a", "a[i] = i;", "a: {type: int, count: 4, fill: zero}", "a", check)
         ).status
