@@ -71,6 +71,16 @@ static bool is_checked(const Selector *selector, const Plan *plan)
                      plan->id);
 }
 
+static bool queries_images(const Plan *plan)
+{
+    for (guint i = 0; plan->script.source && i < plan->buffers->len; i++) {
+        const Buffer *buffer = plan->buffers->pdata[i];
+        if (buffer->image.kind)
+            return strstr(plan->script.source, "get_image_") != NULL;
+    }
+    return false;
+}
+
 static void read_headers(Selector *selector, const Suite *suite, const Script *script)
 {
     if (!script->source || (suite->origin == EMBEDDED && !suite->sources) ||
@@ -94,6 +104,7 @@ Case case_of_plan(const Plan *plan)
         .timeout = plan->timeout,
         .audited = plan->audited,
         .reads_limits = plan->reads_limits,
+        .queries_images = queries_images(plan),
     };
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     const char *options;      /* likewise */
     uint64_t cost, bytes;
     double timeout;
-    bool audited, reads_limits;
+    bool audited, reads_limits, queries_images;
 } Case;
 
 /* Lists end with NULL, and may be NULL. */

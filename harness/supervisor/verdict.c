@@ -160,7 +160,7 @@ static bool order_is_harmless(CaseRun *run, const EngineSetup *setup, Report *fo
 /* An engine either lets all stores of equal values pass, and with them some real races, or reports
  * them all, harmless ones too. So a race that only the strict setting sees counts unless the order
  * of the work-items is shown to make no difference to any buffer. */
-static Report run_setup(CaseRun *run, EngineSetup setup)
+static Report run_stores(CaseRun *run, EngineSetup setup)
 {
     Report strict = run_attempt(run, &setup, run->attempt.shake, false);
     if (!strict.judged || !has_store_race(&strict.outcome, &(Outcome){0}))
@@ -188,6 +188,20 @@ static Report run_setup(CaseRun *run, EngineSetup setup)
     lenient.seconds += strict.seconds;
     report_clear(&strict);
     return lenient;
+}
+
+/* The simulator takes the answers of get_image_width() and its kin for unwritten at random. */
+static Report run_setup(CaseRun *run, EngineSetup setup)
+{
+    if (!setup.engine->simulates || !run->subject->queries_images)
+        return run_stores(run, setup);
+
+    setup.ignored |= KIND_BIT(KIND_UNINITIALIZED);
+    Report report = run_stores(run, setup);
+    outcome_note(&report.outcome,
+                 "Oclgrind cannot check for uninitialized values in a kernel that asks for the "
+                 "size or format of an image; --engine native can");
+    return report;
 }
 
 /* ---- Further attempts ---- */

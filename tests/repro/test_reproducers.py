@@ -125,7 +125,7 @@ def fixed(clvet, body="out[t] = t + 1;"):
 def test_a_fault_that_needs_shaken_ids(clvet, repro):
     suite = small_suite(clvet, "volatile global int *p = out; p[t] = t ? p[0] + 1 : 1;")
     program = repro(suite, "s/main/default", "--shake")
-    assert (program.kind, "Oclgrind" in program.ran.out) == ("mismatch", False)
+    assert (program.kind, " on Oclgrind" in program.ran.out) == ("mismatch", False)
     assert (program(), program(fixed(clvet))) == (1, 0), program.output
 
 

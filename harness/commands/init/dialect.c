@@ -23,8 +23,10 @@ static void set_arguments(Dialect *dialect, const char *options, const char *off
     g_auto(GStrv) own = options_for_clang(all);
     g_auto(GStrv) extensions = g_strsplit(offered, " ", -1);
 
-    g_strv_builder_add_many(builder, "-fno-caret-diagnostics", "-ferror-limit=0",
-                            "-D__opencl_c_work_group_collective_functions", NULL);
+    g_strv_builder_add_many(builder, "-fno-caret-diagnostics", "-ferror-limit=0", NULL);
+    /* Before OpenCL C 2.0 no driver has these functions, though clang 14 would declare them. */
+    if (strstr(all, "-cl-std=CL2") || strstr(all, "-cl-std=CL3"))
+        g_strv_builder_add(builder, "-D__opencl_c_work_group_collective_functions");
     for (char **name = extensions; *name; name++) {
         if (**name)
             g_strv_builder_add_many(builder, "-D", *name, NULL);
