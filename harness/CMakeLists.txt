@@ -69,11 +69,29 @@ file(GLOB runner CONFIGURE_DEPENDS commands/repro/runner/*.c)
 add_library(clvet_runner OBJECT ${runner})
 target_link_libraries(clvet_runner PRIVATE clvet_core)
 
+# The loader layer of clvet capture. It is loaded into applications, and links to libc alone.
+file(GLOB layer CONFIGURE_DEPENDS layer/*.c)
+add_library(clvet_capture MODULE ${layer})
+target_compile_definitions(clvet_capture PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
+target_include_directories(clvet_capture PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(clvet_capture PRIVATE Threads::Threads)
+# A sanitizer's runtime cannot be loaded into a program that was built without it.
+target_compile_options(clvet_capture PRIVATE -fno-sanitize=all)
+target_link_options(clvet_capture PRIVATE -fno-sanitize=all -Wl,-z,nodelete)
+set_target_properties(clvet_capture PROPERTIES C_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(view "${CMAKE_CURRENT_BINARY_DIR}/layers/commands")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/layer" "${view}/layer" SYMBOLIC)
+
+file(RELATIVE_PATH layer_from_bindir "${CMAKE_INSTALL_FULL_BINDIR}"
+  "${CMAKE_INSTALL_FULL_LIBDIR}/clvet")
 file(RELATIVE_PATH reports_from_bindir
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clvet/reports")
 add_executable(clvet commands/main.c)
 target_compile_definitions(clvet_commands PRIVATE
-  CLVET_PYTHON="${CLVET_PYTHON}" CLVET_REPORTS_FROM_BINDIR="${reports_from_bindir}")
+  CLVET_PYTHON="${CLVET_PYTHON}" CLVET_REPORTS_FROM_BINDIR="${reports_from_bindir}"
+  CLVET_LAYER_FROM_BINDIR="${layer_from_bindir}")
+add_dependencies(clvet clvet_capture)
 target_link_libraries(clvet PRIVATE clvet_commands)
 add_executable(clvet::program ALIAS clvet)
 set_target_properties(clvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -3,6 +3,7 @@
 
 #include "commands/command.h"
 #include "support/error.h"
+#include "support/folders.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -10,19 +11,12 @@
 /* The package lies beside the program in a build tree, and under share/ once installed. */
 static char *find_package(GError **error)
 {
-    static const char *const places[] = {CLVET_REPORTS_FROM_BINDIR, "reports"};
-    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
-    g_autofree char *folder = self ? g_path_get_dirname(self) : NULL;
-
-    for (size_t i = 0; folder && i < G_N_ELEMENTS(places); i++) {
-        g_autofree char *place = g_build_filename(folder, places[i], NULL);
-        g_autofree char *package = g_build_filename(place, "clvet_reports", NULL);
-        if (g_file_test(package, G_FILE_TEST_IS_DIR))
-            return g_steal_pointer(&place);
-    }
-    fail(error, "this copy of clvet lacks its Python package; install clvet, or take the results "
-                "to a machine that has it");
-    return NULL;
+    char *place = folder_beside_program(CLVET_REPORTS_FROM_BINDIR, "reports", "clvet_reports");
+    if (!place)
+        fail(error,
+             "this copy of clvet lacks its Python package; install clvet, or take the results "
+             "to a machine that has it");
+    return place;
 }
 
 /* The command line for these arguments. It also sets the variables that Python needs. */

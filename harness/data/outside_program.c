@@ -2,8 +2,8 @@
 
 #include "data/npy.h"
 #include "support/error.h"
+#include "support/folders.h"
 
-#include <glib/gstdio.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/wait.h>
@@ -77,16 +77,6 @@ static void *read_answer(const char *folder, const View *output, GError **error)
     return bytes;
 }
 
-static void remove_folder(const char *folder)
-{
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_remove(path);
-    }
-    g_rmdir(folder);
-}
-
 void *outside_program_run(const OutsideProgram *program, const View *output,
                           const HostBuffer *before, GError **error)
 {
@@ -99,7 +89,7 @@ void *outside_program_run(const OutsideProgram *program, const View *output,
     void *elements = write_inputs(program, before, folder, &cause) && spawn(program, folder, &cause)
                          ? read_answer(folder, output, &cause)
                          : NULL;
-    remove_folder(folder);
+    remove_flat_folder(folder);
     if (!elements)
         fail(error, "the program '%s' gave no answer: %s", name, cause->message);
     return elements;

@@ -1,6 +1,15 @@
 /* Reads an image's shape and format, and samplers. */
 #include "plan/planner.h"
 
+static const char *const words[] = {"1d", "1d-buffer", "2d", "2d-array", "3d", NULL};
+static const cl_mem_object_type kinds[] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_BUFFER,
+                                           CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY,
+                                           CL_MEM_OBJECT_IMAGE3D};
+static const size_t dims[] = {1, 1, 2, 3, 3};
+
+const char *const sampler_edges[] = {"none",   "clamp-to-edge",   "clamp",
+                                     "repeat", "mirrored-repeat", NULL};
+
 static cl_channel_type channel_type(const Type *type, bool normalized)
 {
     static const struct {
@@ -25,11 +34,7 @@ static cl_channel_type channel_type(const Type *type, bool normalized)
 
 uint64_t planner_image(Planner *planner, const Node *node, VectorType type, Image *image)
 {
-    static const char *const words[] = {"1d", "1d-buffer", "2d", "2d-array", "3d", NULL};
-    static const cl_mem_object_type kinds[] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_BUFFER,
-                                               CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY,
-                                               CL_MEM_OBJECT_IMAGE3D};
-    static const size_t dims[] = {1, 1, 2, 3, 3};
+
     static const char *const orders[] = {"rgba", "bgra", NULL};
     const Node *size = node_get(node, "size");
     size_t kind = planner_word(planner, node_get(node, "image"), words);
@@ -62,15 +67,42 @@ uint64_t planner_image(Planner *planner, const Node *node, VectorType type, Imag
     return pixels;
 }
 
+bool image_describe(const Image *image, VectorType *type, GString *keys)
+{
+    cl_channel_order order = image->format.image_channel_order;
+    bool normalized = false;
+    size_t kind = 0;
+
+    while (words[kind] && kinds[kind] != image->kind)
+        kind++;
+    *type = (VectorType){NULL, order == CL_R ? 1 : order == CL_RG ? 2 : 4};
+    for (size_t i = 0; scalar_type_at(i / 2); i++) {
+        if (channel_type(scalar_type_at(i / 2), i % 2) == image->format.image_channel_data_type) {
+            type->scalar = scalar_type_at(i / 2);
+            normalized = i % 2;
+        }
+    }
+    if (!words[kind] || !type->scalar || (type->lanes == 4 && order != CL_RGBA && order != CL_BGRA))
+        return false;
+    if (!keys)
+        return true;
+
+    g_string_append_printf(keys, "image: %s, size: [", words[kind]);
+    for (size_t d = 0; d < dims[kind]; d++)
+        g_string_append_printf(keys, "%s%zu", d ? ", " : "", image->size[d]);
+    g_string_append_printf(keys, "]%s%s", normalized ? ", normalized: true" : "",
+                           order == CL_BGRA ? ", order: bgra" : "");
+    return true;
+}
+
 Sampler planner_sampler(Planner *planner, const Node *node)
 {
-    static const char *const edges[] = {"none",   "clamp-to-edge",   "clamp",
-                                        "repeat", "mirrored-repeat", NULL};
+
     static const char *const filters[] = {"nearest", "linear", NULL};
     Sampler sampler = {.normalized = planner_flag(planner, node_get(node, "normalized"), false)};
 
     sampler.addressing =
-        CL_ADDRESS_NONE + (cl_uint)planner_word(planner, node_get(node, "sampler"), edges);
+        CL_ADDRESS_NONE + (cl_uint)planner_word(planner, node_get(node, "sampler"), sampler_edges);
     sampler.filter =
         CL_FILTER_NEAREST + (cl_uint)planner_word(planner, node_get(node, "filter"), filters);
     planner_require(planner, sampler.normalized || sampler.addressing < CL_ADDRESS_REPEAT, node,

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum {
-    MOST_BYTES = 16 << 20
+    MOST_BYTES = 256 << 20
 };
 
 bool plan_can_be_pinned(const Plan *plan)
@@ -16,15 +16,15 @@ bool plan_can_be_pinned(const Plan *plan)
     return bytes > 0 && bytes <= MOST_BYTES;
 }
 
-static Tolerance rounding_of(const Buffer *buffer, const void *elements)
+Tolerance tolerance_for_rounding(const Type *type, const void *elements, uint64_t count)
 {
-    double share = buffer->type->size == 8 ? 1e-10 : buffer->type->size == 4 ? 1e-4 : 1e-2;
+    double share = type->size == 8 ? 1e-10 : type->size == 4 ? 1e-4 : 1e-2;
     long double largest = 0;
 
-    if (buffer->type->kind != TYPE_FLOAT)
+    if (type->kind != TYPE_FLOAT)
         return (Tolerance){0};
-    for (uint64_t i = 0; i < buffer->count; i++) {
-        long double size = fabsl(type_to_real(buffer->type, type_load(buffer->type, elements, i)));
+    for (uint64_t i = 0; i < count; i++) {
+        long double size = fabsl(type_to_real(type, type_load(type, elements, i)));
         largest = isfinite(size) ? fmaxl(largest, size) : largest;
     }
     return (Tolerance){.absolute = (double)largest * share / 10, .relative = share};
@@ -49,7 +49,7 @@ void plan_pin(Plan *plan, const json_t *outputs)
         Content *content = ARENA_NEW(&plan->arena, Content, 1);
         *content = (Content){.kind = CONTENT_ELEMENTS, .elements = bytes};
         planner_expect(&(Planner){.plan = plan}, view_whole(i, buffer->type, buffer->count),
-                       content, rounding_of(buffer, bytes));
+                       content, tolerance_for_rounding(buffer->type, bytes, buffer->count));
     }
 }
 

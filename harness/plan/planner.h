@@ -114,6 +114,11 @@ void planner_generate(Planner *planner, const Node *node, Step *step);
 
 /* Returns how many pixels it has. */
 uint64_t planner_image(Planner *planner, const Node *node, VectorType type, Image *image);
+/* The other way: sets the type, and appends the other keys unless `keys` is NULL. False if a suite
+ * cannot have such an image. */
+bool image_describe(const Image *image, VectorType *type, GString *keys);
+/* From CL_ADDRESS_NONE on. */
+extern const char *const sampler_edges[];
 Sampler planner_sampler(Planner *planner, const Node *node);
 void planner_structs(Planner *planner, const Node *node, Buffer *buffer);
 View planner_member(Planner *planner, const Node *node, const Buffer *buffer);

@@ -169,6 +169,8 @@ Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
         inputs_replace(plan, attempt->inputs);
     if (plan && attempt->pinned)
         plan_pin(plan, attempt->pinned);
+    if (plan && attempt->poisoned)
+        plan->poison = poison_at;
     g_autofree char *lack = plan && plan->lacks ? feature_describe_lack(plan->lacks) : NULL;
     programs_trim(runtime);
     /* Oclgrind's record of what is initialized goes wrong once it reuses a buffer's place. */

@@ -37,6 +37,7 @@ typedef struct {
     double timeout; /* its plan's; only the supervisor reads it */
     Shake shake;
     bool digest;   /* whether to hash the buffers, and to shake the reference's kernels too */
+    bool poisoned; /* whether a pinned case keeps its poison */
     bool stepwise; /* whether to wait for each step before the next is announced */
     bool timed;    /* whether to run the steps many times, as a benchmark */
 } Attempt;

@@ -68,7 +68,7 @@ static void add_buffer(void *state, const Memory *memory)
     cl_buffer_region region;
     Shadow *shadow = shadow_of(state, memory->whole, &region);
     shadow->start = memory->start;
-    shadow->filled = memory->start->filled;
+    shadow->filled = memory->start->filled && !memory->start->gaps[0] && !memory->start->gaps[1];
 }
 
 static cl_int add_copy(void *state, cl_command_queue queue, cl_mem from, cl_mem to)

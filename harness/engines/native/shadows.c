@@ -68,6 +68,21 @@ cl_int checker_allocate(const Checker *checker, size_t bytes, cl_mem *buffer)
     return code;
 }
 
+/* For a buffer that the suite fills only in part. */
+static cl_int mark_fill(cl_command_queue queue, const Shadow *shadow)
+{
+    const HostBuffer *start = shadow->start;
+    size_t first = (start->guard + start->gaps[0]) >> shadow->shift;
+    size_t count =
+        ((start->guard + start->bytes - start->gaps[1] - 1) >> shadow->shift) + 1 - first;
+    g_autofree uint64_t *words = g_new(uint64_t, count);
+
+    for (size_t i = 0; i < count; i++)
+        words[i] = CLV_WRITTEN;
+    return clEnqueueWriteBuffer(queue, shadow->words, CL_TRUE, first * sizeof *words,
+                                count * sizeof *words, words, 0, NULL, NULL);
+}
+
 cl_int shadow_allocate(Checker *checker, cl_command_queue queue, Shadow *shadow)
 {
     if (shadow->words)
@@ -77,7 +92,10 @@ cl_int shadow_allocate(Checker *checker, cl_command_queue queue, Shadow *shadow)
     shadow->shift = shift_for(
         shadow_needs(checker, shadow)->ragged | (size == 1 && shadow->filled ? 4 : size), 3);
     cl_int code = checker_allocate(checker, shadow_bytes(shadow), &shadow->words);
-    return code ? code : buffer_fill(queue, shadow->words, shadow_bytes(shadow), 0);
+    code = code ? code : buffer_fill(queue, shadow->words, shadow_bytes(shadow), 0);
+    return code || shadow->filled || !shadow->start || !shadow->start->filled
+               ? code
+               : mark_fill(queue, shadow);
 }
 
 cl_int shadow_copy(Checker *checker, cl_command_queue queue, cl_mem from, cl_mem to)
