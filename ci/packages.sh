@@ -7,7 +7,7 @@
         libglib2.0-dev libjansson-dev libyaml-dev libclang-dev)
     RUN_PACKAGES=(pocl-opencl-icd oclgrind clang python3-jinja2)
     TEST_PACKAGES=(libcmocka-dev python3-pytest python3-yaml python3-jsonschema python3-cmarkgfm
-        python3-numpy
+        python3-numpy python3-pyopencl python3-mako
         git g++ ninja-build dpkg-dev file man-db)
 }
 

@@ -124,8 +124,10 @@ static cl_program CL_API_CALL link_parts(cl_context context, cl_uint count,
                                          cl_uint part_count, const cl_program *parts, Notify notify,
                                          void *data, cl_int *code)
 {
+    /* PoCL keeps the descriptions of parameters only if it links without options. */
     cl_program program =
-        next.clLinkProgram(context, count, devices, options, part_count, parts, notify, data, code);
+        next.clLinkProgram(context, count, devices, options && *options ? options : NULL,
+                           part_count, parts, notify, data, code);
     bool has_sources = true;
     Line line;
 

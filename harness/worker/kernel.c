@@ -30,6 +30,14 @@ static KernelParameter read_parameter(cl_kernel handle, cl_uint index)
     return parameter;
 }
 
+/* PoCL renames a parameter that is called like a built-in function. */
+static bool is_called(const KernelParameter *parameter, const char *name)
+{
+    const char *known = parameter->name;
+    return known && (g_str_equal(known, name) || (g_str_has_prefix(known, "_cl_") &&
+                                                  g_str_equal(known + strlen("_cl_"), name)));
+}
+
 Kernel *kernel_new(cl_kernel handle, const char *name, cl_device_id device)
 {
     Kernel *kernel = g_new0(Kernel, 1);
@@ -102,8 +110,7 @@ size_t kernel_position(const Kernel *kernel, const Launch *launch, size_t i)
     if (!name)
         return i;
     size_t position = 0;
-    while (position < kernel->count &&
-           g_strcmp0(kernel->parameters[position].name, name->text) != 0)
+    while (position < kernel->count && !is_called(&kernel->parameters[position], name->text))
         position++;
     return position;
 }

@@ -1,8 +1,10 @@
-"""Follows docs/tutorial.md block by block, as its reader does."""
+"""Follows the tutorials block by block, as their reader does."""
 
 import os
 import re
 import subprocess
+
+import pytest
 
 
 def blocks(page):
@@ -21,7 +23,7 @@ def apply(diff, path):
 
 def run_session(text, clvet):
     """A command must succeed, unless the page goes on to show its exit status."""
-    env = {**clvet.env, "PATH": f"{clvet.program.parent}{os.pathsep}{os.environ['PATH']}"}
+    env = {**clvet.env, "PATH": f"{clvet.program.parent}{os.pathsep}{clvet.env['PATH']}"}
     step = r"^\$ (.*)\n((?:(?!\$ ).*\n)*)(?:\$ echo \$\?\n(\d)\n)?"
     steps = re.findall(step, text, re.M)
 
@@ -35,8 +37,9 @@ def run_session(text, clvet):
     return [command for command, _, _ in steps]
 
 
-def test_the_tutorial(clvet):
-    page = (clvet.root / "docs/tutorial.md").read_text()
+@pytest.mark.parametrize("tutorial", ["tutorial.md", "capture-tutorial.md"])
+def test_a_tutorial(clvet, tutorial):
+    page = (clvet.root / "docs" / tutorial).read_text()
     commands = []
 
     for language, text, name in blocks(page):

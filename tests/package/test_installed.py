@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import sys
+
 
 from outside import PROGRAM, call
 
@@ -34,6 +36,18 @@ def test_an_example_is_audited_and_reported(prefix, tmp_path):
     call(clvet, "audit", suite, "--case", "*n=10,*", "--results", "r.jsonl", cwd=tmp_path)
     call(clvet, "report", "r.jsonl", "--html", "r.html", cwd=tmp_path)
     assert "any-operator" in (tmp_path / "r.html").read_text()
+
+
+def test_capture_finds_its_layer(prefix, tmp_path):
+    script = (
+        "import pyopencl as cl, pyopencl.array as array\n"
+        "queue = cl.CommandQueue(cl.create_some_context(interactive=False))\n"
+        "array.arange(queue, 9, dtype='int32').get()"
+    )
+    call(
+        prefix / "bin/clvet", "capture", "--out", tmp_path / "c", "--", sys.executable, "-c", script
+    )
+    assert "kernel: arange" in (tmp_path / "c/suite.yaml").read_text()
 
 
 def test_schemas(prefix):

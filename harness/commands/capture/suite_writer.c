@@ -181,7 +181,8 @@ static void put_checks(Writer *writer, const Recorded *launch)
     put(writer->out,
         steady ? "      - unchanged: " : "      - equals: {expected: zero, ignore: ones, output: ");
     yaml_append_name(writer->out, steady ? steady->name : launch->memory->name);
-    put(writer->out, "%s  # the launch left nothing that could be recorded\n", steady ? "" : "}");
+    put(writer->out, "%s  # the launch changed nothing that could be recorded\n",
+        steady ? "" : "}");
 }
 
 /* ---- Launches ---- */
@@ -320,7 +321,9 @@ bool suite_write(const Recording *recording, const char *folder, bool draft, GEr
         g_autofree char *text = g_strdup_printf("left out %" JSON_INTEGER_FORMAT " of %s",
                                                 json_integer_value(json_object_iter_value(at)),
                                                 json_object_iter_key(at));
+        size_t start = out->len;
         yaml_append_comment(out, text);
+        g_string_erase(out, (gssize)start, (gssize)strspn(out->str + start, " "));
     }
     put(out, "format: 1\nsuite: capture\ncases:");
     for (guint i = 0; i < recording->launches->len; i++)

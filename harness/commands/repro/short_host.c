@@ -22,7 +22,8 @@ static const char position_helper[] =
     "    char known[512] = \"\";\n"
     "    cl_uint i = 0;\n"
     "    while (!clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_NAME, sizeof known, known, NULL) && "
-    "strcmp(known, name))\n"
+    "strcmp(known, name) &&\n"
+    "           (strncmp(known, \"_cl_\", 4) || strcmp(known + 4, name)))\n"
     "        i++;\n"
     "    return i;\n}\n";
 

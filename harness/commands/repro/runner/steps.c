@@ -85,7 +85,9 @@ cl_uint position_of(cl_kernel kernel, const char *name)
     for (cl_uint i = 0;; i++) {
         if (clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_NAME, sizeof known, known, NULL))
             stop(CANNOT_TELL, "the kernel has no parameter '%s'", name);
-        if (strcmp(known, name) == 0)
+        /* PoCL renames a parameter that is called like a built-in function. */
+        if (strcmp(known, name) == 0 ||
+            (strncmp(known, "_cl_", 4) == 0 && strcmp(known + 4, name) == 0))
             return i;
     }
 }
