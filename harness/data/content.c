@@ -37,8 +37,8 @@ static bool write_file(const char *path, size_t offset, const View *view, void *
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
     if (!file)
         return false;
-    if (g_mapped_file_get_length(file) != offset + view_count(view) * view->type->size)
-        return fail(error, "%s changed its size during the run", path);
+    if (g_mapped_file_get_length(file) < offset + view_count(view) * view->type->size)
+        return fail(error, "%s was cut short during the run", path);
     unpack(g_mapped_file_get_contents(file) + offset, 1, view, target);
     return true;
 }

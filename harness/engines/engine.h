@@ -33,7 +33,7 @@ typedef struct {
     const DeviceInfo *info;
     cl_device_id device;
     cl_context context;
-    const GArray *outputs; /* the views that the checks look at; with none, all memory counts */
+    const GArray *outputs; /* the views that the checks look at; if NULL, all memory counts */
     unsigned lock_step;
     Outcome *outcome;
 

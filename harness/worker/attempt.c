@@ -2,6 +2,7 @@
 
 #include "plan/inputs.h"
 #include "plan/pinning.h"
+#include "plan/shortening.h"
 #include "worker/execution.h"
 #include "worker/features.h"
 #include "worker/fit.h"
@@ -118,6 +119,15 @@ static void judge(const Execution *subject, const Runs *runs)
         plan_check(plan, i)->judge(plan_check(plan, i)->settings, &evidence);
 }
 
+/* Checks that only keep inputs as they are do not say which buffers are the outputs. */
+static bool names_outputs(const Plan *plan)
+{
+    guint kept = 0;
+    for (guint i = 0; i < plan->checks->len; i++)
+        kept += plan_check(plan, i)->judge == judge_unchanged;
+    return kept < plan->outputs->len;
+}
+
 static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt, Report *report)
 {
     /* The reference is what the rest is measured by, so it is never replaced. */
@@ -134,11 +144,11 @@ static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt,
     if (!reference)
         return;
     if (engine->launcher)
-        engine->launcher->begin_case(runtime->engine_state,
-                                     &(WatchedCase){&runtime->setup, &runtime->info,
-                                                    runtime->device, runtime->context,
-                                                    plan->outputs, plan->lock_step, outcome,
-                                                    runtime_enqueue, runtime_building, runtime});
+        engine->launcher->begin_case(
+            runtime->engine_state,
+            &(WatchedCase){&runtime->setup, &runtime->info, runtime->device, runtime->context,
+                           names_outputs(plan) ? plan->outputs : NULL, plan->lock_step, outcome,
+                           runtime_enqueue, runtime_building, runtime});
     bool ran = make_runs(subject, reference, &runs);
 
     /* What an abandoned kernel leaves behind says nothing about the kernel. */
@@ -167,6 +177,8 @@ Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
 
     if (plan)
         inputs_replace(plan, attempt->inputs);
+    if (plan && attempt->length)
+        plan_shorten(plan, attempt->length);
     if (plan && attempt->pinned)
         plan_pin(plan, attempt->pinned);
     if (plan && attempt->poisoned)

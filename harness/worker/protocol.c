@@ -5,6 +5,7 @@ json_t *attempt_to_json(const Attempt *attempt)
     json_t *json = json_pack("{sIsisbsb}", "seed", (json_int_t)attempt->seed, "shake",
                              attempt->shake, "digest", attempt->digest, "timed", attempt->timed);
     json_set_int(json, "poisoned", attempt->poisoned);
+    json_set_int(json, "length", (json_int_t)attempt->length);
     json_set_int(json, "stepwise", attempt->stepwise);
     json_set_text(json, "id", attempt->id);
     json_set_text(json, "options", attempt->options);
@@ -28,6 +29,7 @@ Attempt attempt_from_json(const json_t *json)
         .shake = (Shake)json_get_int(json, "shake"),
         .digest = json_is_true(json_object_get(json, "digest")),
         .poisoned = json_get_int(json, "poisoned"),
+        .length = (uint64_t)json_get_int(json, "length"),
         .stepwise = json_get_int(json, "stepwise"),
         .timed = json_is_true(json_object_get(json, "timed")),
     };

@@ -137,6 +137,10 @@ CLV_INLINE ulong clv_shadow_access(CLV_ITEM, uint space, uint site, uint how, cl
                           elsewhere ? 0 : unit) &&
                 elsewhere)
                 return (ulong)clv_item->settings->garbage_words;
+            // Constant memory cannot be spoiled, so zeros stand in for its poison.
+            if (space == CLV_CONSTANT && size <= unit &&
+                clv_spoil(clv_item->settings, space, site, 0, 0))
+                return (ulong)clv_constant_spare;
         }
         written = false;
     }

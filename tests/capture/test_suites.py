@@ -1,5 +1,7 @@
 """A captured suite replays what the application did, and can fail."""
 
+import pytest
+
 
 def edit_kernels(clvet, old, new):
     for path in (clvet.folder / "c/kernels").iterdir():
@@ -90,15 +92,36 @@ def test_floats_behind_a_typedef_get_a_tolerance(capture, clvet, replay):
     assert clvet.run("c/suite.yaml").kinds == {"mismatch"}
 
 
-def test_memory_that_was_never_written_stays_so_for_the_audit(capture):
+def test_a_buffer_that_was_never_written_stays_so_for_oclgrind(capture):
     script = """
-        pick = build("kernel void pick(constant int *a, global int *b, int i) { *b = a[i]; }").pick
+        copy = build("kernel void copy(global const int *a, global int *b) { *b = *a; }").copy
+        copy(queue, (1,), None, empty(4), filled([1]))
+        """
+    ran = capture(script, "--audit")
+    assert (ran.status, "uninitialized" in ran.out) == (1, True), ran
+
+
+@pytest.mark.parametrize("space", ["global const", "constant"])
+def test_the_unwritten_part_of_a_buffer_stays_so_for_the_native_engine(capture, space):
+    script = """
+        pick = build("kernel void pick(SPACE int *a, global int *b, int i) { *b = a[i]; }").pick
         a = empty(64)
         cl.enqueue_copy(queue, a, np.arange(8, dtype=np.int32))
         for i in (7, 8):
             pick(queue, (1,), None, a, empty(4), np.int32(i))
         """
-    ran = capture(script, "--audit", "--engine", "native")
+    ran = capture(script.replace("SPACE", space), "--audit", "--engine", "native")
     assert ran.status == 1, ran
     assert "FAIL capture/pick-2/default\n  uninitialized" in ran.out, ran
     assert "FAIL capture/pick/" not in ran.out, ran
+
+
+def test_repro_shortens_a_launch_and_keeps_the_factor_of_its_length(capture, clvet):
+    capture("""
+        k = build('''kernel void k(global int *a, uint n)
+            { int i = get_global_id(0); if (i < n) a[i] = a[i ^ 1]; }''').k
+        k(queue, (320,), (64,), filled(range(300)), np.uint32(300))
+        """)
+    ran = clvet("repro", "c/suite.yaml", "--case", "capture/k/default", "--audit", "--out", "bug")
+    assert "Shrunk to capture/k/default, of 4 elements" in ran.out, ran
+    assert "data-race" in ran.out, ran

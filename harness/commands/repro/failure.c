@@ -27,6 +27,7 @@ static CaseOptions how_to_run(const Failure *failure, const Specimen *specimen)
     how.device = failure->device;
     how.attempt.seed = specimen->seed;
     how.attempt.inputs = specimen->inputs;
+    how.attempt.length = specimen->length;
     how.attempt.source = specimen->source;
     how.attempt.pinned = specimen->pinned;
     return how;
@@ -231,6 +232,7 @@ Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure
     if (!same)
         return NULL;
     specimen_free(other->original);
+    specimen_shorten(same, specimen->length);
     other->original = same;
     other->kind = failure->kind;
     failure_run(other, other->workers, same);

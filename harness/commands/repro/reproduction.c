@@ -88,6 +88,8 @@ void reproduction_shrink(Reproduction *reproduction, const Suite *witness, doubl
             search_ask_oclgrind(search);
         shrink_sizes(search);
         shrink_values(search);
+        if (!is_drivers)
+            shrink_length(search);
     }
     reproduction->finished = search_has_time(search);
     search_confirm(search);
@@ -95,7 +97,7 @@ void reproduction_shrink(Reproduction *reproduction, const Suite *witness, doubl
     if (reproduction->triage->suspect != SUSPECT_KERNEL)
         triage_again(reproduction, !is_generated);
     if (reproduction->triage->suspect == SUSPECT_DRIVER && reproduction->triage->outputs &&
-        !is_generated)
+        !is_generated && !search_best(search)->length)
         shrink_kernel(reproduction, seconds / 2);
 }
 

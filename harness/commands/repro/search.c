@@ -169,6 +169,21 @@ bool search_try(Search *search, const char *id, uint64_t seed, json_t *inputs)
     return true;
 }
 
+bool search_try_length(Search *search, uint64_t length)
+{
+    const Specimen *best = search_best(search);
+    if (!search_has_time(search) ||
+        !g_hash_table_add(search->tried, g_strdup_printf("length %" PRIu64, length)))
+        return false;
+
+    g_autoptr(Specimen) specimen = search_plan(search, best->plan->id, best->seed, best->inputs);
+    specimen_shorten(specimen, length);
+    if (!shows_reliably(search, specimen))
+        return false;
+    g_ptr_array_add(search->accepted, g_steal_pointer(&specimen));
+    return true;
+}
+
 bool search_try_program(Search *search, Specimen *specimen)
 {
     Failure *failure = search->failure;

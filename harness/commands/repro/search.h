@@ -37,3 +37,6 @@ void search_confirm(Search *search);
 
 /* How long a reproducer of the best specimen should wait for its kernels. */
 double search_timeout(const Search *search);
+
+/* As search_try(), for the best specimen with this length; see plan_shorten(). */
+bool search_try_length(Search *search, uint64_t length);

@@ -6,6 +6,9 @@
 /* Changes the case's parameters: its lengths and counts, then its layout and launch. */
 void shrink_sizes(Search *search);
 
+/* Shortens a launch that has no parameters, for a failure that needs no check to show. */
+void shrink_length(Search *search);
+
 /* Replaces drawn input by small numbers, keeping the values that the failure needs. */
 void shrink_values(Search *search);
 

@@ -2,6 +2,7 @@
 
 #include "plan/inputs.h"
 #include "plan/pinning.h"
+#include "plan/shortening.h"
 
 Specimen *specimen_new(const Group *group, const char *id, uint64_t seed, json_t *inputs,
                        const DeviceInfo *device, GError **error)
@@ -25,6 +26,13 @@ Specimen *specimen_pin(const Specimen *specimen, const char *source, json_t *out
     pinned->plan->script.source = source ? pinned->source : pinned->plan->script.source;
     plan_pin(pinned->plan, outputs);
     return pinned;
+}
+
+void specimen_shorten(Specimen *specimen, uint64_t length)
+{
+    specimen->length = length;
+    if (length)
+        plan_shorten(specimen->plan, length);
 }
 
 void specimen_free(Specimen *specimen)

@@ -10,6 +10,7 @@ typedef struct {
     json_t *inputs;  /* as in Attempt; may be NULL */
     char *source;    /* in place of the suite's; may be NULL */
     json_t *pinned;  /* as in Attempt */
+    uint64_t length; /* likewise */
     Verdict verdict; /* of its last run */
 } Specimen;
 
@@ -19,6 +20,8 @@ Specimen *specimen_new(const Group *group, const char *id, uint64_t seed, json_t
 /* The same case with this `source`, which may be NULL, and judged by these outputs. */
 Specimen *specimen_pin(const Specimen *specimen, const char *source, json_t *outputs,
                        const DeviceInfo *device);
+/* Does nothing if `length` is 0. */
+void specimen_shorten(Specimen *specimen, uint64_t length);
 void specimen_free(Specimen *specimen);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Specimen, specimen_free)
 

@@ -24,11 +24,11 @@ static uint64_t digest_outputs(const Checker *checker, const HostBuffer *after)
     const GArray *outputs = checker->watched.outputs;
     uint64_t digest = 0;
 
-    for (guint i = 0; i < outputs->len; i++) {
+    for (guint i = 0; outputs && i < outputs->len; i++) {
         const View *view = &g_array_index(outputs, View, i);
         digest = digest_view(digest, view, &after[view->buffer]);
     }
-    for (const HostBuffer *buffer = after; outputs->len == 0 && buffer->name; buffer++) {
+    for (const HostBuffer *buffer = after; !outputs && buffer->name; buffer++) {
         View whole = view_whole(buffer->index, buffer->type, buffer->bytes / buffer->type->size);
         digest = digest_view(digest, &whole, buffer);
     }
