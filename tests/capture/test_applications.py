@@ -102,14 +102,32 @@ def test_the_size_cap(capture, replay):
     assert replay() == ["twice"]
 
 
-def test_svm_and_programs_without_source_are_listed(capture):
+def test_svm_is_listed_and_a_binary_leads_back_to_its_source(capture, replay):
     ran = capture("""
         program = build(TWICE)
         program.twice(queue, (2,), None, cl.SVM(cl.csvm_empty(context, 2, np.int32)))
         binary = cl.Program(context, context.devices, program.binaries).build()
         binary.twice(queue, (2,), None, filled([1, 2]))
         """)
-    assert "SVM pointer" in ran.err, ran
+    assert "1  twice: it takes an SVM pointer" in ran.err, ran
+    assert replay() == ["twice"]
+
+
+def test_a_warm_cache_is_named_and_can_be_refused(capture, clvet, replay):
+    script = """
+        try:
+            program = cl.Program(context, context.devices, [open("cache", "rb").read()]).build()
+        except (OSError, cl.Error):
+            program = build(TWICE)
+            open("cache", "wb").write(program.binaries[0])
+        program.twice(queue, (2,), None, filled([1, 2]))
+        """
+    assert capture(script).status == 0
+    (clvet.folder / "c").rename(clvet.folder / "cold")
+    ran = capture(script)
+    assert (ran.status, "--refuse-binaries" in ran.err) == (2, True), ran
+    assert capture(script, "--refuse-binaries").status == 0
+    assert replay() == ["twice"]
 
 
 def test_no_launch_is_exit_2_with_the_cause(clvet, capture):
