@@ -47,6 +47,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
+      actions: read
       contents: read
       security-events: write
     steps:
@@ -65,7 +66,7 @@ jobs:
             --html report.html --sarif report.sarif --markdown summary.md || status=$?
           cat summary.md >> "$GITHUB_STEP_SUMMARY"
           exit "$status"
-      - uses: github/codeql-action/upload-sarif@v3
+      - uses: github/codeql-action/upload-sarif@v4
         if: ${{ !cancelled() && hashFiles('report.sarif') != '' }}
         with:
           sarif_file: report.sarif

@@ -10,6 +10,9 @@ from .records import Case
 from .report import Report
 from .status import FAILING, Status, Tally
 
+MOST_DETAIL = 2_000_000
+"""Characters of messages and evidence. GitLab refuses a file of 30 MB."""
+
 _OUTCOME = {
     **dict.fromkeys(FAILING, "failure"),
     Status.ERROR: "error",
@@ -26,10 +29,24 @@ def write(report: Report, out: TextIO) -> None:
         incomplete = SubElement(root, "testsuite", {"name": "clvet", **_counts(Tally(), len(gaps))})
         incomplete.extend([_gap(number, gap) for number, gap in enumerate(gaps, start=1)])
     root.extend([_suite(run, *suite) for run in report.runs for suite in run.suites.items()])
-    ElementTree.indent(root)
+    _trim(root)
+    ElementTree.indent(root, space="")
     out.write('<?xml version="1.0" encoding="UTF-8"?>\n')
     ElementTree.ElementTree(root).write(out, encoding="unicode")
     out.write("\n")
+
+
+def _trim(root: Element) -> None:
+    """Once the room for detail is used up, only a suite's first fault of each type keeps its own."""
+    room = MOST_DETAIL
+    for suite in root:
+        shown: set[str | None] = set()
+        for outcome in suite.iterfind("testcase/*[@type]"):
+            room -= len(outcome.text or "") + len(outcome.get("message", ""))
+            if room < 0 and outcome.get("type") in shown:
+                outcome.text = None
+                del outcome.attrib["message"]
+            shown.add(outcome.get("type"))
 
 
 def _suite(run: Run, suite: str, cases: list[Case]) -> Element:

@@ -17,26 +17,28 @@ from .text import count, listing
 
 Json = dict[str, Any]
 
-MOST_RESULTS = 25_000
-"""GitHub rejects a run with more."""
+MOST_RESULTS = 5_000
+"""GitHub keeps no more."""
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
-_LEVELS = {"failing": "error", "error": "warning", "waived": "note"}
+_LEVELS = {"failing": "error", "error": "warning"}
 
 
 def write(report: Report, out: TextIO) -> None:
     verdict = report.verdict
     survivors = [(score.run, it) for score in report.scores for it in score.unexplained]
-    everything = chain(map(_cause, report.causes), (_survivor(*pair) for pair in survivors))
+    # GitHub ignores suppressions, and would open an alert for a waived cause.
+    causes = [cause for cause in report.causes if cause.key.standing != "waived"]
+    everything = chain(map(_cause, causes), (_survivor(*pair) for pair in survivors))
     results = list(islice(everything, MOST_RESULTS))
 
     driver: Json = {"name": "clvet", "rules": list(_rules(results))}
     if report.runs[0].header.version:
         driver["version"] = report.runs[0].header.version
     notices = [{"level": "error", "message": _message(gap)} for gap in verdict.gaps]
-    if left_out := len(report.causes) + len(survivors) - len(results):
+    if left_out := len(causes) + len(survivors) - len(results):
         text = f"{count(left_out, 'further result')} left out"
         notices.append({"level": "warning", "message": _message(text)})
     invocation = {"executionSuccessful": not verdict.gaps, "toolExecutionNotifications": notices}
@@ -84,14 +86,11 @@ def _cause(cause: Cause) -> Json:
         "locations": [_location(first)],
         "partialFingerprints": _fingerprint(cause.key.kind, *(where or cause.key.where)),
         "occurrenceCount": len(cause.occurrences),
-        "suppressions": [],  # Every result of a run must have this list, or none may.
         "properties": {"devices": devices, "case": case.id},
     }
     if others:
         result["relatedLocations"] = [{"id": 1, **_location(others[0])}]
         result["message"]["text"] += "\nSee also [the other side](1)."
-    if cause.key.standing == "waived":
-        result["suppressions"].append({"kind": "external", "justification": cause.key.waiver})
     return result
 
 
@@ -103,7 +102,6 @@ def _survivor(run: Run, mutant: Mutant) -> Json:
         "message": _message(f"No case notices this change: {mutant.change}"),
         "locations": [_location(place)],
         "partialFingerprints": _fingerprint(place.file, mutant.before.strip(), mutant.change),
-        "suppressions": [],
     }
 
 
@@ -143,4 +141,6 @@ def _message(text: str) -> Json:
 
 
 def _fingerprint(*parts: str) -> Json:
-    return {"clvetCause/v1": hashlib.sha256("\n".join(parts).encode()).hexdigest()}
+    """GitHub reads only the second name."""
+    digest = hashlib.sha256("\n".join(parts).encode()).hexdigest()
+    return {"clvetCause/v1": digest, "primaryLocationLineHash": f"{digest[:16]}:1"}

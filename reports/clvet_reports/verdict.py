@@ -47,7 +47,7 @@ def judge(results: Results) -> Verdict:
         title = "Measured"
         summary = "The measurements are complete. They hold no test case, so qualify nothing."
     else:
-        title = "Qualified"
+        title = "Nothing passed" if tally.waived and not tally.passed else "Qualified"
         parts = [f"{count(tally.passed, 'case')} passed"]
         parts += [f"{tally.waived:,} failed as waived"] if tally.waived else []
         parts += [f"{tally.skipped:,} skipped"] if tally.skipped else []

@@ -4,7 +4,6 @@ import json
 import shlex
 import sys
 
-
 from outside import PROGRAM, call
 
 

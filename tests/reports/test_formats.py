@@ -79,24 +79,20 @@ def test_sarif_gives_both_lines_of_a_race_once(sarif_run):
     assert "Rerun: clvet run --case 'a/b/n=1'" in result["message"]["text"]
 
 
-def test_sarif_results_have_a_rule_a_place_and_a_list_of_suppressions(sarif_run):
+def test_sarif_results_have_a_rule_a_place_and_a_fingerprint_and_none_is_waived(sarif_run):
     run = sarif_run(showcase())
     results = run["results"]
-    assert [(it["ruleId"], it["level"], it["suppressions"]) for it in results] == [
-        ("data-race", "error", []),
-        ("mismatch", "error", []),
-        (
-            "crash",
-            "note",
-            [{"kind": "external", "justification": "the driver miscompiles 64-bit shifts"}],
-        ),
-        ("surviving-mutant", "note", []),
+    assert [(it["ruleId"], it["level"]) for it in results] == [
+        ("data-race", "error"),
+        ("mismatch", "error"),
+        ("surviving-mutant", "note"),
     ]
+    assert len({it["partialFingerprints"]["primaryLocationLineHash"] for it in results}) == 3
     rules = run["tool"]["driver"]["rules"]
     assert [rule["id"] for rule in rules] == sorted(it["ruleId"] for it in results)
     assert all(rule["help"]["text"] for rule in rules)
     assert place(results[1]["locations"][0]) == ("cases/sort.yaml", 1)
-    assert place(results[3]["locations"][0]) == ("kernels/reduce.cl", 28)
+    assert place(results[2]["locations"][0]) == ("kernels/reduce.cl", 28)
 
 
 @pytest.mark.parametrize(
@@ -232,10 +228,7 @@ def test_junit_explains_an_error_by_its_reason_and_not_by_a_waived_finding(rende
 
 def test_the_findings_of_an_error_are_shown_as_waived(clvet, render, sarif_run):
     results = sarif_run(UNJUDGED)["results"]
-    assert [(it["ruleId"], it["level"], len(it["suppressions"])) for it in results] == [
-        ("error", "warning", 0),
-        ("data-race", "note", 1),
-    ]
+    assert [(it["ruleId"], it["level"]) for it in results] == [("error", "warning")]
     assert "### Waived: Data race" in render("markdown", UNJUDGED)
     assert re.findall('"card cause (.*?)"', render("html", UNJUDGED)) == ["error", "xfail"]
     status, out, _ = clvet("report", UNJUDGED)
@@ -249,3 +242,20 @@ def test_a_skip_is_not_said_to_have_never_run(render, name):
     text = render(name, section([*passes(1), case("a/b", "skip", reason="no output to check")]))
     assert "1 case passed and 1 skipped." in text
     assert "did not run" not in text
+
+
+def test_junit_fits_100_000_failures_in_what_gitlab_takes(render):
+    ids = (f"bitonic/lengths/type=float,pattern=few-distinct,wg=64,n={n}" for n in range(100_000))
+    text = render("junit", section([case(name, "fail", RACE) for name in ids]))
+    failures = ElementTree.fromstring(text).findall(".//failure")
+    assert len(text.encode()) < 30_000_000
+    assert (len(failures), {it.get("type") for it in failures}) == (100_000, {"data-race"})
+    assert "kernels/scan.cl:21" in failures[0].text
+
+
+def test_a_run_in_which_nothing_passed_is_not_called_qualified(clvet):
+    status, out, _ = clvet("report", section([case("a/b", "xfail", RACE)]))
+    assert (status, out.splitlines()[0]) == (
+        0,
+        "Nothing passed. 0 cases passed and 1 failed as waived.",
+    )
