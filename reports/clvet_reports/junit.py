@@ -37,7 +37,7 @@ def write(report: Report, out: TextIO) -> None:
 
 
 def _trim(root: Element) -> None:
-    """Once the room for detail is used up, only a suite's first fault of each type keeps its own."""
+    """Past the room for detail, only the first fault of each type in a suite keeps its own."""
     room = MOST_DETAIL
     for suite in root:
         shown: set[str | None] = set()

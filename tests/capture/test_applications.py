@@ -91,7 +91,8 @@ def test_limits_say_what_they_left_out(capture, replay):
         program.other(queue, (3,), None, a)
         """
     ran = capture(script, "--kernel", "tw*", "--launches", 3)
-    assert "7  twice: enough" in ran.err and "1  other: --kernel" in ran.err, ran
+    assert "7  twice: enough" in ran.err, ran
+    assert "1  other: --kernel" in ran.err, ran
     assert replay() == ["twice", "twice-2", "twice-3"]
 
 

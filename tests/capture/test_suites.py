@@ -12,7 +12,8 @@ def test_a_moved_suite_replays_and_a_wrong_kernel_fails(capture, clvet, replay):
     clvet.write("include/factor.h", "#define FACTOR 2\n")
     capture("""
         source = '#include "factor.h"\\n' + TWICE.replace("2", "FACTOR")
-        build(source, "-I " + os.path.abspath("include")).twice(queue, (99,), None, filled(range(99)))
+        program = build(source, "-I " + os.path.abspath("include"))
+        program.twice(queue, (99,), None, filled(range(99)))
         """)
     (clvet.folder / "include/factor.h").unlink()
     moved = (clvet.folder / "c").rename(clvet.folder / "moved")
