@@ -10,7 +10,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from builder import case, encode, everywhere, mismatch, passes, section, showcase
+from builder import RACE, case, encode, everywhere, mismatch, passes, section, showcase
 from clvet_reports import case_index
 from clvet_reports.cli import main
 
@@ -238,7 +238,7 @@ def test_from_a_square_to_its_command_by_keyboard(page):
     assert page.browser.switch_to.active_element.value_of_css_property("outline-style") == "solid"
     page.press(Keys.DOWN, Keys.DOWN, Keys.RIGHT, Keys.ENTER)
     assert page["#selection"].text == "bitonic on Test GPU: descending, n = 1000"
-    page.press(*[Keys.TAB] * 8, Keys.ENTER)
+    page.press(*[Keys.TAB] * 9, Keys.ENTER)
     assert page["#case-list [open] .command code"].text == (
         "clvet run --case 'bitonic/edges/n=1000,pattern=descending,type=double'"
     )
@@ -304,3 +304,24 @@ def test_100_000_cases(browser, write_page):
     assert page[".heat .only"].text == "only when n > 99000"
     page.press("/", "n=54321")
     assert page.ids == ["sort/edges/n=54321"]
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [("n = 3", ["a/b/n=3"]), ("data-race", ["a/b/n=33"]), ("scan.cl:21", ["a/b/n=33"])],
+)
+def test_search_finds_spaced_parameters_kinds_and_lines(browser, write_page, words, found):
+    cases = [case("a/b/n=3"), case("a/b/n=33", "fail", RACE), case("a/b/n=4,wg=3")]
+    page = Page(browser, write_page(section(cases)))
+    page["input"].send_keys(words)
+    assert page.ids == found
+
+
+def test_filters_survive_a_reload_and_a_selection_can_be_removed_alone(page):
+    page[".heat button.fail"].click()
+    page["input"].send_keys("n")
+    page.browser.refresh()
+    assert (page.matches, page["input"].get_attribute("value")) == ("1-2 of 2", "n")
+    page["#selection"].click()
+    assert page.matches.startswith("1-50 of ")
+    assert (page["#selection"].is_displayed(), page["input"].get_attribute("value")) == (False, "n")

@@ -1,6 +1,7 @@
 // The list of cases. Only one page of it is ever in the document, so its length costs little.
 
 const PAGE_SIZE = 50;
+const SELECTORS = ["cause", "cell", "headline"];
 const LEFT_OUT = "Details were left out to keep this page small. They are in the results file.";
 
 const byId = (id) => document.getElementById(id);
@@ -24,8 +25,12 @@ let first = 0;
 function wordTest(word) {
   const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const isParameter = /^[\w-]+=[^,=]+$/.test(word);
+  const name = `${word.split("=")[0]}=`;
   const pattern = new RegExp(isParameter ? `(^|[/, ])${literal}([, ]|$)` : literal, "i");
-  return (it) => pattern.test(it.id) || pattern.test(it.headline);
+  // Findings have the kinds, files and lines. Their source text would match a parameter by chance.
+  return isParameter
+    ? (it) => pattern.test(it.id) || (!it.id.includes(name) && pattern.test(it.headline))
+    : (it) => [it.id, it.headline, texts[it.evidence] ?? ""].some((text) => pattern.test(text));
 }
 
 function currentTests() {
@@ -39,7 +44,7 @@ function currentTests() {
     cause && ((it) => it.causes.includes(Number(cause))),
     cell && ((it) => it.cell === Number(cell)),
     headline !== undefined && ((it) => it.headline === headline),
-    ...text.split(/\s+/).map((word) => word && wordTest(word)),
+    ...text.replace(/\s*=\s*/g, "=").split(/\s+/).map((word) => word && wordTest(word)),
   ].filter(Boolean);
 }
 
@@ -78,6 +83,21 @@ function applyFilter() {
   const tests = currentTests();
   matches = cases.filter((it) => tests.every((test) => test(it)));
   showPage(0);
+  remember();
+}
+
+/** The form goes into the address, so that a reload, Back or a copied link keeps it. */
+function remember() {
+  const filled = [...new FormData(form)].filter(([, value]) => value);
+  const state = new URLSearchParams(filled);
+  for (const name of SELECTORS) if (selection[name] !== undefined) state.set(name, selection[name]);
+  if (!byId("selection").hidden) state.set("label", byId("selection").textContent);
+  history.replaceState(null, "", `${location.pathname}${state.size ? "?" : ""}${state}${location.hash}`);
+}
+
+function recall() {
+  const { label, ...wanted } = Object.fromEntries(new URLSearchParams(location.search));
+  select(wanted, label);
 }
 
 function select(wanted, label = "") {
@@ -100,9 +120,9 @@ function squareLabel(button) {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-show]");
   if (!button) return;
-  select({ ...button.dataset }, button.dataset.cell ? squareLabel(button) : button.dataset.show);
   // An entry in the history, so that Back returns to the button.
   history.pushState(null, "", "#cases");
+  select({ ...button.dataset }, button.dataset.cell ? squareLabel(button) : button.dataset.show);
   byId("cases").scrollIntoView();
   byId("cases-title").focus({ preventScroll: true });
 });
@@ -118,6 +138,8 @@ form.addEventListener("input", applyFilter);
 form.addEventListener("change", ({ target }) => target.matches("select") && applyFilter());
 form.addEventListener("submit", (event) => event.preventDefault());
 byId("clear").addEventListener("click", () => select({}));
+byId("selection").addEventListener("click", () => select(Object.fromEntries(new FormData(form))));
+window.addEventListener("popstate", recall);
 byId("previous").addEventListener("click", () => showPage(first - PAGE_SIZE));
 byId("next").addEventListener("click", () => showPage(first + PAGE_SIZE));
-applyFilter();
+recall();
