@@ -31,15 +31,15 @@ static void unpack(const void *elements, uint64_t step, const View *view, void *
     }
 }
 
-static bool write_file(const char *path, size_t offset, const View *view, void *target,
-                       GError **error)
+static bool write_file(const Content *content, const View *view, void *target, GError **error)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    size_t size = content->file_offset + view_count(view) * view->type->size + content->file_rest;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(content->path, FALSE, error);
     if (!file)
         return false;
-    if (g_mapped_file_get_length(file) < offset + view_count(view) * view->type->size)
-        return fail(error, "%s was cut short during the run", path);
-    unpack(g_mapped_file_get_contents(file) + offset, 1, view, target);
+    if (g_mapped_file_get_length(file) != size)
+        return fail(error, "%s changed its size during the run", content->path);
+    unpack(g_mapped_file_get_contents(file) + content->file_offset, 1, view, target);
     return true;
 }
 
@@ -69,7 +69,7 @@ bool content_write(const Content *content, const View *view, const HostBuffer *i
         write_table(&content->table, view, inputs, target);
         break;
     case CONTENT_FILE:
-        return write_file(content->path, content->file_offset, view, target, error);
+        return write_file(content, view, target, error);
     case CONTENT_PARTS:
         memset(target, 0, view->length);
         for (const ContentPart *part = content->parts; part->content; part++) {

@@ -26,6 +26,7 @@ typedef struct Content {
     const void *elements; /* packed, slice after slice */
     const char *path;     /* of a file that holds them so */
     size_t file_offset;
+    size_t file_rest; /* the bytes after them, which a shortened plan leaves out */
     DigitTable table;
     const struct ContentPart *parts; /* ends with an empty one; the bytes between them are 0 */
     OutsideProgram program;

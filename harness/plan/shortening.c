@@ -43,6 +43,18 @@ uint64_t plan_length(const Plan *plan)
     return 0;
 }
 
+static void shorten_buffer(Plan *plan, Buffer *buffer, uint64_t count)
+{
+    if (buffer->fill) {
+        Content *fill = ARENA_NEW(&plan->arena, Content, 1);
+        *fill = *buffer->fill;
+        fill->file_rest = (buffer->count - count) * buffer->type->size;
+        buffer->fill = fill;
+    }
+    buffer->count = count;
+    buffer->layout = view_whole(buffer->index, buffer->type, count);
+}
+
 void plan_shorten(Plan *plan, uint64_t length)
 {
     uint64_t old = plan_length(plan);
@@ -64,10 +76,8 @@ void plan_shorten(Plan *plan, uint64_t length)
     g_array_set_size(plan->unjudged, 0);
     for (guint i = 0; i < plan->buffers->len; i++) {
         Buffer *buffer = plan->buffers->pdata[i];
-        if (has_count(buffer, old)) {
-            buffer->count = length * buffer->lanes;
-            buffer->layout = view_whole(i, buffer->type, buffer->count);
-        }
+        if (has_count(buffer, old))
+            shorten_buffer(plan, buffer, length * buffer->lanes);
         View whole = view_whole(i, buffer->type, buffer->count);
         buffer->scratch = true;
         g_array_append_val(plan->unjudged, whole);
