@@ -106,7 +106,8 @@ def test_the_size_cap(capture, replay):
 def test_svm_is_listed_and_a_binary_leads_back_to_its_source(capture, replay):
     ran = capture("""
         program = build(TWICE)
-        program.twice(queue, (2,), None, cl.SVM(cl.csvm_empty(context, 2, np.int32)))
+        shared = cl.csvm_empty(context, 2, np.int32)
+        program.twice(queue, (2,), None, cl.SVM(shared)).wait()
         binary = cl.Program(context, context.devices, program.binaries).build()
         binary.twice(queue, (2,), None, filled([1, 2]))
         """)
