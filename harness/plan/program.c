@@ -1,6 +1,7 @@
 #include "plan/program.h"
 
 #include "source/assemble.h"
+#include "source/build_options.h"
 #include "source/headers.h"
 #include "support/c_text.h"
 
@@ -97,11 +98,21 @@ static const char *assemble(Planner *planner, char **paths, const char *options,
     return text;
 }
 
+/* A list's items may be an option and its value, so the list is checked as a whole. */
 static void add_options(Planner *planner, const Node *list, GString *options)
 {
+    size_t start = options->len;
+    g_autoptr(GError) cause = NULL;
+
     for (size_t i = 0; i < node_length(list); i++) {
         g_string_append(options, options->len ? " " : "");
         g_string_append(options, planner_text(planner, node_item(list, i), NULL));
+    }
+    /* A YAML block leaves line breaks, which some compilers take for part of an option. */
+    g_strdelimit(options->str + start, "\n\r\t", ' ');
+    if (options->len > start && !build_options_check(options->str + start, &cause)) {
+        planner_require(planner, false, list, "%s", cause->message);
+        g_string_truncate(options, start);
     }
 }
 
@@ -122,8 +133,6 @@ void plan_program(Planner *planner, const Node *sources, const Node *where, Scri
     add_options(planner, group_get(group, "options"), options);
     if (!replaced)
         add_options(planner, group_get(group, "own-options"), options);
-    /* A YAML block leaves line breaks, which some compilers take for part of an option. */
-    g_strdelimit(options->str, "\n\t", ' ');
     script->options = arena_keep(&planner->plan->arena, g_string_free(options, FALSE));
     script->source = assemble(planner, replaced ? others : own, script->options,
                               replaced ? ON_DISK : suite->origin, sources ? sources : where);

@@ -2,21 +2,15 @@
 
 #include "support/error.h"
 
+#include <signal.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 enum {
     OLDEST_CLANG = 14,
     NEWEST_CLANG = 40
 };
-
-GStrv options_split(const char *options)
-{
-    GStrv words = NULL;
-    return options && g_shell_parse_argv(options, NULL, &words, NULL)
-               ? words
-               : g_strsplit(options ? options : "", " ", -1);
-}
 
 /* Distributions install it with its version in its name, and not always without. */
 static char *find_clang(GError **error)
@@ -41,23 +35,22 @@ GStrv options_for_clang(const char *options)
     g_auto(GStrv) words = options_split(options);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
 
-    for (char **word = words; *word; word++) {
-        if (g_regex_match_simple("^-([DUI]|iquote|isystem|include)$", *word, G_REGEX_RAW, 0) &&
-            word[1]) {
-            g_strv_builder_add_many(command, word[0], word[1], NULL);
-            word++;
-        } else if (g_regex_match_simple("^-([DUI]|iquote|isystem|cl-(std=|fast-relaxed-math$|"
-                                        "single-precision-constant$))",
-                                        *word, G_REGEX_RAW, 0)) {
-            g_strv_builder_add(command, *word);
-        }
+    for (char **word = words; *word;) {
+        size_t length = build_option_length(word);
+        bool is_wanted = g_regex_match_simple("^-([DUI]|iquote|isystem|include$|cl-(std=|"
+                                              "fast-relaxed-math$|single-precision-constant$))",
+                                              *word, G_REGEX_RAW, 0);
+        for (size_t i = 0; is_wanted && i < length; i++)
+            g_strv_builder_add(command, word[i]);
+        word += MAX(length, 1);
     }
     return g_strv_builder_end(command);
 }
 
-static void take_as_stdin(void *file)
+static void prepare_child(void *input)
 {
-    dup2(*(int *)file, STDIN_FILENO);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(*(int *)input, STDIN_FILENO);
 }
 
 char *clang_run(const char *source, const char *action, const char *const *arguments,
@@ -81,7 +74,7 @@ char *clang_run(const char *source, const char *action, const char *const *argum
     g_autofree char *messages = NULL;
     int status = 0;
     bool ran = pwrite(input, source, strlen(source), 0) == (ssize_t)strlen(source) &&
-               g_spawn_sync(NULL, command, NULL, G_SPAWN_CHILD_INHERITS_STDIN, take_as_stdin,
+               g_spawn_sync(NULL, command, NULL, G_SPAWN_CHILD_INHERITS_STDIN, prepare_child,
                             &input, &output, &messages, &status, error);
     close(input);
     if (ran && status == 0)

@@ -1,15 +1,12 @@
 /* Runs the clang program on OpenCL C. */
 #pragma once
 
-#include <glib.h>
+#include "source/build_options.h"
 
 /* Gives clang `source`, with the words of `action` and then `arguments`, which end with NULL.
  * Returns what clang writes, or NULL with its messages in `error`. */
 char *clang_run(const char *source, const char *action, const char *const *arguments,
                 GError **error);
 
-/* Those of a kernel's build options that decide what its source means. */
+/* Those of a kernel's acceptable build options that decide what its source means. */
 GStrv options_for_clang(const char *options);
-
-/* The words of build options, split as a shell would split them. */
-GStrv options_split(const char *options);

@@ -1,5 +1,6 @@
 #include "worker/programs.h"
 
+#include "source/build_options.h"
 #include "support/specialization.h"
 #include "worker/build_log.h"
 #include "worker/features.h"
@@ -98,6 +99,11 @@ Program *program_get(Runtime *runtime, const char *source, const char *options, 
     Program *program = g_hash_table_lookup(runtime->programs, key);
 
     if (!program) {
+        g_autoptr(GError) error = NULL;
+        if (!build_options_check(options, &error)) {
+            outcome_stop(outcome, GAP_ERROR, "%s", error->message);
+            return NULL;
+        }
         program = build(runtime, source, options);
         g_hash_table_insert(runtime->programs, g_steal_pointer(&key), program);
     }

@@ -1,6 +1,7 @@
 #include "worker/worker.h"
 
 #include "core/device.h"
+#include "source/build_options.h"
 #include "support/error.h"
 #include "support/records.h"
 #include "worker/attempt.h"
@@ -77,7 +78,14 @@ static json_t *attempt_case(const Worker *worker, const json_t *request)
 {
     const Engine *engine = worker->runtime->engine;
     Attempt attempt = attempt_from_json(request);
-    g_auto(Report) report = attempt_run(worker->runtime, worker->suite, &attempt);
+    g_autoptr(GError) error = NULL;
+    g_auto(Report) report = {0};
+
+    /* libclvet builds with these too, and does not go through program_get(). */
+    if (build_options_check(attempt.options, &error))
+        report = attempt_run(worker->runtime, worker->suite, &attempt);
+    else
+        outcome_stop(&report.outcome, GAP_ERROR, "%s", error->message);
 
     /* After these, the context may be lost, or the heap damaged by an overrun that nothing held. */
     unsigned harmful = KIND_BIT(KIND_API_ERROR) | (KIND_BIT(KIND_OUT_OF_BOUNDS) & ~engine->watches);

@@ -1,5 +1,6 @@
 #include "commands/mutate/unit.h"
 
+#include "source/clang.h"
 #include "support/error.h"
 
 #include <string.h>
@@ -104,16 +105,20 @@ static bool check_diagnostics(const Unit *unit, GError **error)
 
 static bool parse(Unit *unit, const char *options, GError **error)
 {
-    g_autofree char *line = g_strconcat(
-        "-x cl -cl-std=CL1.2 -target spir64 -Xclang -finclude-default-header -ferror-limit=0 -w "
-        "-idirafter '" CLVET_CLANG_HEADERS "' ", /* libclang cannot find its own headers */
-        options, NULL);
-    struct CXUnsavedFile text = {FILE_NAME, unit->source, strlen(unit->source)};
-    g_auto(GStrv) words = NULL;
-    int count = 0;
-
-    if (!g_shell_parse_argv(line, &count, &words, error))
+    if (!build_options_check(options, error))
         return false;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) own = options_for_clang(options);
+    g_strv_builder_add_many(builder, "-x", "cl", "-cl-std=CL1.2", "-target", "spir64", "-Xclang",
+                            "-finclude-default-header", "-ferror-limit=0", "-w", NULL);
+    /* libclang cannot find its own headers. */
+    g_strv_builder_add_many(builder, "-idirafter", CLVET_CLANG_HEADERS, NULL);
+    g_strv_builder_addv(builder, (const char **)own);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    int count = (int)g_strv_length(words);
+    struct CXUnsavedFile text = {FILE_NAME, unit->source, strlen(unit->source)};
+
     unit->index = unit->clang.createIndex(0, 0);
     unit->parsed =
         unit->clang.parseTranslationUnit(unit->index, FILE_NAME, (const char *const *)words, count,
