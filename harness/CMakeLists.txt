@@ -74,7 +74,7 @@ file(GLOB layer CONFIGURE_DEPENDS layer/*.c)
 add_library(clvet_capture MODULE ${layer})
 target_compile_definitions(clvet_capture PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
 target_include_directories(clvet_capture PRIVATE ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(clvet_capture PRIVATE Threads::Threads)
+target_link_libraries(clvet_capture PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # A sanitizer's runtime cannot be loaded into a program that was built without it.
 target_compile_options(clvet_capture PRIVATE -fno-sanitize=all)
 target_link_options(clvet_capture PRIVATE -fno-sanitize=all -Wl,-z,nodelete)

@@ -1,4 +1,6 @@
+#include "commands/capture/whole_source.h"
 #include "commands/command.h"
+#include "layer/protocol.h"
 #include "support/error.h"
 #include "worker/worker.h"
 
@@ -81,6 +83,8 @@ int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "worker") == 0)
         return worker_main();
+    if (argc == 3 && strcmp(argv[1], CAPTURE_HEADERS_COMMAND) == 0)
+        return whole_source_main(argv[2]);
 
     /* Otherwise the next file to be opened would take a closed stream's place, and get its text. */
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {

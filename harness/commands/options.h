@@ -13,17 +13,20 @@ typedef enum {
     TAKES_CASES = 1 << 2,  /* --case, --tier */
     TAKES_SHARD = 1 << 3,
     TAKES_SWEEP = 1 << 4,
-    TAKES_EXECUTION = 1 << 5, /* --seed, --timeout, --build-options */
+    TAKES_SEED = 1 << 5, /* --seed, --build-options */
     TAKES_JOBS = 1 << 6,
     TAKES_RESULTS = 1 << 7,
     TAKES_RESUME = 1 << 8,
-    TAKES_VERDICTS = 1 << 9, /* --repeat, --fail-fast, --waivers, --verbose */
+    TAKES_VERDICTS = 1 << 9, /* --repeat, --fail-fast, --verbose */
     TAKES_SHAKE = 1 << 10,
     TAKES_LIMITS = 1 << 11, /* of Oclgrind's device */
     TAKES_ENGINE = 1 << 12,
     TAKES_TRIAGE = 1 << 13,
+    TAKES_TIMEOUT = 1 << 14,
+    TAKES_WAIVERS = 1 << 15,
+    TAKES_EXECUTION = TAKES_SEED | TAKES_TIMEOUT,
     TAKES_CASE_RUNS = TAKES_DEVICE | TAKES_SOURCE | TAKES_CASES | TAKES_SHARD | TAKES_EXECUTION |
-                      TAKES_JOBS | TAKES_RESULTS | TAKES_RESUME | TAKES_VERDICTS,
+                      TAKES_JOBS | TAKES_RESULTS | TAKES_RESUME | TAKES_VERDICTS | TAKES_WAIVERS,
 } Takes;
 
 typedef struct {

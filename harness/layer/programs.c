@@ -47,41 +47,84 @@ static Recipe finish(Line *line)
     return recipe;
 }
 
-static ContentName store_source(cl_program program)
+/* NULL if it has none. */
+static char *source_of(cl_program program)
 {
     size_t size = 0;
-    next.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    NEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE, 0, NULL, &size);
     char *source = calloc(size + 1, 1);
-    bool has_source =
-        source &&
-        next.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL) == CL_SUCCESS &&
-        *source;
-    ContentName name = has_source ? log_content(source, strlen(source)) : (ContentName){""};
 
+    if (source && NEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE, size, source, NULL) == 0 &&
+        *source)
+        return source;
     free(source);
-    return name;
+    return NULL;
+}
+
+/* They are macros too, and may choose a header. */
+static void put_extensions(const Line *line, cl_program program)
+{
+    cl_device_id devices[64] = {0};
+    size_t size = 0;
+
+    if (NEXT(clGetProgramInfo, program, CL_PROGRAM_DEVICES, sizeof devices, devices, NULL) != 0)
+        return;
+    NEXT(clGetDeviceInfo, devices[0], CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+    char *names = calloc(size + 1, 1);
+    if (names && NEXT(clGetDeviceInfo, devices[0], CL_DEVICE_EXTENSIONS, size, names, NULL) == 0)
+        line_text(line, ", \"extensions\": ", names);
+    free(names);
+}
+
+/* The headers that clCompileProgram() is given. */
+typedef struct {
+    cl_uint count;
+    const cl_program *programs;
+    const char **names;
+} Headers;
+
+static void put_headers(const Line *line, Headers headers)
+{
+    fputs(", \"headers\": {", line->file);
+    for (cl_uint i = 0; headers.programs && headers.names && i < headers.count; i++) {
+        char *source = source_of(headers.programs[i]);
+        line_text(line, i ? ", " : "", headers.names[i]);
+        fprintf(line->file, ": \"%s\"", log_content(source, source ? strlen(source) : 0).text);
+        free(source);
+    }
+    fputc('}', line->file);
+}
+
+/* An application may rewrite or delete a header as soon as the build is over. */
+static void put_whole_source(Line *line, cl_program program)
+{
+    char *description = NULL;
+
+    put_extensions(line, program);
+    if (fflush(line->file) != 0 || asprintf(&description, "%s}", line->text) < 0)
+        return;
+    fprintf(line->file, ", \"whole\": \"%s\"", headers_put_in(description).text);
+    free(description);
 }
 
 /* A program without a source keeps the recipe of the binary that it was made from. */
-static void note_build(cl_program program, const char *options, cl_uint count,
-                       const cl_program *headers, const char **names)
+static void note_build(cl_program program, const char *options, Headers headers)
 {
-    ContentName source = store_source(program);
+    char *source = source_of(program);
     char folder[PATH_MAX];
     Line line;
 
-    if (!*source.text || !line_open(&line))
-        return;
-    fprintf(line.file, "{\"source\": \"%s\"", source.text);
-    line_text(&line, ", \"options\": ", options);
-    line_text(&line, ", \"folder\": ", getcwd(folder, sizeof folder));
-    fputs(", \"headers\": {", line.file);
-    for (cl_uint i = 0; headers && names && i < count; i++) {
-        line_text(&line, i ? ", " : "", names[i]);
-        fprintf(line.file, ": \"%s\"", store_source(headers[i]).text);
+    if (source && line_open(&line)) {
+        fprintf(line.file, "{\"source\": \"%s\"", log_content(source, strlen(source)).text);
+        line_text(&line, ", \"options\": ", options);
+        line_text(&line, ", \"folder\": ", getcwd(folder, sizeof folder));
+        put_headers(&line, headers);
+        if (strstr(source, "include") || (options && strstr(options, "-include")))
+            put_whole_source(&line, program);
+        fputc('}', line.file);
+        keep(&recipes, (uintptr_t)program, finish(&line));
     }
-    fputs("}}", line.file);
-    keep(&recipes, (uintptr_t)program, finish(&line));
+    free(source);
 }
 
 /* Some drivers describe a kernel's parameters only with this option. */
@@ -99,9 +142,9 @@ typedef void(CL_CALLBACK *Notify)(cl_program, void *);
 static cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id *devices,
                                 const char *options, Notify notify, void *data)
 {
-    note_build(program, options, 0, NULL, NULL);
+    note_build(program, options, (Headers){0});
     char *all = with_argument_info(program, options);
-    cl_int code = next.clBuildProgram(program, count, devices, all ? all : options, notify, data);
+    cl_int code = NEXT(clBuildProgram, program, count, devices, all ? all : options, notify, data);
     free(all);
     return code;
 }
@@ -111,10 +154,10 @@ static cl_int CL_API_CALL compile(cl_program program, cl_uint count, const cl_de
                                   const cl_program *headers, const char **names, Notify notify,
                                   void *data)
 {
-    note_build(program, options, header_count, headers, names);
+    note_build(program, options, (Headers){header_count, headers, names});
     char *all = with_argument_info(program, options);
-    cl_int code = next.clCompileProgram(program, count, devices, all ? all : options, header_count,
-                                        headers, names, notify, data);
+    cl_int code = NEXT(clCompileProgram, program, count, devices, all ? all : options, header_count,
+                       headers, names, notify, data);
     free(all);
     return code;
 }
@@ -126,8 +169,8 @@ static cl_program CL_API_CALL link_parts(cl_context context, cl_uint count,
 {
     /* PoCL keeps the descriptions of parameters only if it links without options. */
     cl_program program =
-        next.clLinkProgram(context, count, devices, options && *options ? options : NULL,
-                           part_count, parts, notify, data, code);
+        NEXT(clLinkProgram, context, count, devices, options && *options ? options : NULL,
+             part_count, parts, notify, data, code);
     bool has_sources = true;
     Line line;
 
@@ -146,13 +189,13 @@ static cl_program CL_API_CALL link_parts(cl_context context, cl_uint count,
 static cl_int CL_API_CALL get_info(cl_program program, cl_program_info what, size_t size,
                                    void *value, size_t *needed)
 {
-    cl_int code = next.clGetProgramInfo(program, what, size, value, needed);
+    cl_int code = NEXT(clGetProgramInfo, program, what, size, value, needed);
     unsigned char **contents = value;
     size_t sizes[64] = {0};
 
     if (code != CL_SUCCESS || what != CL_PROGRAM_BINARIES || !value)
         return code;
-    next.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL);
+    NEXT(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL);
     for (size_t i = 0; i < size / sizeof *contents && i < sizeof sizes / sizeof *sizes; i++) {
         if (sizes[i] && contents[i])
             keep(&binaries, hash_bytes(0, contents[i], sizes[i]), recipe_of(program));
@@ -176,7 +219,7 @@ static cl_program CL_API_CALL create_from_binary(cl_context context, cl_uint cou
         return NULL;
     }
     cl_program program =
-        next.clCreateProgramWithBinary(context, count, devices, sizes, contents, statuses, code);
+        NEXT(clCreateProgramWithBinary, context, count, devices, sizes, contents, statuses, code);
     keep(&recipes, (uintptr_t)program, recipe);
     return program;
 }
@@ -185,7 +228,17 @@ static cl_program CL_API_CALL create_from_binary(cl_context context, cl_uint cou
 static cl_program CL_API_CALL create_from_il(cl_context context, const void *il, size_t size,
                                              cl_int *code)
 {
-    cl_program program = next.clCreateProgramWithIL(context, il, size, code);
+    cl_program program = NEXT(clCreateProgramWithIL, context, il, size, code);
+    keep(&recipes, (uintptr_t)program, (Recipe){0});
+    return program;
+}
+
+static cl_program CL_API_CALL create_built_in(cl_context context, cl_uint count,
+                                              const cl_device_id *devices, const char *names,
+                                              cl_int *code)
+{
+    cl_program program =
+        NEXT(clCreateProgramWithBuiltInKernels, context, count, devices, names, code);
     keep(&recipes, (uintptr_t)program, (Recipe){0});
     return program;
 }
@@ -198,4 +251,5 @@ void programs_hook(cl_icd_dispatch *hooks)
     hooks->clGetProgramInfo = get_info;
     hooks->clCreateProgramWithBinary = create_from_binary;
     hooks->clCreateProgramWithIL = create_from_il;
+    hooks->clCreateProgramWithBuiltInKernels = create_built_in;
 }

@@ -126,12 +126,31 @@ static Buffer *buffer_of(Planner *planner, const Node *view)
     return planner_buffer(planner, view->kind == NODE_MAP ? node_get(view, "buffer") : view);
 }
 
+static View view_as(Planner *planner, const Node *node, const Buffer *buffer)
+{
+    const Node *as = node_get(node, "as");
+    VectorType type = planner_type(planner, as);
+    Buffer cast = *buffer;
+
+    cast.type = type.scalar;
+    cast.count = buffer_bytes(buffer) / type.scalar->size;
+    planner_require(planner, type.lanes == 1, as, "a view has scalars, such as float");
+    planner_require(planner, !buffer->padded || cast.type->size == buffer->type->size, as,
+                    "the lanes of 3-vectors can be seen only as scalars of the same size");
+    if (!planner_require(planner, cast.count > 0, as, "'%s' is too small for one %s", buffer->name,
+                         cast.type->name))
+        return buffer->layout;
+    return planner_layout(planner, node, &cast);
+}
+
 static View view_of(Planner *planner, const Node *node, Buffer *buffer)
 {
     planner_require(planner, !buffer->on_device, node,
                     "'%s' is only on the device, so no check can see it", buffer->name);
     if (node_get(node, "member"))
         return planner_member(planner, node, buffer);
+    if (node_get(node, "as"))
+        return view_as(planner, node, buffer);
     bool has_layout = node->kind == NODE_MAP && node->count > 1;
     return has_layout ? planner_layout(planner, node, buffer) : buffer->layout;
 }

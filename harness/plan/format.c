@@ -37,6 +37,7 @@ static const Field layout_fields[] = {
 static const Field view_fields[] = {
     {"buffer", &shape_text, "the buffer's name", true},
     {"member", &shape_text, "this member of each of its structs", false},
+    {"as", &shape_text, "sees its bytes as scalars of this type", false},
     {0}};
 const Shape shape_view = {
     .name = "view", .scalar = SCALAR_TEXT, .fields = view_fields, .more_fields = layout_fields};
@@ -260,6 +261,7 @@ static const Field group_fields[] = {
     {"where", &shape_expression, "keeps only the cases for which this holds", false},
     {"tier", &tier, "the first tier that runs these cases; quick by default", false},
     {"property", &shape_texts, "with --source, they run only if --require names these", false},
+    {"unrecorded", &shape_text, "in place of steps: says which launches a capture lacks", false},
     {"variant", &shape_expression, "true if they fit only the suite's own source", false},
     {0},
 };

@@ -1,8 +1,7 @@
 #include "plan/pinning.h"
 
 #include "plan/checks/oracle.h"
-
-#include <math.h>
+#include "plan/rounding.h"
 
 enum {
     MOST_BYTES = 256 << 20
@@ -14,20 +13,6 @@ bool plan_can_be_pinned(const Plan *plan)
     for (guint i = 0; i < plan->outputs->len; i++)
         bytes += buffer_bytes(plan->buffers->pdata[g_array_index(plan->outputs, View, i).buffer]);
     return bytes > 0 && bytes <= MOST_BYTES;
-}
-
-Tolerance tolerance_for_rounding(const Type *type, const void *elements, uint64_t count)
-{
-    double share = type->size == 8 ? 1e-10 : type->size == 4 ? 1e-4 : 1e-2;
-    long double largest = 0;
-
-    if (type->kind != TYPE_FLOAT)
-        return (Tolerance){0};
-    for (uint64_t i = 0; i < count; i++) {
-        long double size = fabsl(type_to_real(type, type_load(type, elements, i)));
-        largest = isfinite(size) ? fmaxl(largest, size) : largest;
-    }
-    return (Tolerance){.absolute = (double)largest * share / 10, .relative = share};
 }
 
 void plan_pin(Plan *plan, const json_t *outputs)
@@ -49,7 +34,8 @@ void plan_pin(Plan *plan, const json_t *outputs)
         Content *content = ARENA_NEW(&plan->arena, Content, 1);
         *content = (Content){.kind = CONTENT_ELEMENTS, .elements = bytes};
         planner_expect(&(Planner){.plan = plan}, view_whole(i, buffer->type, buffer->count),
-                       content, tolerance_for_rounding(buffer->type, bytes, buffer->count));
+                       content,
+                       tolerance_for_rounding(buffer->type, bytes, NULL, buffer->count, 0));
     }
 }
 

@@ -11,6 +11,3 @@ bool plan_can_be_pinned(const Plan *plan);
 /* Floats may differ by a little rounding. With an empty object, nothing is compared. */
 void plan_pin(Plan *plan, const json_t *outputs);
 json_t *plan_outputs(const Plan *plan, const HostBuffer *after);
-
-/* How far two right implementations are taken to differ on these elements. */
-Tolerance tolerance_for_rounding(const Type *type, const void *elements, uint64_t count);

@@ -94,6 +94,13 @@ static void plan_all(Planner *planner)
     if (plan->excluded)
         return;
 
+    const Node *unrecorded = node_get(plan->group->node, "unrecorded");
+    if (unrecorded) {
+        plan->audited = true;
+        planner_skip(planner, "%s", unrecorded->text);
+        return;
+    }
+
     plan->audited = planner_flag(planner, audit, true);
     const Node *lock_step = group_get(plan->group, "lock-step");
     plan->lock_step = (unsigned)planner_number(planner, lock_step, 0, 1024, 0);

@@ -81,7 +81,7 @@ static bool read_groups(Suite *suite, GError **error)
         if (cases && (!read_group(group, cases->items[i], names, error) ||
                       !matrix_count(group->node, &total, error)))
             return false;
-        if (!group_get(group, "steps"))
+        if (!group_get(group, "steps") && !node_get(group->node, "unrecorded"))
             return node_fail(error, suite->root, "missing key 'steps': what to run");
     }
     return true;

@@ -19,6 +19,7 @@ typedef struct {
     bool small_limits;        /* again under small limits, if they could change the case */
     bool with_oclgrind;       /* again under Oclgrind, if it takes the case, to compare the two */
     bool hasty;               /* a crash is not confirmed in a new worker */
+    bool must_run;            /* a case that the device cannot run is an error, and no skip */
     bool shake;               /* again with the ids reversed, and shuffled */
     const Waivers *waivers;   /* may be NULL */
     const DeviceInfo *device; /* for the waivers */

@@ -1,49 +1,28 @@
 #include "commands/capture/programs.h"
 
-#include "commands/repro/flat_source.h"
-#include "source/assemble.h"
+#include "commands/capture/whole_source.h"
+#include "source/build_options.h"
 #include "source/clang.h"
-#include "source/headers.h"
+#include "support/limits.h"
 
-#define HEADERS "/clvet-headers"
+enum {
+    MOST_PARSED = 512 << 10 /* bytes of code; its syntax tree is some hundred times as large */
+};
 
-static void put_file(Recording *recording, Files *files, const char *path, const char *name)
+/* The layer has put the headers in, if the part has any. */
+static char *text_of_part(Recording *recording, const json_t *part)
 {
-    GBytes *bytes = recording_content(recording, name);
-    if (bytes)
-        files_put(files, path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    if (!json_object_get(part, "whole"))
+        return whole_source(recording->folder, part);
+
+    GBytes *whole = recording_content(recording, json_get_text(part, "whole"));
+    return whole ? g_strndup(g_bytes_get_data(whole, NULL), g_bytes_get_size(whole)) : NULL;
 }
 
-static char *assemble_part(Recording *recording, const json_t *part, const char *options)
+static char *without_macros(const char *options)
 {
-    const char *folder = recording_text(recording, json_get_text(part, "folder"));
-    json_t *headers = json_object_get(part, "headers");
-    g_autoptr(Files) files = files_new();
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_auto(GStrv) named = headers_folders(options);
-
-    put_file(recording, files, HEADERS "/program.cl", json_get_text(part, "source"));
-    for (void *at = json_object_iter(headers); at; at = json_object_iter_next(headers, at)) {
-        g_autofree char *path =
-            g_canonicalize_filename(recording_text(recording, json_object_iter_key(at)), HEADERS);
-        put_file(recording, files, path, json_string_value(json_object_iter_value(at)));
-    }
-    g_strv_builder_add(builder, HEADERS);
-    for (char **path = named; *path && *folder == '/'; path++) {
-        g_autofree char *whole = g_canonicalize_filename(*path, folder);
-        g_strv_builder_add(builder, whole);
-    }
-
-    g_auto(GStrv) folders = g_strv_builder_end(builder);
-    g_autofree char *text = source_assemble(files, (const char *[]){HEADERS "/program.cl", NULL},
-                                            (const char *const *)folders, ON_DISK, NULL);
-    return text ? flat_source(text) : NULL;
-}
-
-static char *without(const char *pattern, const char *options)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    return g_strstrip(g_regex_replace_literal(regex, options, -1, 0, "", 0, NULL));
+    g_autoptr(GRegex) macro = g_regex_new("(^|\\s+)-D\\s*(\"[^\"]*\"|\\S)+", G_REGEX_RAW, 0, NULL);
+    return g_strstrip(g_regex_replace_literal(macro, options, -1, 0, "", 0, NULL));
 }
 
 /* Parts that were linked become one file, so each one's macros hold only for its own text. */
@@ -62,6 +41,16 @@ static void append_with_macros(GString *source, const char *text, const char *op
     g_string_append_printf(source, "%s\n%s", text, after->str);
 }
 
+static char *find_obstacle(const CapturedProgram *program)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (strlen(program->source) > MAX_FILE_BYTES)
+        return g_strdup_printf("its source is past a suite's limit of %d MiB",
+                               MAX_FILE_BYTES >> 20);
+    return build_options_check(program->options, &error) ? NULL : g_strdup(error->message);
+}
+
 CapturedProgram *captured_program_new(Recording *recording, const json_t *parts)
 {
     CapturedProgram *program = g_new0(CapturedProgram, 1);
@@ -70,29 +59,43 @@ CapturedProgram *captured_program_new(Recording *recording, const json_t *parts)
 
     for (size_t i = 0; i < json_array_size(parts); i++) {
         const json_t *part = json_array_get(parts, i);
-        const char *options = recording_text(recording, json_get_text(part, "options"));
-        g_autofree char *text = assemble_part(recording, part, options);
-        if (!text)
+        g_autofree char *given = text_from_hex(json_get_text(part, "options"));
+        g_autofree char *valid = g_utf8_make_valid(given, -1);
+        g_autofree char *options = options_without_paths(valid);
+        g_autofree char *text = text_of_part(recording, part);
+        if (!text) {
+            program->obstacle =
+                g_strdup("its source could not be stored, or is past the limits of a suite");
             return program;
+        }
         if (is_linked)
             append_with_macros(source, text, options);
         else
             g_string_append(source, text);
-        if (!program->options)
-            program->options = without(is_linked ? "(^|\\s+)-[ID]\\s*(\"[^\"]*\"|\\S)+"
-                                                 : "(^|\\s+)-I\\s*(\"[^\"]*\"|\\S)+",
-                                       options);
+        if (i == 0)
+            program->options = is_linked ? without_macros(options) : g_strdup(options);
     }
     program->source = g_strdup(source->str);
+    program->obstacle = find_obstacle(program);
     return program;
 }
 
 void captured_program_free(CapturedProgram *program)
 {
     g_clear_pointer(&program->probe, probe_free);
+    tree_free(program->tree);
     g_free(program->source);
     g_free(program->options);
+    g_free(program->obstacle);
     g_free(program);
+}
+
+static Probe *probe_of(CapturedProgram *program)
+{
+    if (!program->was_probed)
+        program->probe = probe_open(program->source, program->options, NULL, NULL);
+    program->was_probed = true;
+    return program->probe;
 }
 
 VectorType captured_program_type(CapturedProgram *program, const char *declared)
@@ -103,8 +106,15 @@ VectorType captured_program_type(CapturedProgram *program, const char *declared)
     if (vector_type_find(name, &type, NULL) ||
         g_regex_match_simple("^(void|struct .*|image.*_t|sampler_t)$", name, G_REGEX_RAW, 0))
         return type;
-    if (!program->was_probed)
-        program->probe = probe_open(program->source, program->options, NULL, NULL);
-    program->was_probed = true;
-    return program->probe ? probe_type(program->probe, name).plain : type;
+    return probe_of(program) ? probe_type(program->probe, name).plain : type;
+}
+
+const Tree *captured_program_tree(CapturedProgram *program)
+{
+    const Dialect *dialect = probe_of(program) ? probe_dialect(program->probe) : NULL;
+
+    if (dialect && !program->was_parsed && strlen(dialect->code) <= MOST_PARSED)
+        program->tree = tree_parse(dialect->code, (const char *const *)dialect->arguments, NULL);
+    program->was_parsed = true;
+    return program->tree;
 }

@@ -3,12 +3,15 @@
 
 #include "commands/capture/recording.h"
 #include "commands/init/probe.h"
+#include "source/ast.h"
 
-typedef struct {
-    char *source, *options; /* the first is NULL if a part is missing */
+struct CapturedProgram {
+    char *source, *options;
+    char *obstacle; /* why no suite can have it; else NULL */
     Probe *probe;
-    bool was_probed;
-} CapturedProgram;
+    Tree *tree;
+    bool was_probed, was_parsed;
+};
 
 CapturedProgram *captured_program_new(Recording *recording, const json_t *parts);
 void captured_program_free(CapturedProgram *program);
@@ -16,3 +19,6 @@ void captured_program_free(CapturedProgram *program);
 /* What a parameter's type, or the type that it points to, stands for. Its scalar is NULL for a
  * struct, and for a typedef if there is no clang to ask. */
 VectorType captured_program_type(CapturedProgram *program, const char *declared);
+
+/* NULL if there is no clang, or the program is too large to be worth reading. */
+const Tree *captured_program_tree(CapturedProgram *program);

@@ -3,6 +3,12 @@
 
 #include "commands/capture/recording.h"
 
-/* `draft` is the path of the suite as suite_write() drafts it. A launch that was not seen to end
- * gets its `after` from here. */
-bool replay_all(Recording *recording, const char *draft, GError **error);
+typedef struct {
+    unsigned jobs;
+    double timeout; /* in seconds; 0 for the default */
+} ReplaySettings;
+
+/* Gives each launch its expectations, from its recording alone if it cannot be replayed. Drops the
+ * launches whose program does not build again. `draft` is the path that suite_write_draft() gave.
+ */
+void replay_all(Recording *recording, const char *draft, ReplaySettings settings);

@@ -1,338 +1,230 @@
 #include "commands/capture/suite_writer.h"
 
-#include "plan/pinning.h"
-#include "plan/planner.h"
-#include "support/error.h"
+#include "commands/capture/case_writer.h"
+#include "commands/capture/programs.h"
+#include "commands/capture/recording_folder.h"
+#include "plan/format.h"
+#include "plan/plan.h"
 #include "support/yaml_text.h"
 
 #include <inttypes.h>
 
-#define put g_string_append_printf
-
 enum {
-    MOST_LISTED = 8
+    MOST_LISTED = 500, /* kernels that were left out */
+    /* The rest of a suite's limits is kept for that list. */
+    ROOM_BYTES = MAX_FILE_BYTES / 4 * 3,
+    ROOM_NODES = MAX_NODES / 10 * 9,
 };
 
 typedef struct {
+    Recording *recording;
     const char *folder;
-    GString *out;
     bool draft;
+    size_t bytes, nodes; /* of the groups so far */
     GError *error;
-    GHashTable *sources; /* their files, by their interned text */
 } Writer;
-
-/* ---- Files and contents ---- */
-
-/* Returns its path from the suite. The name ends in a hash, so each content is stored once. */
-static char *store(Writer *writer, const char *start, const char *end, const void *bytes,
-                   size_t size)
-{
-    g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes, size);
-    char *name = g_strdup_printf("%s%.16s%s", start, digest, end);
-    g_autofree char *path = g_build_filename(writer->folder, name, NULL);
-    g_autofree char *parent = g_path_get_dirname(path);
-
-    g_mkdir_with_parents(parent, 0777);
-    if (!writer->error && !g_file_test(path, G_FILE_TEST_EXISTS))
-        g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-                                 &writer->error);
-    return name;
-}
-
-/* A NaN's bits have no spelling. */
-static bool can_be_listed(const Type *type, const void *elements, uint64_t count)
-{
-    for (uint64_t i = 0; i < count; i++) {
-        if (type_is_nan(type, type_load(type, elements, i)))
-            return false;
-    }
-    return true;
-}
-
-static void put_list(GString *out, const Type *type, const void *elements, uint64_t count)
-{
-    for (uint64_t i = 0; i < count; i++)
-        put(out, "%s%.*Lg", i ? ", " : "", type_digits(type),
-            type_to_real(type, type_load(type, elements, i)));
-}
-
-static void put_content(Writer *writer, const Type *type, const char *elements, uint64_t size)
-{
-    uint64_t count = size / type->size;
-    bool is_even = memcmp(elements, elements + type->size, size - type->size) == 0;
-
-    if ((is_even || count <= MOST_LISTED) && can_be_listed(type, elements, is_even ? 1 : count)) {
-        put(writer->out, is_even ? "{value: " : "[");
-        put_list(writer->out, type, elements, is_even ? 1 : count);
-        put(writer->out, is_even ? "}" : "]");
-    } else {
-        g_autofree char *path = store(writer, "data/", ".bin", elements, size);
-        put(writer->out, "{file: %s}", path);
-    }
-}
-
-static void put_type(GString *out, VectorType type)
-{
-    put(out, "%s", type.scalar->name);
-    if (type.lanes > 1)
-        put(out, "%u", type.lanes);
-}
-
-/* ---- Buffers and checks ---- */
-
-static uint64_t scalars_in(const Captured *memory)
-{
-    return memory->size / memory->type.scalar->size;
-}
-
-static bool is_whole(const Captured *memory)
-{
-    return memory->written_to - memory->written_from == memory->size;
-}
-
-static bool is_output(const Captured *memory)
-{
-    return memory->is_writable && memory->after && memory->unsteady_count < scalars_in(memory) &&
-           (!is_whole(memory) || !g_bytes_equal(memory->before, memory->after) || memory->unsteady);
-}
-
-static void put_buffer(Writer *writer, const Captured *memory)
-{
-    GString *out = writer->out;
-    const Type *type = memory->type.scalar;
-    uint64_t first = memory->written_from / type->size;
-    uint64_t length = (memory->written_to + type->size - 1) / type->size - first;
-
-    put(out, "      ");
-    yaml_append_name(out, memory->name);
-    put(out, ": {type: ");
-    put_type(out, memory->type);
-    put(out, ", ");
-    if (memory->image.kind)
-        image_describe(&memory->image, &(VectorType){0}, out);
-    else
-        put(out, "count: %" PRIu64, memory->size / vector_type_size(memory->type));
-    if (memory->written_to > memory->written_from) {
-        if (!is_whole(memory))
-            put(out, ", layout: {offset: %" PRIu64 ", length: %" PRIu64 "}", first, length);
-        put(out, ", fill: ");
-        put_content(writer, type,
-                    (const char *)g_bytes_get_data(memory->before, NULL) + first * type->size,
-                    length * type->size);
-    }
-    bool is_unknown = !memory->after || memory->unsteady_count == scalars_in(memory);
-    put(out, "%s}\n", !writer->draft && memory->is_writable && is_unknown ? ", scratch: true" : "");
-}
-
-static void put_output(const Writer *writer, const Captured *memory)
-{
-    bool has_layout = memory->written_to > memory->written_from && !is_whole(memory);
-
-    put(writer->out, "      - equals:\n          output: %s", has_layout ? "{buffer: " : "");
-    yaml_append_name(writer->out, memory->name);
-    put(writer->out, "%s\n          expected: ", has_layout ? ", offset: 0}" : "");
-}
-
-static void put_check(Writer *writer, const Captured *memory)
-{
-    GString *out = writer->out;
-    const Type *type = memory->type.scalar;
-    const void *after = g_bytes_get_data(memory->after, NULL);
-    Tolerance tolerance = tolerance_for_rounding(type, after, scalars_in(memory));
-
-    put_output(writer, memory);
-    put_content(writer, type, after, memory->size);
-    put(out, "\n");
-    if (type->kind == TYPE_FLOAT)
-        put(out, "          rel: %g\n          abs: %.2g\n", tolerance.relative,
-            tolerance.absolute);
-    if (!memory->unsteady)
-        return;
-    put(out, "          ignore: ");
-    put_content(writer, &type_uchar, g_bytes_get_data(memory->unsteady, NULL), scalars_in(memory));
-    put(out, "  # %" PRIu64 " of %" PRIu64 " are unwritten, or differ from run to run\n",
-        memory->unsteady_count, scalars_in(memory));
-}
-
-static void put_checks(Writer *writer, const Recorded *launch)
-{
-    const Captured *steady = NULL, *unsteady = launch->memory;
-    size_t count = 0;
-
-    put(writer->out, "    check:\n");
-    for (const Captured *memory = launch->memory; memory < launch->memory + launch->memory_count;
-         memory++) {
-        if (writer->draft && memory->is_writable) {
-            put_output(writer, memory);
-            put(writer->out, "zero\n");
-        } else if (is_output(memory)) {
-            put_check(writer, memory);
-        } else {
-            bool stays = !memory->is_writable || (memory->after && !memory->unsteady);
-            steady = stays && memory->written_to > memory->written_from ? memory : steady;
-            unsteady = stays ? unsteady : memory;
-            continue;
-        }
-        count++;
-    }
-    if (count)
-        return;
-
-    /* The case then shows only that the launch ends, and does no harm. The native audit still
-     * sees whether unwritten memory reaches the output that is named. */
-    put(writer->out,
-        steady ? "      - unchanged: " : "      - equals: {expected: zero, ignore: ones, output: ");
-    yaml_append_name(writer->out, (steady ? steady : unsteady)->name);
-    put(writer->out, "%s  # the launch changed nothing that could be recorded\n",
-        steady ? "" : "}");
-}
 
 /* ---- Launches ---- */
 
-static void put_value(GString *out, const Passed *passed)
+static void store_files(Writer *writer, GHashTable *files)
 {
-    size_t size = g_bytes_get_size(passed->value);
-    const void *bytes = g_bytes_get_data(passed->value, NULL);
-    VectorType type = passed->type;
+    GHashTableIter each;
+    void *name = NULL;
+    void *bytes = NULL;
 
-    if (!type.scalar || vector_type_size(type) != size ||
-        !can_be_listed(type.scalar, bytes, type.lanes)) {
-        put(out, "{struct: [{uchar: [");
-        put_list(out, &type_uchar, bytes, size);
-        put(out, "]}]}");
-        return;
+    for (g_hash_table_iter_init(&each, files); g_hash_table_iter_next(&each, &name, &bytes);) {
+        g_autofree char *path = g_build_filename(writer->folder, name, NULL);
+        g_autofree char *parent = g_path_get_dirname(path);
+        g_mkdir_with_parents(parent, 0777);
+        if (!writer->error && !g_file_test(path, G_FILE_TEST_EXISTS))
+            g_file_set_contents_full(path, g_bytes_get_data(bytes, NULL),
+                                     (gssize)g_bytes_get_size(bytes),
+                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, &writer->error);
     }
-    put(out, "{");
-    put_type(out, type);
-    put(out, ": %s", type.lanes > 1 ? "[" : "");
-    put_list(out, type.scalar, bytes, type.lanes);
-    put(out, "%s}", type.lanes > 1 ? "]" : "");
 }
 
-static void put_pointer(GString *out, const Passed *passed)
+static bool take_room(Writer *writer, const GString *groups)
 {
-    const Captured *memory = passed->memory;
-    size_t unit = vector_type_size(memory->type);
-    bool is_part = passed->size < memory->size;
-    bool is_cast = passed->type.scalar && passed->type.scalar != memory->type.scalar &&
-                   memory->type.scalar->size > 1;
+    Arena arena;
 
-    put(out, "%s", is_part || is_cast ? "{buffer: " : "");
-    yaml_append_name(out, memory->name);
-    if (is_part)
-        put(out, ", offset: %" PRIu64 ", count: %" PRIu64, passed->offset / unit,
-            passed->size / unit);
-    if (is_cast)
-        put(out, ", as: %s", passed->type.scalar->name);
-    put(out, "%s", is_part || is_cast ? "}" : "");
+    arena_init(&arena);
+    const Node *root = document_parse(&arena, "", groups->str, groups->len, NULL);
+    size_t nodes = root ? root->weight : MAX_NODES;
+    arena_clear(&arena);
+    if (writer->bytes + groups->len > ROOM_BYTES || writer->nodes + nodes > ROOM_NODES)
+        return false;
+    writer->bytes += groups->len;
+    writer->nodes += nodes;
+    return true;
 }
 
-static void put_argument(GString *out, const Passed *passed)
+/* What clvet would refuse a suite with these groups for; NULL if nothing. */
+static char *find_mistake(const Writer *writer, const Recorded *launch, const GString *groups)
 {
-    const Sampler *sampler = &passed->sampler;
-    const Type *type = passed->type.scalar && passed->size % passed->type.scalar->size == 0
-                           ? passed->type.scalar
-                           : &type_uchar;
+    g_autofree char *text = g_strconcat("format: 1\nsuite: draft\ncases:", groups->str, NULL);
+    g_autofree char *path = g_build_filename(writer->folder, DRAFT ".yaml", NULL);
+    g_autofree char *id = g_strconcat("draft/", launch->group, "/default", NULL);
+    g_autoptr(GError) error = NULL;
+    Files *files = files_new();
 
-    if (passed->kind == PASSED_MEMORY)
-        put_pointer(out, passed);
-    else if (passed->kind == PASSED_VALUE)
-        put_value(out, passed);
-    else if (passed->kind == PASSED_LOCAL)
-        put(out, "{local: %s, count: %" PRIu64 "}", type->name, passed->size / type->size);
-    else if (passed->kind == PASSED_SAMPLER)
-        put(out, "{sampler: %s, filter: %s, normalized: %s}",
-            sampler_edges[(sampler->addressing - CL_ADDRESS_NONE) % 5],
-            sampler->filter == CL_FILTER_LINEAR ? "linear" : "nearest",
-            sampler->normalized ? "true" : "false");
-    else
-        put(out, "null");
+    files_put(files, path, text, strlen(text));
+    g_autoptr(Suite) suite = suite_read(&shape_suite, files, path, ON_DISK, &error);
+    g_autoptr(Plan) plan = suite ? plan_without_device(suite->groups->pdata[0], id, &error) : NULL;
+    if (plan)
+        return NULL;
+
+    g_autoptr(GRegex) place = g_regex_new("^.*" DRAFT "\\S+ | \\(in case .*", G_REGEX_RAW, 0, NULL);
+    g_autofree char *why = g_regex_replace_literal(place, error->message, -1, 0, "", 0, NULL);
+    return g_strconcat("a suite cannot hold it: ", why, NULL);
 }
 
-static void put_sizes(GString *out, const char *key, const size_t sizes[3], cl_uint dims)
+static bool may_depend_on_groups(const Recorded *launch)
 {
-    if (!sizes[0] && !sizes[1] && !sizes[2])
-        return;
-    put(out, "        %s: [", key);
-    for (cl_uint d = 0; d < dims; d++)
-        put(out, "%s%zu", d ? ", " : "", sizes[d]);
-    put(out, "]\n");
+    return !launch->range.local[0] &&
+           (strstr(launch->program->source, "local") || strstr(launch->program->source, "group"));
 }
 
-static void put_step(GString *out, const Recorded *launch)
+/* NULL if the launch has been dropped. */
+static char *spell_launch(Writer *writer, Recorded *launch)
 {
-    const Range *range = &launch->range;
-    bool by_name = true;
+    g_autoptr(GString) groups = g_string_new(NULL);
+    g_autoptr(GHashTable) files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
 
-    put(out, "    steps:\n      - kernel: ");
-    yaml_append_text(out, launch->kernel);
-    put(out, "\n");
-    put_sizes(out, "global", range->global, range->dims);
-    put_sizes(out, "local", range->local, range->dims);
-    put_sizes(out, "offset", range->offset, range->dims);
-    put(out, "%s        args:\n", range_is_uneven(range) ? "        uneven: true\n" : "");
-    for (size_t i = 0; i < launch->argument_count; i++)
-        by_name = by_name && is_identifier(launch->arguments[i].name);
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        put(out, "          %s", by_name ? "" : "- ");
-        if (by_name) {
-            yaml_append_name(out, launch->arguments[i].name);
-            put(out, ": ");
+    case_write(launch, writer->draft, groups, files);
+    if (writer->draft && may_depend_on_groups(launch)) {
+        g_autofree char *name = g_strconcat(launch->group, SINGLY, NULL);
+        Recorded singly = *launch;
+        singly.group = name;
+        singly.range.local[0] = singly.range.local[1] = singly.range.local[2] = 1;
+        case_write(&singly, true, groups, files);
+    }
+    if (!take_room(writer, groups)) {
+        recording_drop(writer->recording, launch,
+                       "the suite has no room for more launches; choose some with --kernel");
+        return NULL;
+    }
+    store_files(writer, files);
+
+    g_autofree char *mistake =
+        writer->draft && !writer->error ? find_mistake(writer, launch, groups) : NULL;
+    if (mistake)
+        recording_drop(writer->recording, launch, mistake);
+    return mistake ? NULL : g_strdup(groups->str);
+}
+
+/* The first launch of each kernel gets its room before any second one does. */
+static GString *spell_launches(Writer *writer)
+{
+    const GPtrArray *launches = writer->recording->launches;
+    g_autofree char **texts = g_new0(char *, launches->len + 1);
+    GString *out = g_string_new(NULL);
+
+    for (int round = 0; round < 2; round++) {
+        for (guint i = 0; i < launches->len; i++) {
+            Recorded *launch = launches->pdata[i];
+            if (!launch->is_dropped && launch->is_first == (round == 0))
+                texts[i] = spell_launch(writer, launch);
         }
-        put_argument(out, &launch->arguments[i]);
-        put(out, "\n");
+    }
+    for (guint i = 0; i < launches->len; i++) {
+        g_string_append(out, texts[i] ? texts[i] : "");
+        g_free(texts[i]);
+    }
+    return out;
+}
+
+/* ---- What was left out ---- */
+
+static void put_comment(GString *out, const char *text)
+{
+    size_t start = out->len;
+    yaml_append_comment(out, text);
+    g_string_erase(out, (gssize)start, (gssize)strspn(out->str + start, " "));
+}
+
+static void put_harmless(GString *out, const GPtrArray *left_out)
+{
+    for (guint i = 0, listed = 0; i < left_out->len && listed < MOST_LISTED; i++) {
+        const LeftOut *left = left_out->pdata[i];
+        g_autofree char *text =
+            g_strdup_printf("left out %" PRId64 " of %s: %s", left->count, left->kernel, left->why);
+        if (left->is_harmless) {
+            put_comment(out, text);
+            listed++;
+        }
     }
 }
 
-static void put_group(Writer *writer, const Recorded *launch)
+static void put_unrecorded_group(GString *out, const char *stem, int64_t number, const char *text)
 {
-    GString *out = writer->out;
+    g_autofree char *name = number > 1 ? g_strdup_printf("%.200s-unrecorded-%" PRId64, stem, number)
+                                       : g_strdup_printf("%.200s-unrecorded", stem);
 
-    if (!g_hash_table_contains(writer->sources, launch->source)) {
-        g_autofree char *start = g_strdup_printf("kernels/%.40s-", launch->kernel);
-        g_strcanon(strchr(start, '/') + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
-        g_hash_table_insert(writer->sources, (void *)launch->source,
-                            store(writer, start, ".cl", launch->source, strlen(launch->source)));
-    }
-    put(out, "\n  - name: ");
-    yaml_append_name(out, launch->group);
-    put(out, "\n    source: %s\n",
-        (const char *)g_hash_table_lookup(writer->sources, launch->source));
-    if (*launch->options) {
-        put(out, "    options: ");
-        yaml_append_text(out, launch->options);
-        put(out, "\n");
-    }
-    put(out, "    buffers:\n");
-    for (size_t i = 0; i < launch->memory_count; i++)
-        put_buffer(writer, &launch->memory[i]);
-    put_step(out, launch);
-    put_checks(writer, launch);
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
+    g_string_append(out, "\n  - name: ");
+    yaml_append_name(out, name);
+    g_string_append(out, "\n    unrecorded: ");
+    yaml_append_name(out, text);
+    g_string_append_c(out, '\n');
 }
 
-bool suite_write(const Recording *recording, const char *folder, bool draft, GError **error)
+static void put_unrecorded(GString *out, const GPtrArray *left_out)
 {
+    g_autoptr(json_t) numbers = json_object();
+    size_t count = 0;
+
+    for (guint i = 0; i < left_out->len; i++) {
+        const LeftOut *left = left_out->pdata[i];
+        if (left->is_harmless || ++count > MOST_LISTED)
+            continue;
+        g_autofree char *stem =
+            g_strcanon(g_strndup(left->kernel, 200), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+        g_autofree char *text =
+            g_strdup_printf("the capture lacks %" PRId64 " launch%s of %s: %s", left->count,
+                            left->count == 1 ? "" : "es", left->kernel, left->why);
+        json_set_int(numbers, stem, json_get_int(numbers, stem) + 1);
+        put_unrecorded_group(out, stem, json_get_int(numbers, stem), text);
+    }
+    if (count > MOST_LISTED) {
+        g_autofree char *text =
+            g_strdup_printf("the capture lacks launches of %zu more kernels", count - MOST_LISTED);
+        put_unrecorded_group(out, "all-others", 1, text);
+    }
+}
+
+/* ---- The suite ---- */
+
+static bool write_suite(Writer *writer, const char *path, GError **error)
+{
+    g_autoptr(GString) groups = spell_launches(writer);
     g_autoptr(GString) out = g_string_new(
         "# Launches of an application, as clvet capture recorded them. The files hold its data.\n");
-    g_autoptr(GHashTable) sources = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autofree char *path = g_build_filename(folder, CAPTURED_SUITE, NULL);
-    Writer writer = {folder, out, draft, NULL, sources};
-    json_t *left = recording->left_out;
 
-    for (void *at = json_object_iter(left); at; at = json_object_iter_next(left, at)) {
-        g_autofree char *text = g_strdup_printf("left out %" JSON_INTEGER_FORMAT " of %s",
-                                                json_integer_value(json_object_iter_value(at)),
-                                                json_object_iter_key(at));
-        size_t start = out->len;
-        yaml_append_comment(out, text);
-        g_string_erase(out, (gssize)start, (gssize)strspn(out->str + start, " "));
+    if (writer->error) {
+        g_propagate_error(error, writer->error);
+        return false;
     }
-    put(out, "format: 1\nsuite: capture\ncases:");
-    for (guint i = 0; i < recording->launches->len; i++)
-        put_group(&writer, recording->launches->pdata[i]);
+    put_harmless(out, writer->recording->left_out);
+    g_string_append(out, "format: 1\nsuite: ");
+    yaml_append_name(out, writer->recording->name);
+    g_string_append_printf(out, "\ncases:%s", groups->str);
+    if (!writer->draft)
+        put_unrecorded(out, writer->recording->left_out);
+    return g_file_set_contents_full(path, out->str, (gssize)out->len,
+                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+}
 
-    if (writer.error)
-        g_propagate_error(error, writer.error);
-    return !writer.error && g_file_set_contents_full(path, out->str, (gssize)out->len,
-                                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+char *suite_write_draft(Recording *recording, GError **error)
+{
+    Writer writer = {recording, recording->folder, .draft = true};
+    g_autofree char *path = g_build_filename(recording->folder, DRAFT ".yaml", NULL);
+    return write_suite(&writer, path, error) ? g_steal_pointer(&path) : NULL;
+}
+
+bool suite_write(Recording *recording, const char *folder, GError **error)
+{
+    Writer writer = {recording, folder};
+    g_autofree char *path = g_build_filename(folder, CAPTURED_SUITE, NULL);
+    return write_suite(&writer, path, error);
 }
