@@ -31,7 +31,7 @@ double typical_magnitude(const Type *type, const void *elements, const uint8_t *
             g_hash_table_add(seen, &distinct[found++]);
     }
     qsort(distinct, found, sizeof *distinct, by_size);
-    return found ? distinct[(found - 1) / 4] : 0;
+    return found > 1 ? distinct[(found - 1) / 4] : 0;
 }
 
 /* The absolute part is for results that cancel to nearly 0, whose error goes by the size of their

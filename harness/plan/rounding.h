@@ -7,7 +7,7 @@
  * count. */
 
 /* The lower quartile of the distinct finite magnitudes, so that no sentinel can move it, however
- * often it occurs. 0 for integers. */
+ * often it occurs. 0 for integers, and for a single magnitude, which may be a sentinel itself. */
 double typical_magnitude(const Type *type, const void *elements, const uint8_t *ignored,
                          uint64_t count);
 

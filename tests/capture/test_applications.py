@@ -111,7 +111,7 @@ def test_svm_is_listed_and_a_binary_leads_back_to_its_source(capture, replay):
         binary = cl.Program(context, context.devices, program.binaries).build()
         binary.twice(queue, (2,), None, filled([1, 2]))
         """)
-    assert "1  twice: it takes an SVM pointer" in ran.err, ran
+    assert "1  twice: it takes an SVM or USM pointer" in ran.err, ran
     assert replay() == ["twice"]
 
 

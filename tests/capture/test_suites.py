@@ -114,8 +114,8 @@ def test_the_unwritten_part_of_a_buffer_stays_so_for_the_native_engine(capture, 
         """
     ran = capture(script.replace("SPACE", space), "--audit", "--engine", "native")
     assert ran.status == 1, ran
-    assert "FAIL capture/pick-2/default\n  uninitialized" in ran.out, ran
-    assert "FAIL capture/pick/" not in ran.out, ran
+    assert "FAIL app/pick-2/default\n  uninitialized" in ran.out, ran
+    assert "FAIL app/pick/" not in ran.out, ran
 
 
 def test_repro_shortens_a_launch_and_keeps_the_factor_of_its_length(capture, clvet):
@@ -124,6 +124,6 @@ def test_repro_shortens_a_launch_and_keeps_the_factor_of_its_length(capture, clv
             { int i = get_global_id(0); if (i < n) a[i] = a[i ^ 1]; }''').k
         k(queue, (320,), (64,), filled(range(300)), np.uint32(300))
         """)
-    ran = clvet("repro", "c/suite.yaml", "--case", "capture/k/default", "--audit", "--out", "bug")
-    assert "Shrunk to capture/k/default, of 4 elements" in ran.out, ran
+    ran = clvet("repro", "c/suite.yaml", "--case", "app/k/default", "--audit", "--out", "bug")
+    assert "Shrunk to app/k/default, of 4 elements" in ran.out, ran
     assert "data-race" in ran.out, ran
