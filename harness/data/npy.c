@@ -46,11 +46,18 @@ bool npy_parse_header(const char *start, size_t size, NpyHeader *header, GError 
     g_autofree char *name = find_value(text, "descr", "['\"]([^'\"]*)");
     g_autofree char *order = find_value(text, "fortran_order", "(True|False)");
     g_autofree char *shape = find_value(text, "shape", "\\(([\\d\\s,L]*)\\)");
-    *header = (NpyHeader){name ? find_type(name) : NULL, 1, text_at + length};
+    *header = (NpyHeader){.count = 1, .offset = text_at + length};
+    if (name && *name) {
+        header->is_bool = g_str_equal(name + 1, "b1");
+        header->type = header->is_bool ? &type_uchar : find_type(name);
+    }
     if (!order || !shape)
         return fail(error, "its header is damaged");
     if (!header->type)
-        return fail(error, "it holds no little-endian integers or floats");
+        return fail(
+            error,
+            "it holds no little-endian integers, floats or bools, but %s; convert it with astype()",
+            name ? name : "records");
 
     size_t long_sides = 0;
     for (char *at = shape; *(at += strcspn(at, G_CSET_DIGITS));) {
@@ -75,9 +82,9 @@ bool npy_read_header(const char *path, const Type *type, NpyHeader *header, GErr
         return false;
     if (!npy_parse_header(g_mapped_file_get_contents(file), size, header, &cause))
         return fail(error, "%s: %s", path, cause->message);
-    if (header->type != type)
+    if (header->is_bool ? type->size != 1 : header->type != type)
         return fail(error, "%s holds %s, not %s; convert it with astype()", path,
-                    header->type->name, type->name);
+                    header->is_bool ? "bool" : header->type->name, type->name);
     return size - header->offset == header->count * type->size ||
            fail(error, "%s has %zu bytes of data, but its shape needs %" PRIu64, path,
                 size - header->offset, header->count * type->size);

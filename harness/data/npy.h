@@ -13,6 +13,7 @@ typedef struct {
     const Type *type;
     uint64_t count;
     size_t offset; /* of the first element */
+    bool is_bool;  /* the type is then uchar */
 } NpyHeader;
 
 /* `start` has the first `size` bytes of the file, or as many as a header can take. */

@@ -2,10 +2,13 @@
 
 #include "data/npy.h"
 #include "support/error.h"
-#include "support/folders.h"
+#include "support/keeper.h"
+#include "support/shell.h"
 
+#include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,6 +16,40 @@ enum {
     MOST_SECONDS = 300,
     QUOTED_BYTES = 1500,
 };
+
+static Announcer *announcer = outside_program_announce;
+
+void outside_program_announce(const char *identity, const char *command)
+{
+    static GMutex lock;
+    static GHashTable *announced;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+
+    if (!announced)
+        announced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!g_hash_table_add(announced, g_strdup(identity)))
+        return;
+    g_autofree char *shown = make_printable(g_strdup(command));
+    /* On a terminal, it takes the place of the line of progress. */
+    fprintf(stderr, "%sclvet: running the suite's program: %s\n",
+            isatty(STDERR_FILENO) ? "\r\033[K" : "", shown);
+}
+
+void outside_program_set_announcer(Announcer *function)
+{
+    announcer = function;
+}
+
+static void announce(const OutsideProgram *program)
+{
+    g_autoptr(GString) command = g_string_new(NULL);
+
+    for (const char *const *word = program->command; *word; word++)
+        shell_append(command, *word);
+    if (!g_str_equal(program->folder, "."))
+        g_string_append_printf(command, " (in %s)", program->folder);
+    announcer(program->identity, command->str);
+}
 
 static bool write_text(const char *folder, const char *name, const char *text, GError **error)
 {
@@ -32,32 +69,29 @@ static bool write_inputs(const OutsideProgram *program, const HostBuffer *before
            write_text(folder, "clvet_reference.py", program->helper, error);
 }
 
-static void limit_time(G_GNUC_UNUSED void *unused)
-{
-    alarm(MOST_SECONDS);
-}
-
-static bool spawn(const OutsideProgram *program, const char *folder, GError **error)
+static GStrv environment_for(const char *folder)
 {
     g_autofree char *search = g_strjoin(":", folder, g_getenv("PYTHONPATH"), NULL);
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "CLVET_CASE", folder, TRUE);
-    g_autofree char *said = NULL;
-    int status = 0;
+    GStrv environment = g_environ_setenv(g_get_environ(), "CLVET_CASE", folder, TRUE);
 
     environment = g_environ_setenv(environment, "PYTHONPATH", search, TRUE);
-    environment = g_environ_setenv(environment, "PYTHONDONTWRITEBYTECODE", "1", TRUE);
-    if (!g_spawn_sync(program->folder, (char **)program->command, environment,
-                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, limit_time, NULL, NULL,
-                      &said, &status, error))
-        return false;
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-        return fail(error, "it did not end within %d s", MOST_SECONDS);
+    return g_environ_setenv(environment, "PYTHONDONTWRITEBYTECODE", "1", TRUE);
+}
 
-    size_t length = strlen(g_strchomp(said));
-    return status == 0 ||
-           fail(error, "it %s %d%s%s", WIFEXITED(status) ? "exited with" : "was killed by signal",
-                WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status), length ? ":\n" : "",
-                said + length - MIN(length, QUOTED_BYTES));
+static bool run(Keeper *keeper, int errors, GError **error)
+{
+    char said[QUOTED_BYTES + 1] = "";
+    int status = 0;
+
+    if (!keeper_run(keeper, &status, error))
+        return false;
+    if (status == 0)
+        return true;
+    off_t size = lseek(errors, 0, SEEK_END);
+    bool spoke = pread(errors, said, QUOTED_BYTES, MAX(size - QUOTED_BYTES, 0)) > 0;
+    return fail(error, "it %s %d%s%s", WIFEXITED(status) ? "exited with" : "was killed by signal",
+                WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status), spoke ? ":\n" : "",
+                g_strchomp(said));
 }
 
 static void *read_answer(const char *folder, const View *output, GError **error)
@@ -77,19 +111,37 @@ static void *read_answer(const char *folder, const View *output, GError **error)
     return bytes;
 }
 
+static void *ask(const OutsideProgram *program, const View *output, const HostBuffer *before,
+                 int errors, GError **error)
+{
+    g_autofree char *folder = keeper_choose_folder(g_get_tmp_dir(), "clvet-case-");
+    g_auto(GStrv) environment = environment_for(folder);
+    const KeptProgram kept = {.command = (char *const *)program->command,
+                              .environment = environment,
+                              .start_folder = program->folder,
+                              .errors = errors,
+                              .most_seconds = MOST_SECONDS};
+    g_autoptr(Keeper) keeper = keeper_new(folder, 0700, &kept, error);
+
+    if (!keeper || !write_inputs(program, before, folder, error) || !run(keeper, errors, error))
+        return NULL;
+    return read_answer(folder, output, error);
+}
+
 void *outside_program_run(const OutsideProgram *program, const View *output,
                           const HostBuffer *before, GError **error)
 {
-    g_autofree char *folder = g_dir_make_tmp("clvet-case-XXXXXX", error);
     g_autofree char *name = g_strjoinv(" ", (char **)program->command);
     g_autoptr(GError) cause = NULL;
-    if (!folder)
-        return NULL;
 
-    void *elements = write_inputs(program, before, folder, &cause) && spawn(program, folder, &cause)
-                         ? read_answer(folder, output, &cause)
-                         : NULL;
-    remove_flat_folder(folder);
+    announce(program);
+    int errors = memfd_create("stderr", MFD_CLOEXEC);
+    if (errors < 0) {
+        fail(error, "cannot start the program '%s': %s", name, g_strerror(errno));
+        return NULL;
+    }
+    void *elements = ask(program, output, before, errors, &cause);
+    close(errors);
     if (!elements)
         fail(error, "the program '%s' gave no answer: %s", name, cause->message);
     return elements;

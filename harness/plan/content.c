@@ -2,7 +2,7 @@
 #include "plan/planner.h"
 
 #include "core/random.h"
-#include "data/npy.h"
+#include "data/data_file.h"
 #include "suite/case_id.h"
 #include "suite/expr.h"
 
@@ -78,7 +78,6 @@ static uint64_t open_file(Planner *planner, const Node *node, const Type *type, 
 {
     Suite *suite = planner->plan->group->suite;
     char *path = path_beside(suite->path, planner_text(planner, node, NULL), ON_DISK);
-    g_autofree char *lower = g_ascii_strdown(path, -1);
     g_autoptr(GError) cause = NULL;
     struct stat status = {0};
 
@@ -90,13 +89,9 @@ static uint64_t open_file(Planner *planner, const Node *node, const Type *type, 
         return 0;
     g_hash_table_add(suite->data_files, g_strdup(path));
 
-    NpyHeader header = {type, (uint64_t)status.st_size / type->size, 0};
-    if (g_str_has_suffix(lower, ".npy") && !npy_read_header(path, type, &header, &cause))
+    NpyHeader header = {0};
+    if (!data_file_open(path, type, &header, &cause))
         planner_require(planner, false, node, "%s", cause->message);
-    planner_require(planner, header.offset + header.count * type->size == (uint64_t)status.st_size,
-                    node,
-                    "%s has %" PRIu64 " bytes, which are no whole number of elements of type %s",
-                    path, (uint64_t)status.st_size, type->name);
     content->file_offset = header.offset;
     return planner_going(planner) ? header.count : 0;
 }
@@ -137,10 +132,13 @@ static void plan_program(Planner *planner, const Node *words, const View *view, 
     const char **command = PLANNER_NEW(planner, const char *, words->count + 1);
     View *inputs = PLANNER_NEW(planner, View, plan->buffers->len + 1);
     json_t *files = json_object();
+    GString *identity = g_string_new(suite->path);
 
     planner_require(planner, words->count > 0, words, "expected a program, and then its arguments");
     for (size_t i = 0; i < words->count; i++) {
         command[i] = planner_text(planner, words->items[i], NULL);
+        bool is_number = i > 0 && !command[i][strspn(command[i], G_CSET_DIGITS "+-.")];
+        g_string_append_printf(identity, "\n%s", is_number ? "" : command[i]);
         g_autofree char *path = path_beside(suite->path, command[i], ON_DISK);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_hash_table_add(suite->data_files, g_steal_pointer(&path));
@@ -160,10 +158,14 @@ static void plan_program(Planner *planner, const Node *words, const View *view, 
                   json_text(((const Buffer *)plan->buffers->pdata[view->buffer])->name), "dtype",
                   dtype, "shape", (json_int_t)view->slices, (json_int_t)view->length);
     content->kind = CONTENT_PROGRAM;
-    content->program =
-        (OutsideProgram){command, arena_keep(&plan->arena, g_path_get_dirname(suite->path)),
-                         arena_keep(&plan->arena, json_dumps(description, 0)),
-                         files_embedded_text("harness/data/clvet_reference.py"), inputs};
+    content->program = (OutsideProgram){
+        .command = command,
+        .folder = arena_keep(&plan->arena, g_path_get_dirname(suite->path)),
+        .description = arena_keep(&plan->arena, json_dumps(description, 0)),
+        .helper = files_embedded_text("harness/data/clvet_reference.py"),
+        .inputs = inputs,
+        .identity = arena_keep(&plan->arena, g_string_free(identity, FALSE)),
+    };
 }
 
 static void plan_digit_table(Planner *planner, const Node *node, const View *view, Content *content)

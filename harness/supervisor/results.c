@@ -1,6 +1,7 @@
 #include "supervisor/results.h"
 
 #include "supervisor/driver_settings.h"
+#include "supervisor/driver_variables.h"
 #include "supervisor/results_reader.h"
 #include "support/error.h"
 #include "support/records.h"
@@ -102,6 +103,20 @@ static void assume_defaults(json_t *old, const json_t *now)
     json_object_set_new(old, "environment", defaults);
 }
 
+/* An older clvet recorded variables that no driver reads. */
+static void forget_other_variables(json_t *run)
+{
+    json_t *environment = json_object_get(run, "environment");
+
+    for (void *at = json_object_iter(environment); at;) {
+        g_autofree char *name = g_strdup(json_object_iter_key(at));
+        const char *value = json_get_text(environment, name);
+        at = json_object_iter_next(environment, at);
+        if (!value || !driver_reads(NULL, name, value))
+            json_object_del(environment, name);
+    }
+}
+
 static bool check_same_run(json_t *old, const json_t *now, GError **error)
 {
     static const char *const keys[] = {"command",     "version", "seed",     "tier",
@@ -142,6 +157,7 @@ static bool keep_record(void *context, json_t *record, GError **error)
             return fail(error, "cannot resume: the file holds more than one run");
         section = &results->sections[results->begun++];
         section->begun = true;
+        forget_other_variables(record);
         json_append_line(section->kept, record);
         return check_same_run(record, now, error);
     }
@@ -183,16 +199,32 @@ static bool open_locked(Results *results, GError **error)
            fail(error, "another clvet is writing %s", results->path);
 }
 
-/* Replaces the file, all at once, by what is kept of it up to the first section with work left.
- * Later sections are written again when their turn comes. */
-static bool resume_file(Results *results, GError **error)
+Results *results_hold(const char *path, GError **error)
+{
+    g_autoptr(Results) results = g_new(Results, 1);
+    *results = (Results){.path = g_strdup(path), .fd = -1};
+    return open_locked(results, error) ? g_steal_pointer(&results) : NULL;
+}
+
+bool results_replace(Results *results, const GString *text, GError **error)
 {
     g_autofree char *real = realpath(results->path, NULL);
-    g_autoptr(GString) text = g_string_new(NULL);
     struct stat status;
 
     if (!real || stat(real, &status) != 0)
         return cannot_write(results, error);
+    return g_file_set_contents_full(real, text->str, (gssize)text->len,
+                                    G_FILE_SET_CONTENTS_CONSISTENT, (int)(status.st_mode & 0777),
+                                    error) &&
+           open_locked(results, error);
+}
+
+/* Replaces the file by what is kept of it up to the first section with work left.
+ * Later sections are written again when their turn comes. */
+static bool resume_file(Results *results, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
     if (!results_read(results->path, keep_record, results, error))
         return false;
     for (size_t i = 0; i < results->begun && (i == 0 || results->sections[i - 1].ended); i++) {
@@ -200,10 +232,7 @@ static bool resume_file(Results *results, GError **error)
         g_string_truncate(results->sections[i].kept, 0);
     }
     results->begun = 0;
-    return g_file_set_contents_full(real, text->str, (gssize)text->len,
-                                    G_FILE_SET_CONTENTS_CONSISTENT, (int)(status.st_mode & 0777),
-                                    error) &&
-           open_locked(results, error);
+    return results_replace(results, text, error);
 }
 
 static bool note_progress(void *sections_left, json_t *record, G_GNUC_UNUSED GError **error)
@@ -218,10 +247,23 @@ static bool note_progress(void *sections_left, json_t *record, G_GNUC_UNUSED GEr
     return true;
 }
 
+/* The first of FILE.unfinished, FILE.unfinished.2 and so on that nothing has. */
+static char *name_aside(const char *path)
+{
+    char *name = g_strconcat(path, ".unfinished", NULL);
+    struct stat status;
+
+    for (unsigned number = 2; lstat(name, &status) == 0; number++) {
+        g_free(name);
+        name = g_strdup_printf("%s.unfinished.%u", path, number);
+    }
+    return name;
+}
+
 /* Hours of work may lie in a run that --resume could still finish. */
 static bool start_file(Results *results, GError **error)
 {
-    g_autofree char *aside = g_strconcat(results->path, ".unfinished", NULL);
+    g_autofree char *aside = name_aside(results->path);
     g_autofree char *text = NULL;
     int64_t sections_left = 0;
     gsize size = 0;
@@ -230,14 +272,33 @@ static bool start_file(Results *results, GError **error)
         return false;
     results_read(results->path, note_progress, &sections_left, NULL);
     if (sections_left > 0) {
-        if ((g_file_test(aside, G_FILE_TEST_EXISTS) && !results_recognise(aside, error)) ||
-            !g_file_get_contents(results->path, &text, &size, error) ||
+        if (!g_file_get_contents(results->path, &text, &size, error) ||
             !g_file_set_contents(aside, text, (gssize)size, error))
             return false;
         warn("%s held an unfinished run, which is now in %s; --resume would carry on in it",
              results->path, aside);
     }
     return ftruncate(results->fd, 0) == 0 || cannot_write(results, error);
+}
+
+/* An empty header or data file would pass for an empty results file. */
+static bool is_no_source(const char *path, const json_t *run, GError **error)
+{
+    json_t *sources = json_object_get(run, "sources");
+    struct stat ours;
+    struct stat theirs;
+
+    if (stat(path, &ours) != 0)
+        return true;
+    for (void *at = json_object_iter(sources); at; at = json_object_iter_next(sources, at)) {
+        if (stat(json_object_iter_key(at), &theirs) == 0 && theirs.st_dev == ours.st_dev &&
+            theirs.st_ino == ours.st_ino)
+            return fail(
+                error,
+                "%s is not a results file but one that this run reads, and clvet leaves it alone",
+                path);
+    }
+    return true;
 }
 
 Results *results_open(const char *path, bool resume, json_t *runs, GError **error)
@@ -256,7 +317,7 @@ Results *results_open(const char *path, bool resume, json_t *runs, GError **erro
         results->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
         ok = results->fd >= 0 || cannot_write(results, error);
     } else if (path) {
-        ok = open_locked(results, error) &&
+        ok = is_no_source(path, json_array_get(runs, 0), error) && open_locked(results, error) &&
              (resume ? resume_file(results, error) : start_file(results, error));
     }
     return ok ? g_steal_pointer(&results) : NULL;

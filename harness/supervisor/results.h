@@ -20,6 +20,12 @@ Results *results_open(const char *path, bool resume, json_t *runs, GError **erro
 void results_free(Results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 
+/* Locks a finished file against other runs, for results_replace() alone. */
+Results *results_hold(const char *path, GError **error);
+
+/* Gives the file this text, all at once. */
+bool results_replace(Results *results, const GString *text, GError **error);
+
 /* Starts the next section, or goes on with it. */
 bool results_begin(Results *results, GError **error);
 

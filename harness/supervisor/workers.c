@@ -1,5 +1,7 @@
 #include "supervisor/workers.h"
 
+#include "data/outside_program.h"
+
 /* In seconds. */
 enum {
     LEAST_TIMEOUT = 60,
@@ -130,6 +132,13 @@ static Receipt await_reply(Process *process, double timeout, double patience, Cl
         gint64 start = g_get_monotonic_time();
         Receipt receipt = process_receive(process, allowed - clock->spent[clock->phase], reply);
         clock->spent[clock->phase] += (double)(g_get_monotonic_time() - start) / 1e6;
+        if (receipt == RECEIVED && json_get_text(*reply, "program")) {
+            outside_program_announce(json_get_text(*reply, "identity"),
+                                     json_get_text(*reply, "program"));
+            process_send(process, *reply);
+            g_clear_pointer(reply, json_decref);
+            continue;
+        }
         if (receipt != RECEIVED || !json_get_text(*reply, "doing"))
             return receipt;
 

@@ -1,6 +1,7 @@
 #include "worker/worker.h"
 
 #include "core/device.h"
+#include "data/outside_program.h"
 #include "source/build_options.h"
 #include "support/error.h"
 #include "support/records.h"
@@ -10,6 +11,7 @@
 #include "plan/format.h"
 #include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
 typedef struct {
     Runtime *runtime;
@@ -133,15 +135,30 @@ static json_t *answer(Worker *worker, const json_t *request, GError **error)
     return NULL;
 }
 
+static FILE *requests;
+
+/* The supervisor has the terminal, and answers once the name is there. */
+static void announce_program(const char *identity, const char *command)
+{
+    g_autoptr(json_t) message =
+        json_pack("{soso}", "program", json_text(command), "identity", json_text(identity));
+    g_autofree char *line = NULL;
+    size_t room = 0;
+
+    if (!json_write_line(WORKER_FD, message) || getline(&line, &room, requests) <= 0)
+        _exit(1);
+}
+
 int worker_main(void)
 {
-    FILE *requests = fdopen(WORKER_FD, "r");
+    requests = fdopen(WORKER_FD, "r");
     if (!requests) {
         fputs("clvet: only clvet itself starts a worker\n", stderr);
         return 2;
     }
     /* A linker that a driver starts must not keep the line open after the worker has died. */
     fcntl(WORKER_FD, F_SETFD, FD_CLOEXEC);
+    outside_program_set_announcer(announce_program);
 
     Worker worker = {0};
     char *line = NULL;

@@ -35,3 +35,24 @@ def test_an_unfinished_run_is_kept_and_that_is_said(clvet, suite):
     assert (ran.status, "--resume" in ran.err) == (0, True)
     assert (clvet.folder / "results.jsonl.unfinished").read_text() == unfinished
     assert clvet.run("s.yaml").err == ""
+
+
+def test_one_unfinished_run_does_not_replace_another(clvet, suite):
+    clvet.run(suite())
+    results = clvet.folder / "results.jsonl"
+    start = results.read_text().splitlines(keepends=True)[0]
+    clvet.write("results.jsonl.unfinished", start + "\n")
+    results.write_text(start)
+
+    assert "results.jsonl.unfinished.2" in clvet.run("s.yaml").err
+    assert (clvet.folder / "results.jsonl.unfinished").read_text() == start + "\n"
+    assert (clvet.folder / "results.jsonl.unfinished.2").read_text() == start
+
+
+def test_results_never_go_into_a_file_that_the_run_reads(clvet, suite):
+    clvet.write("empty.h", "")
+    path = suite(("source: k.cl", "source: [empty.h, k.cl]"))
+    for name in (path, "k.cl", "./empty.h"):
+        before = (clvet.folder / name).read_text()
+        assert clvet("run", path, "--results", name).status == 2
+        assert (clvet.folder / name).read_text() == before

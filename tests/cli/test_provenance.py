@@ -84,3 +84,36 @@ def test_other_settings_are_another_run(clvet, suite):
     clvet.run(suite(("[4]", "[4, 5]")), "--shard", "1/2", results="1.jsonl")
     clvet.run("s.yaml", "--shard", "2/2", results="2.jsonl", env=SPECIALIZED)
     assert clvet("report", "1.jsonl", "2.jsonl").status == 2
+
+
+def test_no_secret_is_taken_for_a_setting(clvet, suite):
+    check_secrets(clvet, suite, {"POCL_MAX_WORK_GROUP_SIZE": "64"})
+
+
+def test_nor_on_intels_runtime(clvet, suite, modern_device):
+    check_secrets(clvet, suite, {"CL_CONFIG_USE_VECTORIZER": "False", "EnableLocalMemory": "1"})
+
+
+def check_secrets(clvet, suite, settings):
+    names = "CLI_API_TOKEN NEO4J_PASSWORD POCL_API_TOKEN POCL_DEVICES_KEY AMD_SECRET IGC_ApiKey"
+    names += " CL_CONFIG_TOKEN EnableLogin OverrideUrl OPENCL_LAYERS_TOKEN"
+    env = dict.fromkeys(names.split(), "hunter2") | {"IGC_AuthCode": "123"} | settings
+    path = suite(("expected: index", "expected: zero"))
+    ran = clvet("qualify", path, "--out", "q", "--shrink-time", 0, env=env)
+
+    recorded = clvet.read_records("q/results.jsonl")[0]["environment"]
+    recorded.pop("POCL_WORK_GROUP_SPECIALIZATION", None)
+    assert recorded == settings
+    files = [file for file in clvet.folder.glob("q/**/*") if file.is_file()]
+    assert {"repro.c", "report.html"} <= {file.name for file in files}
+    assert "hunter2" not in ran.out + ran.err + "".join(file.read_text() for file in files)
+
+
+def test_resuming_drops_a_secret_that_an_older_clvet_recorded(clvet, suite):
+    clvet.run(suite())
+    results = clvet.folder / "results.jsonl"
+    old = results.read_text().replace('"environment":{', '"environment":{"CLI_TOKEN":"hunter2",')
+    assert "hunter2" in old
+    results.write_text(old)
+    assert clvet.run("s.yaml", "--resume").status == 0
+    assert "hunter2" not in results.read_text()

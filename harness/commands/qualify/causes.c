@@ -6,6 +6,9 @@
 #include "plan/format.h"
 #include "support/error.h"
 
+#include <errno.h>
+#include <glib/gstdio.h>
+
 struct Causes {
     const Options *options;
     const char *command;
@@ -13,7 +16,7 @@ struct Causes {
 
     GMutex lock; /* over the members below */
     double seconds_left;
-    GHashTable *seen; /* the names of the folders that causes have, or would have */
+    GHashTable *seen; /* the folders that causes have, or would have */
 };
 
 Causes *causes_new(const Options *options, const char *command, double seconds,
@@ -44,20 +47,24 @@ static double spend(Causes *causes, double seconds)
     return seconds;
 }
 
-/* Gives the failure its cause's folder. Returns whether it is the first to have that cause. */
-static bool claim(Causes *causes, const DeviceInfo *device, const Case *subject, Triage *triage)
+char *causes_folder(const Causes *causes, const char *device, const char *driver, const char *id,
+                    const char *cause)
 {
-    g_autofree char *key = g_strjoin("\n", device->name, device->driver, triage->cause, NULL);
+    const int longest = 40;
+    g_autofree char *key = g_strjoin("\n", device, driver, cause, NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
-    char *name = g_strdup_printf("%.40s-%.8s", subject->group->suite->name, digest);
-    const char *out = causes->options->out;
+    g_autofree char *name =
+        g_strdup_printf("%.*s-%.8s", MIN((int)strcspn(id, "/"), longest), id, digest);
 
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
-    triage->reproducer = out ? g_build_filename(out, "reproducers", name, NULL) : NULL;
+    return g_build_filename(causes->options->out, "reproducers", name, NULL);
+}
+
+bool causes_claim(Causes *causes, const char *folder)
+{
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&causes->lock);
     /* A run that is resumed has the folders of its first part. */
-    return g_hash_table_add(causes->seen, name) &&
-           !(out && g_file_test(triage->reproducer, G_FILE_TEST_EXISTS));
+    return g_hash_table_add(causes->seen, g_strdup(folder)) && !reproducer_is_whole(folder);
 }
 
 /* A case of the same id in a copy of its suite, with which this thread alone may plan. */
@@ -66,11 +73,13 @@ typedef struct {
     Case subject;
     char *device;
     Reproduction *reproduction;
+    GError *error; /* why there is no reproduction */
 } Copy;
 
 static void copy_clear(Copy *copy)
 {
     reproduction_free(copy->reproduction);
+    g_clear_error(&copy->error);
     g_free(copy->device);
     suite_free(copy->suite);
 }
@@ -80,7 +89,7 @@ static bool shrink(Causes *causes, const CaseOptions *how, const Case *subject, 
                    Copy *copy)
 {
     g_autoptr(json_t) suite = suite_to_json(subject->group->suite);
-    g_autoptr(GError) error = NULL;
+    GError **error = &copy->error;
     gint64 start = g_get_monotonic_time();
 
     copy->suite = suite_from_json(&shape_suite, suite, NULL);
@@ -90,25 +99,48 @@ static bool shrink(Causes *causes, const CaseOptions *how, const Case *subject, 
 
     FailureQuery query = {&copy->subject, *how, causes->options->worker_settings, copy->device,
                           &engine_oclgrind};
-    g_autoptr(Plan) plan = plan_without_device(copy->subject.group, subject->plain_id, &error);
+    g_autoptr(Plan) plan = plan_without_device(copy->subject.group, subject->plain_id, error);
     copy->reproduction =
-        plan && reproducer_supports(plan, &error) ? reproduction_new(&query, &error) : NULL;
+        plan && reproducer_supports(plan, error) ? reproduction_new(&query, error) : NULL;
     if (copy->reproduction)
         reproduction_shrink(copy->reproduction, NULL, seconds);
     spend(causes, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC - seconds);
     return copy->reproduction;
 }
 
-static void write_folder(const Causes *causes, const Copy *copy, Triage *triage)
+/* Somebody may have worked in a folder that is not whole, so it is moved and not deleted. */
+static bool set_aside(const Causes *causes, const char *folder, GError **error)
 {
-    g_autoptr(GError) error = NULL;
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR) || g_rmdir(folder) == 0)
+        return true;
 
-    if (triage->reproducer &&
-        (!copy->reproduction ||
-         !reproduction_write(copy->reproduction, triage->reproducer, causes->command, &error)))
-        g_clear_pointer(&triage->reproducer, g_free);
-    if (error)
-        warn("%s", error->message);
+    g_autofree char *aside = g_build_filename(causes->options->out, "incomplete-XXXXXX", NULL);
+    if (!g_mkdtemp(aside))
+        return fail(error, "cannot move %s aside: %s", folder, g_strerror(errno));
+    if (g_rename(folder, aside) != 0) {
+        fail(error, "cannot move %s aside: %s", folder, g_strerror(errno));
+        g_rmdir(aside);
+        return false;
+    }
+    warn("%s was incomplete, and what it held is now in %s", folder, aside);
+    return true;
+}
+
+static bool write_folder(const Causes *causes, const Copy *copy, const char *folder, GError **error)
+{
+    if (!copy->reproduction)
+        return fail(error, "%s", copy->error ? copy->error->message : "it did not fail again");
+    return set_aside(causes, folder, error) &&
+           reproduction_write(copy->reproduction, folder, causes->command, error);
+}
+
+bool causes_write(Causes *causes, const CaseOptions *how, const Case *subject, const char *folder,
+                  GError **error)
+{
+    g_auto(Copy) copy = {0};
+
+    shrink(causes, how, subject, spend(causes, causes->seconds), &copy);
+    return write_folder(causes, &copy, folder, error);
 }
 
 /* A generated program's cause is known only once it has shrunk. Other cases go by their group. */
@@ -128,16 +160,22 @@ static void follow_up(void *context, const CaseOptions *how, const Case *subject
         triage->cause = g_strdup_printf("%s in %s/%s%s", kind_names[kind], group->suite->name,
                                         group->name, is_generated ? ", not shrunk" : "");
 
-    bool is_first = claim(causes, how->device, subject, triage);
-    if (is_first && !copy.suite && triage->reproducer)
+    g_autofree char *folder = NULL;
+    if (causes->options->out)
+        folder = causes_folder(causes, how->device->name, how->device->driver, subject->id,
+                               triage->cause);
+    bool is_first = folder && causes_claim(causes, folder);
+    if (is_first && !copy.suite)
         shrink(causes, how, subject, is_generated ? 0 : spend(causes, causes->seconds), &copy);
     const Specimen *best = copy.reproduction ? search_best(copy.reproduction->search) : NULL;
     if (best && (best->source || (is_generated && seconds > 0)))
         triage->kernel = flat_source(best->plan->script.source);
-    if (is_first)
-        write_folder(causes, &copy, triage);
-    else if (triage->reproducer && !g_file_test(triage->reproducer, G_FILE_TEST_EXISTS))
-        g_clear_pointer(&triage->reproducer, g_free);
+
+    g_autoptr(GError) error = NULL;
+    if (is_first && !write_folder(causes, &copy, folder, &error))
+        warn("there is no reproducer of %s: %s", subject->id, error->message);
+    if (folder && reproducer_is_whole(folder))
+        triage->reproducer = g_steal_pointer(&folder);
 }
 
 FollowUp causes_follow_up(Causes *causes)

@@ -14,3 +14,14 @@ void causes_free(Causes *causes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Causes, causes_free)
 
 FollowUp causes_follow_up(Causes *causes);
+
+/* Where the reproducer belongs for the case `id`, which failed from this cause. */
+char *causes_folder(const Causes *causes, const char *device, const char *driver, const char *id,
+                    const char *cause);
+
+/* Whether the caller is to write that reproducer: it is not there, and nobody has tried yet. */
+bool causes_claim(Causes *causes, const char *folder);
+
+/* Shrinks the failure, and writes its reproducer. */
+bool causes_write(Causes *causes, const CaseOptions *how, const Case *subject, const char *folder,
+                  GError **error);

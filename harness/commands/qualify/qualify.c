@@ -1,5 +1,6 @@
 #include "commands/command.h"
 #include "commands/qualify/causes.h"
+#include "commands/qualify/mending.h"
 #include "commands/report.h"
 #include "commands/session.h"
 #include "supervisor/driver_settings.h"
@@ -85,8 +86,10 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     g_autoptr(Causes) causes = causes_new(&options, line->str, (double)seconds,
                                           (double)seconds * shrunk_failures[options.query.tier]);
     ExitStatus status = session_run(&options, causes_follow_up(causes), error);
-    if (options.out && !*error)
+    if (options.out && !*error) {
+        mend_reproducers(causes, &options);
         write_report(&options);
+    }
     return status;
 }
 

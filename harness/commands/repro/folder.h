@@ -1,5 +1,5 @@
 /* The folder that a reproducer goes into. No file in it is ever replaced, and unless all could be
- * written, none stays. */
+ * written, none stays. A new folder appears whole or not at all, even if clvet is killed. */
 #pragma once
 
 #include <glib.h>
@@ -17,7 +17,7 @@ Folder *folder_new(const char *path);
 /* Removes what it made, unless folder_keep() was called. */
 void folder_free(Folder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Folder, folder_free)
-void folder_keep(Folder *folder);
+bool folder_keep(Folder *folder, GError **error);
 
 /* A new file, to be ended by folder_close(). */
 FILE *folder_create(Folder *folder, const char *name, GError **error);

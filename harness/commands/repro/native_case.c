@@ -80,7 +80,7 @@ static bool write_suite(const Reproducer *reproducer, const HostBuffer *before, 
     append_entry(text, "lock-step: ", json_integer(plan->lock_step));
     g_string_append(text, plan->buffers->len ? "buffers:\n" : "");
     for (const HostBuffer *buffer = before; buffer->name; buffer++) {
-        g_autofree char *path = g_strdup_printf("data/%s.bin", buffer->name);
+        g_autofree char *path = g_strdup_printf("data/%s.raw", buffer->name);
         g_autofree char *start = g_strdup_printf("  %s: ", buffer->name);
         json_t *json = json_pack("{sssI}", "type", buffer->type->name, "count",
                                  (json_int_t)(buffer->bytes / buffer->type->size));

@@ -7,6 +7,7 @@
 
 #include "source/headers.h"
 #include <inttypes.h>
+#include <sys/stat.h>
 
 enum {
     PER_LINE = 8
@@ -183,7 +184,19 @@ bool reproducer_write(const Reproducer *reproducer, const char *path, GError **e
                                        folder_write(folder, "repro.c", program, error)) &&
                    (obstacle || simulation_write(reproducer, before, folder, error)) &&
                    folder_write(folder, "README.md", readme, error);
-    if (written)
-        folder_keep(folder);
-    return written;
+    return written && folder_keep(folder, error);
+}
+
+bool reproducer_is_whole(const char *path)
+{
+    /* README.md is written last. */
+    static const char *const names[] = {"kernel.cl", "repro.c", "README.md"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *file = g_build_filename(path, names[i], NULL);
+        struct stat status;
+        if (stat(file, &status) != 0 || status.st_size == 0)
+            return false;
+    }
+    return true;
 }

@@ -18,6 +18,9 @@ bool reproducer_supports(const Plan *plan, GError **error);
 
 bool reproducer_write(const Reproducer *reproducer, const char *path, GError **error);
 
+/* Whether the folder has the files that every reproducer has. They may have been edited. */
+bool reproducer_is_whole(const char *path);
+
 /* The options that a worker builds the script with. */
 char *reproducer_options(const Reproducer *reproducer, const Script *script);
 
