@@ -13,12 +13,12 @@
 /* The options that are one word. */
 static const char *const whole[] = {
     /* OpenCL's */
-    "-[DU]" MACRO,
-    "-(I|iquote|isystem(?!-))" PATH,
+    ("-[DU]" MACRO),
+    ("-(I|iquote|isystem(?!-))" PATH),
     "-(w|g|create-library|enable-link-options)",
     "-(cl-std|std|spir-std|cl-nv-cstd)=[\\w.+]+",
     /* OpenCL's other flags, and most of NVIDIA's, Intel's and Qualcomm's. No value is a file. */
-    VENDORS "(=(\\d+|true|false))?",
+    (VENDORS "(=(\\d+|true|false))?"),
     "-cl-nv-arch=\\w+",
     "-cl-ext=[\\w,+-]+",
     /* Warnings. With a comma, as in -Wp,-MD, they would be options for another tool. */

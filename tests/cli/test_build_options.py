@@ -93,8 +93,8 @@ def test_the_command_line_is_held_to_the_same(clvet, suite, words):
 
 
 def test_libclvet_gets_no_other_option(clvet):
-    case = clvet("list", "libclvet").out.split()[0]
-    ran = clvet("run", "libclvet", "--case", case, "--build-options=-o notes.txt")
+    case = clvet("list", "lib-scan").out.split()[0]
+    ran = clvet("run", "lib-scan", "--case", case, "--build-options=-o notes.txt")
     assert (ran.status, "'-o'" in ran.out + ran.err) == (2, True), ran
 
 

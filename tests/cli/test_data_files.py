@@ -23,7 +23,8 @@ def whole_elements(content):
 
 
 def with_input(suite, name):
-    return suite(("buffers:", f"buffers:\n  extra: {{type: uint, fill: {{file: {name}}}}}"))
+    changes = [("count: n}", f"fill: {{file: {name}}}}}"), ("n, args", "1, args")]
+    return suite(*changes, ("output: out,", "output: {buffer: out, length: 1},"))
 
 
 CONTAINERS = {

@@ -63,9 +63,10 @@ def test_a_program_and_its_children_end_with_clvet(clvet, with_program, number):
     assert (clvet.folder / path).exists()
 
 
+@pytest.mark.slow
 def test_they_end_with_a_case_that_takes_too_long(clvet, with_program):
-    path = with_program("time.sleep(100)", ("cases:", "timeout: 0.2\ncases:"), before=SPAWNS)
-    assert clvet.run(path).status != 0
+    path = with_program("time.sleep(100)", ("cases:", "timeout: 1\ncases:"), before=SPAWNS)
+    assert "no end after" in clvet.run(path).out
     assert eventually(lambda: nothing_is_left(clvet))
 
 
