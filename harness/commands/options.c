@@ -1,6 +1,7 @@
 #include "commands/options.h"
 
 #include "commands/command.h"
+#include "source/build_options.h"
 #include "supervisor/devices.h"
 #include "support/error.h"
 #include "support/shell.h"
@@ -164,6 +165,8 @@ static bool read_values(Options *o, Takes takes, GError **error)
 
     if (o->resume && !o->results && !o->out)
         return fail(error, "--resume needs --results, the file to carry on in");
+    if (!build_options_check(o->typed.build_options, error))
+        return false;
     if (!read_engine(o, takes, error) || !read_shard(o->typed.shard, &o->shard, error) ||
         !read_timeout(o->typed.timeout, &o->worker_settings.timeout, error) ||
         !option_number("--seed", o->typed.seed, 0, INT64_MAX, &o->how.attempt.seed, error) ||

@@ -6,6 +6,9 @@
 #include "support/folders.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* The package lies beside the program in a build tree, and under share/ once installed. */
@@ -37,17 +40,30 @@ static GStrv python_command(const char *const *arguments, GError **error)
     return g_strv_builder_end(builder);
 }
 
+static void end_with_parent(G_GNUC_UNUSED void *unused)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+/* A page is written under another name and then renamed, so it gets a new number. 0 if absent. */
+static ino_t inode_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ino : 0;
+}
+
 bool report_write_page(const char *results, const char *page, GError **error)
 {
     g_autofree char *option = g_strconcat("--html=", page, NULL);
     g_auto(GStrv) words =
         python_command((const char *[]){"report", option, "--", results, NULL}, error);
     g_autofree char *said = NULL;
+    ino_t before = inode_of(page);
 
     return words &&
-           g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL,
-                        NULL, NULL, &said, NULL, error) &&
-           (g_file_test(page, G_FILE_TEST_EXISTS) || fail(error, "%s", g_strchomp(said)));
+           g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
+                        end_with_parent, NULL, NULL, &said, NULL, error) &&
+           (inode_of(page) != before || fail(error, "%s", g_strchomp(said)));
 }
 
 static ExitStatus run(G_GNUC_UNUSED const Command *command, char **argv, GError **error)

@@ -8,7 +8,8 @@
  *   {"signatures": SOURCE, "options": }  {"kernels": [kernel_describe(), ...]}
  *
  * Any reply can be {"error": TEXT} instead. Before it, a worker may send any number of
- * {"phase": PHASE, "doing": TEXT}. */
+ * {"phase": PHASE, "doing": TEXT}. Before it runs a suite's program, it sends
+ * {"program": COMMAND, "identity": TEXT}, and waits until it gets that line back. */
 #pragma once
 
 #include "engines/engine.h"

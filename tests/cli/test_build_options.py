@@ -104,3 +104,9 @@ def test_clang_reads_no_file_of_options_while_it_looks_for_headers(clvet, suite)
     suite(kernel='#define H "v.h"\n#include H\nkernel void count(global uint *out) {}\n')
     assert clvet("run", "s.yaml", "--build-options=-D@more").status == 2
     assert not (clvet.folder / "notes.txt").exists()
+
+
+def test_init_writes_no_suite_that_would_be_refused(clvet, suite):
+    suite()
+    ran = clvet("init", "k.cl", "--build-options=-o notes.txt")
+    assert (ran.status, "'-o'" in ran.err) == (2, True), ran

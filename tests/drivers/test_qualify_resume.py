@@ -74,3 +74,10 @@ def test_a_folder_that_cannot_be_finished_does_not_appear(clvet):
     ran = clvet(*WORDS, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)))
     assert "no reproducer" in ran.err, ran
     assert list(folder.parent.iterdir()) == []
+
+
+def test_a_page_of_the_users_is_neither_replaced_nor_called_the_report(clvet):
+    clvet.write("q/report.html", "mine")
+    ran = clvet(*WORDS)
+    assert ("The report is in" in ran.out, "there is no report" in ran.err) == (False, True), ran
+    assert (clvet.folder / "q/report.html").read_text() == "mine"
