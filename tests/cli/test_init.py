@@ -250,3 +250,11 @@ def test_offsets_and_padded_arrays_cause_no_findings(clvet):
         """
     assert starter(clvet, clvet.write("k.cl", source))["cases"][0]["matrix"]["wg"] == [64]
     assert_clean(clvet)
+
+
+def test_a_size_that_is_no_constant_spoils_no_other_guess(clvet):
+    kernel = "kernel void {0}(global int *a) {{ {1} local int t[{2}]; t[get_local_id(0)] = *a; }}\n"
+    kernels = [("a", "", "FEW"), ("b", "enum { OWN = 8 };", "OWN"), ("c", "", "MANY")]
+    source = "#define FEW 16\n#define MANY 128\n" + "".join(kernel.format(*it) for it in kernels)
+    ran = clvet("init", clvet.write("k.cl", source))
+    assert re.findall(r"wg: \[(\d+)\]", ran.out) == ["16", "64", "128"]

@@ -9,6 +9,11 @@
 
 #define LOCAL_ARRAY "\\b(?:__)?local\\b[\\w\\s]*\\["
 
+struct Definitions {
+    GHashTable *written, *expanded;
+    const char *expanded_code;
+};
+
 static bool has(const char *text, const char *pattern)
 {
     return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
@@ -42,26 +47,44 @@ static void add_definitions(GHashTable *definitions, const char *code, const cha
     }
 }
 
-/* The function `name` and then each function and macro that it leads to; NULL if none is found. */
-static char *reach(const char *code, const char *name)
+static GHashTable *index_definitions(const char *code)
 {
-    g_autoptr(GHashTable) unused = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    GHashTable *definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    add_definitions(definitions, code, NAME "\\s*+" PARENTHESES "\\s*+" BRACES);
+    add_definitions(definitions, code, "#\\s*define\\s+" NAME "(?:[^\\n\\\\]++|\\\\.)*+");
+    return definitions;
+}
 
-    add_definitions(unused, code, NAME "\\s*+" PARENTHESES "\\s*+" BRACES);
-    add_definitions(unused, code, "#\\s*define\\s+" NAME "(?:[^\\n\\\\]++|\\\\.)*+");
-    if (!g_hash_table_contains(unused, name))
+Definitions *definitions_read(const char *code, const char *expanded)
+{
+    Definitions definitions = {index_definitions(code), index_definitions(expanded), expanded};
+    return g_memdup2(&definitions, sizeof definitions);
+}
+
+void definitions_free(Definitions *definitions)
+{
+    g_hash_table_unref(definitions->written);
+    g_hash_table_unref(definitions->expanded);
+    g_free(definitions);
+}
+
+/* The function `name` and then each function and macro that it leads to; NULL if none is found. */
+static char *reach(GHashTable *definitions, const char *name)
+{
+    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+
+    if (!g_hash_table_contains(definitions, name))
         return NULL;
 
-    g_ptr_array_add(texts, g_strdup(name));
+    g_ptr_array_add(texts, (void *)name);
     for (guint i = 0; i < texts->len; i++) {
         g_autoptr(GMatchInfo) match = search(texts->pdata[i], NAME);
         for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
             g_autofree char *word = g_match_info_fetch(match, 1);
-            const char *text = g_hash_table_lookup(unused, word);
-            if (text)
-                g_ptr_array_add(texts, g_strdup(text));
-            g_hash_table_remove(unused, word);
+            char *text = g_hash_table_lookup(definitions, word);
+            if (text && g_hash_table_add(reached, text))
+                g_ptr_array_add(texts, text);
         }
     }
     g_ptr_array_add(texts, NULL);
@@ -87,11 +110,11 @@ static unsigned count_dims(const char *text, const char *kinds)
     return has(text, pattern);
 }
 
-Clues clues_read(const char *code, const char *expanded, const char *kernel)
+Clues clues_read(const Definitions *definitions, const char *kernel)
 {
-    g_autofree char *written = reach(code, kernel);
-    char *text = reach(expanded, kernel);
-    text = text ? text : g_strdup(expanded);
+    g_autofree char *written = reach(definitions->written, kernel);
+    char *text = reach(definitions->expanded, kernel);
+    text = text ? text : g_strdup(definitions->expanded_code);
 
     return (Clues){
         .dims = MAX(count_dims(text, "global|local"), has(text, "get_(sub_)?group_(local_)?id")),

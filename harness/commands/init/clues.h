@@ -16,8 +16,16 @@ typedef struct {
     char *text;         /* of the kernel, and of the functions and macros that it uses */
 } Clues;
 
-/* `code` is a whole program without comments, and `expanded` the same after preprocessing. */
-Clues clues_read(const char *code, const char *expanded, const char *kernel);
+/* The functions and macros of a program, by their names. */
+typedef struct Definitions Definitions;
+
+/* `code` is a whole program without comments, and `expanded` the same after preprocessing. That
+ * must outlive the result. */
+Definitions *definitions_read(const char *code, const char *expanded);
+void definitions_free(Definitions *definitions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Definitions, definitions_free)
+
+Clues clues_read(const Definitions *definitions, const char *kernel);
 void clues_clear(Clues *clues);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Clues, clues_clear)
 

@@ -1,6 +1,5 @@
 #include "commands/init/draft.h"
 
-#include "commands/init/clues.h"
 #include "plan/plan.h"
 
 #include <string.h>
@@ -255,12 +254,12 @@ static void guess_room(Draft *draft)
         draft->local_share /= 2;
 }
 
-Draft draft_make(Probe *probe, const char *code, size_t index)
+Draft draft_make(Probe *probe, const Definitions *definitions, size_t index)
 {
     const json_t *kernel = json_array_get(probe_kernels(probe), index);
     const json_t *parameters = json_object_get(kernel, "parameters");
     Draft draft = {.kernel = json_get_text(kernel, "name"), .count = json_array_size(parameters)};
-    g_auto(Clues) clues = clues_read(code, probe_dialect(probe)->code, draft.kernel);
+    g_auto(Clues) clues = clues_read(definitions, draft.kernel);
 
     draft.takes_tensors = takes_tensors(parameters);
     guess_group(probe, kernel, &clues, &draft);
@@ -268,13 +267,14 @@ Draft draft_make(Probe *probe, const char *code, size_t index)
     for (size_t i = 0; i < draft.count; i++) {
         Slot *slot = &draft.slots[i];
         if (!read_slot(probe, json_array_get(parameters, i), &clues, slot)) {
-            draft.obstacle = slot->declared;
-            return draft;
+            draft.obstacle = draft.obstacle ? draft.obstacle : slot->declared;
+            continue;
         }
         slot->value =
             slot->kind == SLOT_VALUE ? guess_value(slot, &draft) : guess_fill(slot, &clues, &draft);
     }
-    guess_room(&draft);
+    if (!draft.obstacle)
+        guess_room(&draft);
     return draft;
 }
 

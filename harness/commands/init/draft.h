@@ -1,6 +1,7 @@
 /* A guess at how to launch one kernel. Where it must err, it errs towards no false alarm. */
 #pragma once
 
+#include "commands/init/clues.h"
 #include "commands/init/probe.h"
 
 typedef enum {
@@ -37,8 +38,7 @@ typedef struct {
     Slot *slots;
 } Draft;
 
-/* Drafts the probe's kernel at `index`. `code` is the source without comments. The draft borrows
+/* Drafts the probe's kernel at `index`. The draft borrows
  * from the probe. */
-Draft draft_make(Probe *probe, const char *code, size_t index);
+Draft draft_make(Probe *probe, const Definitions *definitions, size_t index);
 void draft_clear(Draft *draft);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)

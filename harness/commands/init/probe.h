@@ -22,6 +22,10 @@ const Dialect *probe_dialect(const Probe *probe);
 /* As signatures_read() gives them. */
 const json_t *probe_kernels(const Probe *probe);
 
+/* Asks clang all the questions that have been put since the last call, together. Returns whether
+ * there were any. Until a question has been through here, the functions below answer it with 0. */
+bool probe_settle(Probe *probe);
+
 TypeFacts probe_type(Probe *probe, const char *name);
 
 /* The value of a positive constant, such as a macro; 0 if it is none. */

@@ -73,8 +73,21 @@ static json_t *unescape(const char *text)
     return json_text(plain ? plain : text);
 }
 
+/* The items of each line such as `!12 = !{ITEMS}`, by its number. They point into `module`. */
+static GHashTable *index_lists(const char *module)
+{
+    GHashTable *lists = g_hash_table_new(NULL, NULL);
+    for (const char *line = module; (line = strchr(line, '\n')); line++) {
+        char *end = NULL;
+        gsize number = line[1] == '!' ? g_ascii_strtoull(line + 2, &end, 10) : 0;
+        if (end && strncmp(end, " = !{", strlen(" = !{")) == 0)
+            g_hash_table_insert(lists, GSIZE_TO_POINTER(number), end + strlen(" = !{"));
+    }
+    return lists;
+}
+
 /* The numbers or strings of the list that a function's line refers to by `key`. */
-static json_t *read_list(const char *module, const char *line, const char *key)
+static json_t *read_list(GHashTable *lists, const char *line, const char *key)
 {
     g_autofree char *reference = g_strdup_printf(" !%s !", key);
     const char *at = strstr(line, reference);
@@ -82,9 +95,8 @@ static json_t *read_list(const char *module, const char *line, const char *key)
     if (!at)
         return list;
 
-    g_autofree char *start = g_strdup_printf("\n!%" G_GUINT64_FORMAT " = !{",
-                                             g_ascii_strtoull(at + strlen(reference), NULL, 10));
-    const char *items = strstr(module, start) + strlen(start);
+    gsize number = g_ascii_strtoull(at + strlen(reference), NULL, 10);
+    const char *items = g_hash_table_lookup(lists, GSIZE_TO_POINTER(number));
     g_autofree char *text = g_strndup(items, strcspn(items, "\n"));
     g_autoptr(GRegex) item = g_regex_new("(?|i32 (\\d+)|!\"([^\"]*)\")", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -97,13 +109,13 @@ static json_t *read_list(const char *module, const char *line, const char *key)
     return list;
 }
 
-static json_t *read_kernel(const char *module, const char *line, const char *name)
+static json_t *read_kernel(GHashTable *lists, const char *line, const char *name)
 {
     static const char *const space_names[] = {"private", "global", "constant", "local"};
-    g_autoptr(json_t) spaces = read_list(module, line, "kernel_arg_addr_space");
-    g_autoptr(json_t) names = read_list(module, line, "kernel_arg_name");
-    g_autoptr(json_t) types = read_list(module, line, "kernel_arg_type");
-    g_autoptr(json_t) base_types = read_list(module, line, "kernel_arg_base_type");
+    g_autoptr(json_t) spaces = read_list(lists, line, "kernel_arg_addr_space");
+    g_autoptr(json_t) names = read_list(lists, line, "kernel_arg_name");
+    g_autoptr(json_t) types = read_list(lists, line, "kernel_arg_type");
+    g_autoptr(json_t) base_types = read_list(lists, line, "kernel_arg_base_type");
     json_t *parameters = json_array();
 
     for (size_t i = 0; i < json_array_size(spaces); i++)
@@ -114,17 +126,21 @@ static json_t *read_kernel(const char *module, const char *line, const char *nam
                       json_array_get(names, i), "type", json_array_get(types, i), "base_type",
                       json_array_get(base_types, i)));
     return json_pack("{sosososo}", "name", unescape(name), "required_size",
-                     read_list(module, line, "reqd_work_group_size"), "sub_group_size",
-                     read_list(module, line, "intel_reqd_sub_group_size"), "parameters",
-                     parameters);
+                     read_list(lists, line, "reqd_work_group_size"), "sub_group_size",
+                     read_list(lists, line, "intel_reqd_sub_group_size"), "parameters", parameters);
 }
 
 json_t *signatures_read(const Dialect *dialect, const char *source, GError **error)
 {
     g_autofree char *code = dialect_preprocess(dialect, source, error);
     g_autofree char *heads = code ? without_bodies(code) : NULL;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)dialect->arguments);
+    /* Lines have lost their numbers, so each error must quote its own. */
+    g_strv_builder_add_many(builder, "-fcaret-diagnostics", "-fno-spell-checking", NULL);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_autofree char *module = heads ? clang_run(heads, "-S -emit-llvm -O0 -cl-kernel-arg-info -o -",
-                                                (const char *const *)dialect->arguments, error)
+                                                (const char *const *)arguments, error)
                                     : NULL;
     if (!module)
         return NULL;
@@ -132,12 +148,13 @@ json_t *signatures_read(const Dialect *dialect, const char *source, GError **err
     g_autoptr(GRegex) definition = g_regex_new("^define .*spir_kernel void @\"?([^\"(]+).*",
                                                G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GHashTable) lists = index_lists(module);
     json_t *kernels = json_array();
     for (g_regex_match(definition, module, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *line = g_match_info_fetch(match, 0);
         g_autofree char *name = g_match_info_fetch(match, 1);
-        json_array_append_new(kernels, read_kernel(module, line, name));
+        json_array_append_new(kernels, read_kernel(lists, line, name));
     }
     return kernels;
 }

@@ -243,23 +243,46 @@ static void write_group(GString *out, const Draft *draft, size_t number)
     write_launch(out, draft);
 }
 
-char *starter_write(const Heading *heading, Probe *probe, const char *source, GError **error)
+static void clear_draft(void *draft)
+{
+    draft_clear(draft);
+}
+
+/* The first drafts collect the questions for clang, so that it reads the file once for all. */
+static GArray *draft_kernels(Probe *probe, const char *source)
 {
     g_autofree char *code = source_without_comments(source);
+    g_autoptr(Definitions) definitions = definitions_read(code, probe_dialect(probe)->code);
+    GArray *drafts = g_array_new(FALSE, FALSE, sizeof(Draft));
+
+    g_array_set_clear_func(drafts, clear_draft);
+    do {
+        g_array_set_size(drafts, 0);
+        for (size_t i = 0; i < json_array_size(probe_kernels(probe)); i++) {
+            Draft draft = draft_make(probe, definitions, i);
+            g_array_append_val(drafts, draft);
+        }
+    } while (probe_settle(probe));
+    return drafts;
+}
+
+char *starter_write(const Heading *heading, Probe *probe, const char *source, GError **error)
+{
+    g_autoptr(GArray) drafts = draft_kernels(probe, source);
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(GString) omissions = g_string_new(NULL);
     size_t written = 0;
 
     write_heading(out, heading, probe_dialect(probe));
-    for (size_t i = 0; i < json_array_size(probe_kernels(probe)); i++) {
-        g_auto(Draft) draft = draft_make(probe, code, i);
-        if (draft.obstacle) {
-            remark(omissions, "%s is left out: a suite cannot pass its %s", draft.kernel,
-                   draft.obstacle);
+    for (size_t i = 0; i < drafts->len; i++) {
+        const Draft *draft = &g_array_index(drafts, Draft, i);
+        if (draft->obstacle) {
+            remark(omissions, "%s is left out: a suite cannot pass its %s", draft->kernel,
+                   draft->obstacle);
             continue;
         }
         put(out, "%s", written++ ? "\n" : "");
-        write_group(out, &draft, i + 1);
+        write_group(out, draft, i + 1);
     }
     if (!written) {
         fail(error, "the file has no kernel%s%s", omissions->len ? " that clvet can launch:\n" : "",
