@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -221,15 +221,7 @@ def _move_symptoms_to_faults(causes: list[Cause]) -> None:
 
 def _same_code(a: Run, b: Run, suite: str) -> bool:
     """By digests, since paths vary. One run may have had more suites, and so more files."""
-    ours, theirs = (
-        {
-            digest
-            for section in run.sections
-            if any(case.suite == suite for case in section.cases)
-            for digest in section.header.sources.values()
-        }
-        for run in (a, b)
-    )
+    ours, theirs = (run.digests.get(suite, set()) for run in (a, b))
     # A user's kernel may include the suite's own, and then has all of its files.
     is_replaced = {"--source" in run.given.get(suite, "") for run in (a, b)}
     options = {run.header.settings.get("build-options") for run in (a, b)}
@@ -273,17 +265,14 @@ def _keyed_findings(case: Case, given: str) -> dict[Key, Finding]:
 def _add_conditions(causes: list[Cause]) -> None:
     """Compare each cause's cases with the rest of their suites, on the devices that show it."""
 
-    @cache
-    def tried_in(run: Run, suite: str) -> Values:
-        return values_tried(run.suites[suite])
+    @lru_cache(maxsize=16)
+    def tried_in(suites: tuple[tuple[Run, str], ...]) -> dict[str, Values]:
+        return values_tried(case for run, suite in suites for case in run.suites[suite])
 
     for cause in causes:
         cases = {it.case.id: it.case for it in cause.occurrences}.values()
         # With some cases moved to a fault, what is left says only which cases were not audited.
         if cause.likely or len(cases) < 2 or all("program" in case.params for case in cases):
             continue
-        tried: Values = defaultdict(set)
-        for run, suite in dict.fromkeys((it.run, it.case.suite) for it in cause.occurrences):
-            for name, values in tried_in(run, suite).items():
-                tried[name] |= values
-        cause.conditions = conditions(cases, tried)
+        suites = dict.fromkeys((it.run, it.case.suite) for it in cause.occurrences)
+        cause.conditions = conditions(cases, tried_in(tuple(suites)))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from math import ceil
 
-from .conditions import Values, conditions, values_tried
+from .conditions import conditions, values_tried
 from .ids import as_integer
 from .merge import Run
 from .records import Case
@@ -42,7 +42,7 @@ class HeatMap:
 def heat_map(run: Run, suite: str) -> HeatMap | None:
     """None if no parameter can serve as a size."""
     cases = [case for case in run.suites[suite] if not case.is_bench]
-    values: Values = defaultdict(set)
+    values = defaultdict(set)
     for case in cases:
         for name, value in case.params.items():
             values[name].add(value)
@@ -85,7 +85,7 @@ def heat_map(run: Run, suite: str) -> HeatMap | None:
     )
 
 
-def _axes(values: Values) -> tuple[str, str]:
+def _axes(values: dict[str, set[str]]) -> tuple[str, str]:
     """The usual names if a suite has them, else the parameters that vary most."""
     by_variety = sorted(values, key=lambda name: (-len(values[name]), name))
     numeric = [name for name in by_variety if None not in map(as_integer, values[name])]

@@ -40,21 +40,31 @@ class Run:
     def environment(self) -> Environment:
         return common(section.header.environment for section in self.sections)
 
-    @property
+    @cached_property
     def sources(self) -> dict[str, str]:
         return {name: sha for s in self.sections for name, sha in s.header.sources.items()}
 
-    @property
+    @cached_property
+    def digests(self) -> dict[str, set[str]]:
+        """For each suite, those of the sources of the sections that ran it."""
+        digests: dict[str, set[str]] = {}
+        for section in self.sections:
+            own = set(section.header.sources.values())
+            for suite in {case.suite for case in section.cases}:
+                digests[suite] = digests[suite] | own if suite in digests else own
+        return digests
+
+    @cached_property
     def given(self) -> dict[str, str]:
         """The `--source` and `--require` of each suite, where the files record them."""
         return {suite: s.header.given for s in self.sections for suite in s.header.suites}
 
-    @property
+    @cached_property
     def options(self) -> str:
         """`--source a.cl`, or `scan --source a.cl` if the run's suites differ in that."""
         given = self.given
         if len(set(given.values())) == 1:
-            return given.popitem()[1]
+            return next(iter(given.values()))
         return "; ".join(f"{suite} {words}" for suite, words in given.items() if words)
 
     @property

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -115,6 +116,7 @@ def _survivor(run: Run, mutant: Mutant) -> Json:
     }
 
 
+@cache
 def _home(run: Run, suite: str) -> Place:
     """Code scanning needs a file for every result: the suite's if it is known, else the results."""
     tables = [name for name in run.sources if name.endswith((".yaml", ".yml"))]

@@ -51,6 +51,24 @@ def write_results(path, percent_failing, race_sites):
             out.write(encode(section(records, device=f"Device {device}")))
 
 
+SHAPES = {
+    "distinct values": "s/g/n={i},m={j},p=x{i}",
+    "distinct names": "s/g/n={i},p{i}=1",
+    "distinct groups": "s/g{i}/default",
+    "1,000 suites": "s{j}/g/n={i}",
+}
+
+
+def write_shape(path, shape):
+    """Half of the cases fail, and each two of those have a race of their own."""
+    ids = (shape.format(i=i, j=i * 7 % 1000) for i in range(RESULTS))
+    records = [
+        case(case_id) if i % 2 else case(case_id, "fail", {**RACE, "line": 1 + i // 4})
+        for i, case_id in enumerate(ids)
+    ]
+    path.write_bytes(encode(section(records)))
+
+
 def measure(arguments):
     """Returns the wall time in seconds and the peak resident memory in MB."""
     package = Path(__file__).resolve().parents[2] / "reports"
@@ -77,6 +95,9 @@ def scenarios(folder):
         yield f"report, {percent}% failing, all four formats", ["report", results, *options]
     yield "report, 100% failing, HTML only", ["report", results, options[0]]
     yield "compare, 0% with 100% failing", ["compare", folder / "0.jsonl", folder / "100.jsonl"]
+    for name, shape in SHAPES.items():
+        write_shape(folder / "shape.jsonl", shape)
+        yield f"report, {name}, all four formats", ["report", folder / "shape.jsonl", *options]
 
 
 def main():
@@ -89,7 +110,7 @@ def main():
         folder.mkdir(parents=True, exist_ok=True)
         for name, arguments in scenarios(folder):
             seconds, megabytes = measure(arguments)
-            print(f"{name:42} {seconds:5.1f} s {megabytes:5.0f} MB", flush=True)
+            print(f"{name:44} {seconds:5.1f} s {megabytes:5.0f} MB", flush=True)
             within_limits &= seconds <= MOST_SECONDS and megabytes <= MOST_MB
     return 0 if within_limits else 1
 
