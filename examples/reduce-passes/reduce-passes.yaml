@@ -12,6 +12,7 @@ cases:
     audit: n < 100
   - name: large
     matrix: {op: [sum, min], type: [float], n: [100003], wg: [64, 256]}
+    audit: false
 
 let:
   # A maximum of negative numbers shows a stray zero, and so does a minimum of positive ones.

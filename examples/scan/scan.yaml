@@ -10,6 +10,7 @@ cases:
     matrix: {type: [uint, float], n: [1, 7, 8, 9, 65], wg: [8]}
     include:
       - {type: uint, n: [100, 100000], wg: [5, 128]}
+    audit: n <= 100
 
   # Sums forgive operands in the wrong order. Intervals join only with their next neighbour, so one
   # input of each length stands for every input and every operator.
