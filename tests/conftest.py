@@ -144,6 +144,12 @@ def failing_driver(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def small_device(tmp_path_factory):
+    """The environment under which HABIT gives the driver the limits and habits of others."""
+    return preloading("small_device", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
 def driver_without_fills(tmp_path_factory):
     """The environment under which clEnqueueFillBuffer does nothing."""
     return preloading("lost_fills", tmp_path_factory)

@@ -21,6 +21,9 @@ options:
   - -DFOLDING=${family}_${function}_$op -DOPERATOR=FOLD_$op
   - -DWIDTH=$width -DSOME=$some -DIS_LOGICAL=$is_logical -DOF_GROUP=${family == 'work_group'}
 extensions: [$sub_groups, $sizing]
+needs:
+  - that: "!width || device.sub_group_sizes & width"
+    because: the device has no sub-groups of $width
 
 buffers:
   in: {type: $type, count: groups * items, fill: small}

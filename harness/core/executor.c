@@ -9,9 +9,44 @@ Range range_as_rows(Range range)
     for (cl_uint d = 0; d < range.dims; d++) {
         rows.local[d] = d == 0 ? range_group_size(&range) : 1;
         rows.global[d] = range.global[d] / range.local[d] * rows.local[d];
+        rows.offset[d] = 0;
     }
-    rows.offset[0] *= rows.local[0];
     return rows;
+}
+
+/* The largest divisor of `items` up to `usual` that makes two groups or more. Failing that, the
+ * smallest one above 1, if it is at most `most`. */
+static size_t choose_side(size_t items, size_t usual, size_t most)
+{
+    for (size_t side = MIN(MIN(usual, most), items / 2); side > 1; side--) {
+        if (items % side == 0)
+            return side;
+    }
+    for (size_t side = 2; side <= MIN(items, most); side++) {
+        if (items % side == 0)
+            return side;
+    }
+    return 1;
+}
+
+Range range_with_groups(Range range, size_t most)
+{
+    static const size_t usual_sides[] = {1, 64, 8, 4};
+    const size_t deepest = 64; /* GPUs allow no more along z */
+    size_t spread = 0;
+
+    if (range.local[0])
+        return range;
+    for (size_t d = 0; d < 3; d++)
+        spread += range.global[d] > 1;
+    size_t usual = usual_sides[spread];
+    for (size_t d = 0; d < 3; d++) {
+        spread -= range.global[d] > 1;
+        size_t room = most >> spread; /* the later dimensions need two items each */
+        range.local[d] = choose_side(range.global[d], usual, d == 2 ? MIN(room, deepest) : room);
+        most /= range.local[d];
+    }
+    return range;
 }
 
 cl_int executor_part(const Executor *on, size_t buffer, size_t offset, size_t size, cl_mem *part)

@@ -49,12 +49,18 @@ static inline bool range_is_uneven(const Range *range)
 /* Whether Oclgrind would misjudge which items share a group. */
 static inline bool range_needs_rows(const Range *range)
 {
-    return range->local[0] &&
-           (range->local[1] * range->local[2] > 1 || range->offset[0] % range->local[0]);
+    return range->local[0] && (range->local[1] * range->local[2] > 1 || range->offset[0] ||
+                               range->offset[1] || range->offset[2]);
 }
 
-/* The same groups, each as one row. kernels/ids.cl says why, and gives them their shape back. */
+/* The same groups, each as one row, and with no offset. kernels/ids.cl says why, and gives them
+ * their shape and offset back. */
 Range range_as_rows(Range range);
+
+/* Gives groups of at most `most` items to a range that leaves them to the driver, which might pick
+ * groups of one and so hide every missing barrier. As far as the sizes allow, each dimension gets
+ * several groups of several items. */
+Range range_with_groups(Range range, size_t most);
 
 /* Makes the device's copy of `start`, which must outlive it. Oclgrind takes memory that is `lent`
  * for uninitialized, so an output can hold poison and still count as unwritten. */

@@ -44,8 +44,9 @@ typedef struct {
 /* Why a case was not checked in full, from best to worst. */
 typedef enum {
     GAP_NONE,
-    GAP_SKIP,  /* the device lacks something, or the checks showed nothing */
-    GAP_ERROR, /* a mistake in the suite, or a failure of the host or the engine */
+    GAP_SKIP,   /* the device lacks something, or the checks showed nothing */
+    GAP_ENGINE, /* the case is beyond the engine that audits it; the reason says "it" for that */
+    GAP_ERROR,  /* a mistake in the suite, or a failure of the host or the engine */
 } Gap;
 
 typedef struct {

@@ -5,7 +5,16 @@
 
 #include <inttypes.h>
 
-char *ids_prelude(Shake shake, uint64_t seed, const size_t shape[3])
+char *ids_shape_macros(const Range *shape)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t d = 0; d < 3; d++)
+        g_string_append_printf(text, "#define CLVET_%c %zu\n#define CLVET_OFFSET_%c %zuUL\n",
+                               "XYZ"[d], shape -> local[d], "XYZ"[d], shape -> offset[d]);
+    return g_string_free(text, FALSE);
+}
+
+char *ids_prelude(Shake shake, uint64_t seed, const Range *shape)
 {
     /* Being prime, each is coprime to every smaller size, so multiplying by it permutes. */
     static const uint64_t primes[] = {2654435761, 2246822519, 3266489917, 4294967291};
@@ -17,10 +26,10 @@ char *ids_prelude(Shake shake, uint64_t seed, const size_t shape[3])
         g_string_append_printf(
             text, "#define CLVET_PERMUTE(i, n) (((i) * %" PRIu64 "UL + %" PRIu64 "UL) %% (n))\n",
             primes[random_at(seed, 0) % G_N_ELEMENTS(primes)], random_at(seed, 1) >> 40);
-    if (shape)
-        g_string_append_printf(text,
-                               "#define CLVET_X %zu\n#define CLVET_Y %zu\n#define CLVET_Z %zu\n",
-                               shape[0], shape[1], shape[2]);
+    if (shape) {
+        g_autofree char *macros = ids_shape_macros(shape);
+        g_string_append(text, macros);
+    }
 
     if (text->len)
         g_string_append(text, files_embedded_text("kernels/ids.cl"));
@@ -43,7 +52,7 @@ static void forbid_fixed_orders(GString *text, const char *source)
     }
 }
 
-char *ids_apply(const char *source, Shake shake, uint64_t seed, const size_t shape[3])
+char *ids_apply(const char *source, Shake shake, uint64_t seed, const Range *shape)
 {
     g_autofree char *prelude = ids_prelude(shake, seed, shape);
     GString *text = g_string_new(prelude);

@@ -1,7 +1,8 @@
 /* OpenCL C that, put before a program, changes which work-item has which ids. */
 #pragma once
 
-#include <stddef.h>
+#include "core/executor.h"
+
 #include <stdint.h>
 
 typedef enum {
@@ -10,11 +11,14 @@ typedef enum {
     SHAKE_SEEDED,
 } Shake;
 
-/* Text that permutes local and group ids as `shake` says. Given a `shape`, it also makes groups
- * that are launched as one row see themselves in that shape. Empty if there is nothing to do. */
-char *ids_prelude(Shake shake, uint64_t seed, const size_t shape[3]);
+/* The macros that tell kernels/ids.cl what range_as_rows() has taken from a launch. */
+char *ids_shape_macros(const Range *shape);
+
+/* Text that permutes local and group ids as `shake` says. Given a `shape`, it also makes a launch
+ * in rows see itself as that range. Empty if there is nothing to do. */
+char *ids_prelude(Shake shake, uint64_t seed, const Range *shape);
 
 /* The source after that prelude. It does not build where the new ids would not hold: if the source
  * undefines the prelude's macros, or is shaken and uses warps or sub-groups, whose order ids do not
  * decide. So the device's own compiler says which code is live. */
-char *ids_apply(const char *source, Shake shake, uint64_t seed, const size_t shape[3]);
+char *ids_apply(const char *source, Shake shake, uint64_t seed, const Range *shape);

@@ -9,6 +9,7 @@
 #include "source/headers.h"
 #include "suite/expr.h"
 #include "supervisor/oversights.h"
+#include "supervisor/simulator_choice.h"
 #include <string.h>
 
 typedef struct {
@@ -19,10 +20,11 @@ typedef struct {
 typedef struct {
     const Query *query;
     Selection *selection;
-    GHashTable *options;    /* so that equal options are one pointer */
-    Hits *hits;             /* by glob */
-    GHashTable *builds;     /* those whose headers have been read */
-    Oversights *oversights; /* of the group at hand */
+    GHashTable *options;     /* so that equal options are one pointer */
+    Hits *hits;              /* by glob */
+    GHashTable *builds;      /* those whose headers have been read */
+    Oversights *oversights;  /* of the group at hand */
+    SimulatorChoice *choice; /* of the suite at hand */
     GError **error;
 } Selector;
 
@@ -108,19 +110,65 @@ Case case_of_plan(const Plan *plan)
     };
 }
 
-static void add_case(Selector *selector, const Plan *plan, const Compiler *compiler, const char *id)
+static char *list_kernels(const Script *script)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GString *list = g_string_new(NULL);
+
+    for (guint i = 0; i < script->steps->len; i++) {
+        const char *name = script_step(script, i)->launch.kernel;
+        if (name && g_hash_table_add(seen, (void *)name))
+            g_string_append_printf(list, "%s%s", list->len ? ", " : "", name);
+    }
+    return g_string_free(list, list->len == 0);
+}
+
+static Case *add_case(Selector *selector, const Plan *plan, const Compiler *compiler,
+                      const char *id)
 {
     Arena *arena = &selector->selection->arena;
     Case *subject = ARENA_NEW(arena, Case, 1);
+    g_autofree char *kernels = list_kernels(&plan->script);
 
     *subject = case_of_plan(plan);
     subject->id = arena_keep(arena, g_strdup(id));
     subject->compiler = compiler;
     subject->options = intern(selector, plan->script.options);
+    subject->kernels = intern(selector, kernels);
     subject->plain_id = compiler ? arena_keep(arena, g_strdup(plan->id)) : subject->id;
     g_ptr_array_add(selector->selection->cases, subject);
     read_headers(selector, plan->group->suite, &plan->script);
     read_headers(selector, plan->group->suite, &plan->reference);
+    if (selector->query->small_only)
+        simulator_choice_take(selector->choice, plan);
+    return subject;
+}
+
+static void leave_out(Selector *selector, const Plan *plan)
+{
+    const char *obstacle = simulator_choice_obstacle(plan);
+    if (obstacle) {
+        add_case(selector, plan, NULL, plan->id)->left_out = obstacle;
+    } else {
+        simulator_choice_leave(selector->choice, plan);
+        selector->selection->unaudited++;
+    }
+}
+
+/* One case stands for each kernel that the suite's choice would keep from the audit altogether. */
+static bool add_missed_kernels(Selector *selector)
+{
+    const Group *group = NULL;
+    for (const char *id; (id = simulator_choice_next_missed(selector->choice, &group));) {
+        g_autoptr(Plan) plan = plan_without_device(group, id, selector->error);
+        if (!plan)
+            return false;
+        add_case(selector, plan, NULL, id)->left_out =
+            "'audit:' leaves out this case, and with it a kernel that no other selected case "
+            "launches";
+        selector->selection->unaudited--;
+    }
+    return true;
 }
 
 /* Takes the case as it is, and then built with each compiler of the sweep. */
@@ -144,7 +192,7 @@ static bool select_id(void *context, const Group *group, const char *plain_id)
         if (!is_checked(selector, plan))
             return false;
         if (selector->query->small_only && !plan->audited && found != BY_ID)
-            selector->selection->unaudited++;
+            leave_out(selector, plan);
         else
             add_case(selector, plan, compiler, swept ? swept : plain_id);
     }
@@ -187,8 +235,13 @@ static bool select_group(Selector *selector, const Group *group)
     selector->oversights = &oversights;
     if (node_get(group->node, "programs"))
         return select_programs(selector, group, node_get(group->node, "programs"));
+    const Selection *selection = selector->selection;
+    guint taken = selection->cases->len;
+    size_t unaudited = selection->unaudited;
     if (!matrix_visit(group, select_id, selector, selector->error))
         return false;
+    if (selection->cases->len == taken && selection->unaudited > unaudited)
+        simulator_choice_warn_of_group(group);
     if (!query->globs && group->suite->origin == ON_DISK)
         oversights_warn(&oversights, group);
     return true;
@@ -199,11 +252,15 @@ static bool select_suite(Selector *selector, const Suite *suite)
 {
     const GPtrArray *cases = selector->selection->cases;
     guint first = cases->len;
+    g_autoptr(SimulatorChoice) choice = simulator_choice_new();
 
+    selector->choice = choice;
     for (guint i = 0; i < suite->groups->len; i++) {
         if (!select_group(selector, suite->groups->pdata[i]))
             return false;
     }
+    if (!add_missed_kernels(selector))
+        return false;
     bool tests_source = !suite->sources || first == cases->len;
     for (guint i = first; i < cases->len && !tests_source; i++)
         tests_source = ((const Case *)cases->pdata[i])->source != NULL;
@@ -249,7 +306,7 @@ Selection *selection_make(const Query *query, GError **error)
     g_autoptr(GHashTable) options = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree Hits *hits = g_new0(Hits, query->globs ? g_strv_length(query->globs) : 0);
     g_autoptr(GHashTable) builds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Selector selector = {query, selection, options, hits, builds, NULL, error};
+    Selector selector = {query, selection, options, hits, builds, .error = error};
     arena_init(&selection->arena);
     selection->suites = g_steal_pointer(&suites);
     selection->cases = g_ptr_array_new();

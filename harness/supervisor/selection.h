@@ -13,6 +13,8 @@ typedef struct {
     const Compiler *compiler; /* NULL for the default */
     const char *source;       /* as in its plan's script */
     const char *options;      /* likewise */
+    const char *kernels;      /* the names of those that it launches; may be NULL */
+    const char *left_out;     /* why the simulator is not given it, though it should be; or NULL */
     uint64_t cost, bytes;
     double timeout;
     bool audited, reads_limits, queries_images;
@@ -28,14 +30,14 @@ typedef struct {
     Tier tier;
     uint64_t programs; /* how many a group generates; 0 for as many as its tier has */
     bool sweep;
-    bool small_only; /* keep only the cases that a simulator takes */
+    bool small_only; /* choose for a simulator; see simulator_choice.h */
     bool need_check; /* refuse a case that checks nothing */
 } Query;
 
 typedef struct {
     GPtrArray *suites;
     GPtrArray *cases;
-    size_t unaudited; /* cases that matched, but that audit does not take */
+    size_t unaudited; /* cases that matched, but that their suites keep from a simulator */
     Arena arena;
 } Selection;
 

@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+#define TRY_NATIVE "if Oclgrind lacks something that this kernel uses, try --engine native"
+
 typedef struct {
     Workers *workers;
     const CaseOptions *how;
@@ -222,7 +224,7 @@ static const Waiver *find_waiver(const CaseRun *run, const Outcome *outcome)
 /* A waived finding must not keep the later attempts from finding others. */
 static bool may_go_on(const CaseRun *run, const Report *report)
 {
-    return report->judged && report->outcome.gap != GAP_ERROR &&
+    return report->judged && report->outcome.gap <= GAP_SKIP &&
            (report->outcome.finding_count == 0 || find_waiver(run, &report->outcome));
 }
 
@@ -235,7 +237,7 @@ static void add_small_limits(CaseRun *run, Report *report)
     g_auto(Report) small = run_setup(run, setup);
     g_autofree char *condition = g_strdup_printf("with --max-group-size %d --local-memory %d",
                                                  SMALL_GROUP_SIZE, SMALL_LOCAL_MEMORY);
-    if (small.outcome.gap == GAP_SKIP)
+    if (small.outcome.gap != GAP_ERROR)
         small.outcome.gap = GAP_NONE; /* the case need not fit so small a device */
     absorb(report, &small, condition);
 }
@@ -250,8 +252,7 @@ static void note_disagreement(Outcome *outcome, unsigned kinds, const char *find
     }
 }
 
-/* What either engine finds counts. Where Oclgrind cannot run a case, the native engine answers
- * alone. */
+/* What either engine finds counts. Where a case is beyond one of them, the other answers alone. */
 static void add_oclgrind(CaseRun *run, Report *report)
 {
     EngineSetup setup = run->how->setup;
@@ -266,6 +267,12 @@ static void add_oclgrind(CaseRun *run, Report *report)
         outcome_note(&report->outcome, "Oclgrind gives no second opinion: %s", why);
         return;
     }
+    if (report->outcome.gap == GAP_ENGINE && !ours && second.judged && !second.outcome.gap) {
+        outcome_note(&report->outcome, "the native engine gives no second opinion: %s",
+                     report->outcome.reason);
+        report->outcome.gap = GAP_NONE;
+        g_clear_pointer(&report->outcome.reason, g_free);
+    }
     note_disagreement(&report->outcome, ours & ~theirs, "the native engine", "Oclgrind");
     if (report->judged)
         note_disagreement(&report->outcome, theirs & ~ours, "Oclgrind", "the native engine");
@@ -278,16 +285,47 @@ static void add_oclgrind(CaseRun *run, Report *report)
     report->seconds += second.seconds;
 }
 
+static Report run_on_device(const CaseRun *run)
+{
+    Ending ending;
+    return try_once(run, &(EngineSetup){.engine = &engine_plain}, &run->attempt, &ending);
+}
+
+/* A case that is too large for a real device as well is skipped, as it is by clvet run. */
+static void skip_if_past_devices_limits(const CaseRun *run, Report *report)
+{
+    if (!report->unfit || report->outcome.gap != GAP_ENGINE)
+        return;
+    g_auto(Report) plain = run_on_device(run);
+    if (plain.unfit)
+        report->outcome.gap = GAP_SKIP;
+}
+
+/* Whether a real device's compiler has no fault to find with the program. */
+static bool builds_on_device(const CaseRun *run)
+{
+    g_auto(Report) plain = run_on_device(run);
+    return plain.outcome.gap != GAP_ERROR &&
+           !(outcome_kinds(&plain.outcome) & KIND_BIT(KIND_BUILD_ERROR));
+}
+
 /* Oclgrind lacks much of the language, and a kernel that it does not build may well be right. */
-static void point_to_native_engine(Report *report)
+static void excuse_simulators_compiler(const CaseRun *run, Report *report)
 {
     Outcome *outcome = &report->outcome;
-    static const char advice[] =
-        "if Oclgrind lacks something that this kernel uses, try --engine native";
-    if (outcome_kinds(outcome) & KIND_BIT(KIND_BUILD_ERROR))
-        outcome_note(outcome, "%s", advice);
-    else if (outcome->gap && !report->judged)
-        text_append(&outcome->reason, "; %s", advice);
+    if (outcome_kinds(outcome) != KIND_BIT(KIND_BUILD_ERROR))
+        return;
+
+    const Finding *error = outcome->findings;
+    const char *line = error->places[0].source;
+    bool is_assembly = line && g_regex_match_simple("\\b(__)?asm(__)?\\b", line, G_REGEX_RAW, 0);
+    if (is_assembly || builds_on_device(run)) {
+        g_autofree char *message = g_strdup(error->message);
+        outcome_clear(outcome);
+        outcome_stop(outcome, GAP_ENGINE, "its compiler lacks something (%s)", message);
+    } else {
+        outcome_note(outcome, TRY_NATIVE);
+    }
 }
 
 static void add_shaken(CaseRun *run, Shake way, Report *report)
@@ -311,8 +349,10 @@ static Report run_all_ways(CaseRun *run)
     const CaseOptions *how = run->how;
     Report report = run_setup(run, how->setup);
 
-    if (how->setup.engine->simulates)
-        point_to_native_engine(&report);
+    if (how->setup.engine->simulates) {
+        excuse_simulators_compiler(run, &report);
+        skip_if_past_devices_limits(run, &report);
+    }
     if (how->with_oclgrind && run->subject->audited)
         add_oclgrind(run, &report);
     if (how->small_limits && how->setup.engine->simulates && run->subject->reads_limits &&
@@ -348,6 +388,28 @@ static Report run_repeatedly(CaseRun *run)
 
 /* ---- The status ---- */
 
+/* Says which kernels went unchecked, and what would check them. */
+static void point_to_other_engine(const CaseRun *run, Report *report)
+{
+    const Case *subject = run->subject;
+    bool simulates = run->how->setup.engine->simulates;
+    Outcome *outcome = &report->outcome;
+
+    if (outcome->gap == GAP_ERROR && simulates && !report->judged)
+        text_append(&outcome->reason, "; %s", TRY_NATIVE);
+    if (outcome->gap != GAP_ENGINE)
+        return;
+
+    const char *advice = simulates           ? "use --engine native"
+                         : !subject->audited ? "audit a smaller case, or use --engine oclgrind"
+                         : run->how->with_oclgrind ? "Oclgrind cannot check it either"
+                                                   : "use --engine oclgrind";
+    g_autofree char *why = outcome->reason;
+    outcome->reason =
+        text_format("%s did not check %s: %s; %s", simulates ? "Oclgrind" : "the native engine",
+                    subject->kernels ? subject->kernels : "this case", why, advice);
+}
+
 static Status failure_status(const CaseRun *run, const Outcome *outcome)
 {
     unsigned kinds = outcome_kinds(outcome);
@@ -370,7 +432,7 @@ static Status decide(const CaseRun *run, Outcome *outcome)
         return failure_status(run, outcome);
     /* A waiver covers its findings, and never what went unchecked. */
     if (outcome->gap)
-        return found || outcome->gap == GAP_ERROR ? STATUS_ERROR : STATUS_SKIP;
+        return found || outcome->gap > GAP_SKIP ? STATUS_ERROR : STATUS_SKIP;
     if (!waiver)
         return STATUS_PASS;
 
@@ -390,7 +452,12 @@ Verdict verdict_reach(Workers *workers, const CaseOptions *how, const Case *subj
     run.attempt.id = subject->plain_id;
     run.attempt.options = options;
     run.attempt.timeout = subject->timeout;
-    Report report = run_repeatedly(&run);
+    Report report = {0};
+    if (subject->left_out)
+        outcome_stop(&report.outcome, GAP_ENGINE, "%s", subject->left_out);
+    else
+        report = run_repeatedly(&run);
+    point_to_other_engine(&run, &report);
     if (report.outcome.finding_count && group_get(subject->group, "guessed"))
         outcome_note(&report.outcome,
                      "the suite still holds the guesses of clvet init, so a wrong size or value "

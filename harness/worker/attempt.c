@@ -6,6 +6,7 @@
 #include "worker/execution.h"
 #include "worker/features.h"
 #include "worker/fit.h"
+#include "worker/local_arrays.h"
 #include "worker/programs.h"
 #include "worker/reference.h"
 
@@ -185,12 +186,17 @@ Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
         plan->poison = poison_at;
     g_autofree char *lack = plan && plan->lacks ? feature_describe_lack(plan->lacks) : NULL;
     programs_trim(runtime);
+    local_arrays_trim(runtime->local_arrays);
     /* Oclgrind's record of what is initialized goes wrong once it reuses a buffer's place. */
     if (!plan || (runtime->engine->simulates && !runtime_renew(runtime, &error)))
         outcome_stop(&report.outcome, GAP_ERROR, "%s", error->message);
+    else if (lack)
+        outcome_stop(&report.outcome, runtime_lack(runtime), "%s", lack);
     else if (plan->skip)
-        outcome_stop(&report.outcome, GAP_SKIP, "%s", lack ? lack : plan->skip);
+        outcome_stop(&report.outcome, runtime_lack_of_room(runtime), "%s", plan->skip);
     else if (plan_fits(plan, runtime, &report.outcome))
         run_plan(runtime, plan, attempt, &report);
+    else
+        report.unfit = true;
     return report;
 }

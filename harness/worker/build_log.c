@@ -53,3 +53,14 @@ void build_log_report(const char *log, const char *fallback, const Files *files,
     if (placed)
         finding->places[0] = files_place(files, file, g_ascii_strtoll(line, NULL, 10));
 }
+
+char *build_log_exceeded_limit(const char *log)
+{
+    /* In the words of NVIDIA's compiler, and of LLVM's for AMD. */
+    g_autoptr(GRegex) line =
+        g_regex_new("^ptxas .*uses too much (shared|(global )?constant) data.*|"
+                    "\\blocal memory (\\(\\d+\\) exceeds limit|limit exceeded).*",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return log && g_regex_match(line, log, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+}

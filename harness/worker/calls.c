@@ -23,7 +23,7 @@ static void report_failure(const Execution *execution, const clvet_report *repor
     if (report->status == CLVET_OUT_OF_MEMORY && report->cl_error != CL_INVALID_BUFFER_SIZE)
         outcome_stop(outcome, GAP_ERROR, "libclvet: %s", report->message);
     else if (report->status == CLVET_UNSUPPORTED || report->status == CLVET_OUT_OF_MEMORY)
-        outcome_stop(outcome, GAP_SKIP, "%s", report->message);
+        outcome_stop(outcome, runtime_lack_of_room(execution->runtime), "%s", report->message);
     else if (report->status == CLVET_BUILD_FAILED)
         build_log_report(report->message + strlen(first_line), first_line,
                          execution->plan->group->suite->files, outcome);

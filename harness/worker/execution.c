@@ -7,13 +7,19 @@
 #include "worker/calls.h"
 #include "worker/fit.h"
 #include "worker/launch.h"
+#include "worker/local_arrays.h"
 #include "worker/programs.h"
 #include "worker/timing.h"
 
-static Program *build_for(const Execution *execution, const size_t shape[3])
+static const char *source_of(const Execution *execution)
+{
+    return execution->attempt->source ? execution->attempt->source : execution->script->source;
+}
+
+static Program *build_for(const Execution *execution, const Range *shape)
 {
     const Attempt *attempt = execution->attempt;
-    const char *source = attempt->source ? attempt->source : execution->script->source;
+    const char *source = source_of(execution);
     const Files *files = execution->plan->group->suite->files;
     const char *options = execution->options;
     g_auto(Outcome) refusal = {0};
@@ -34,10 +40,19 @@ static Program *build_for(const Execution *execution, const size_t shape[3])
     g_autofree char *text = ids_apply(source, SHAKE_NONE, 0, shape);
     Program *flat = program_get(execution->runtime, text, options, files, &refusal);
     if (!flat)
-        outcome_stop(execution->outcome, GAP_ERROR,
-                     "Oclgrind needs these groups launched as rows, but then %s",
+        outcome_stop(execution->outcome, GAP_ENGINE,
+                     "it needs these groups launched as rows, but then %s",
                      refusal.finding_count ? refusal.findings->message : refusal.reason);
     return flat;
+}
+
+/* PoCL 5.0, PoCL 6.0 and rusticl say that no kernel has local arrays, and then overrun. */
+static uint64_t own_local_bytes(const Execution *execution, const Kernel *kernel)
+{
+    if (kernel->own_local_bytes)
+        return kernel->own_local_bytes;
+    return local_arrays_size(execution->runtime->local_arrays, source_of(execution),
+                             execution->options, kernel->name);
 }
 
 static Prepared prepare_launch(const Execution *execution, const Step *step, Program *program)
@@ -50,13 +65,23 @@ static Prepared prepare_launch(const Execution *execution, const Step *step, Pro
     const Kernel *kernel = program_kernel(program, launch->kernel, name, outcome);
     if (kernel && !kernel_accepts(kernel, step, &error))
         outcome_stop(outcome, GAP_ERROR, "%s", error->message);
-    if (!kernel || error || !kernel_fits(kernel, launch, execution->runtime, outcome))
-        return (Prepared){NULL, false};
-    if (!launch_needs_flattening(execution->runtime, kernel, launch))
-        return (Prepared){kernel, false};
+    if (!kernel || error)
+        return (Prepared){0};
+    if (!kernel_fits(kernel, launch, own_local_bytes(execution, kernel), execution->runtime,
+                     outcome)) {
+        execution->report->unfit = true;
+        return (Prepared){0};
+    }
+    if (execution->runtime->engine->watches && !kernel_respects_images(kernel, launch, outcome))
+        return (Prepared){0};
 
-    Program *flat = build_for(execution, launch->range.local);
-    return (Prepared){flat ? program_kernel(flat, launch->kernel, name, outcome) : NULL, true};
+    Range range = launch_range(execution->runtime, kernel, launch);
+    if (!launch_needs_flattening(execution->runtime, kernel, &range))
+        return (Prepared){kernel, range};
+
+    Program *flat = build_for(execution, &range);
+    return (Prepared){flat ? program_kernel(flat, launch->kernel, name, outcome) : NULL,
+                      range_as_rows(range)};
 }
 
 Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *script,
@@ -198,7 +223,8 @@ HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
         cl_int code = executor_upload(on, &before[i], lent);
         if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
             code == CL_INVALID_IMAGE_SIZE)
-            ok = outcome_stop(outcome, GAP_SKIP, "the device has no images of the %s of '%s'",
+            ok = outcome_stop(outcome, runtime_lack(runtime),
+                              "the device has no images of the %s of '%s'",
                               code == CL_INVALID_IMAGE_SIZE ? "size" : "format", before[i].name);
         else
             ok = api_check(outcome, code, "%s for '%s'",

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Kernel *kernel;
-    bool flattened; /* see launch_needs_flattening() */
+    Range range; /* as it is enqueued; see launch_range() and launch_needs_flattening() */
 } Prepared;
 
 typedef struct Execution {

@@ -3,17 +3,29 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-static bool within(uint64_t needed, uint64_t limit, const char *what, Outcome *outcome)
+static bool within(uint64_t needed, uint64_t limit, const char *what, Gap gap, Outcome *outcome)
 {
     if (needed > limit)
-        outcome_stop(outcome, GAP_SKIP, "needs %" PRIu64 " %s, but the limit is %" PRIu64, needed,
-                     what, limit);
+        outcome_stop(outcome, gap, "needs %" PRIu64 " %s, but the limit is %" PRIu64, needed, what,
+                     limit);
     return needed <= limit;
 }
 
-static bool within_mib(uint64_t needed, uint64_t limit, const char *what, Outcome *outcome)
+static bool within_mib(const Runtime *runtime, uint64_t needed, uint64_t limit, const char *what,
+                       Outcome *outcome)
 {
-    return needed <= limit || within((needed >> 20) + 1, limit >> 20, what, outcome);
+    return needed <= limit ||
+           within((needed >> 20) + 1, limit >> 20, what, runtime_lack(runtime), outcome);
+}
+
+bool limit_holds(const Runtime *runtime, Limit limit, uint64_t needed, const char *what,
+                 Outcome *outcome)
+{
+    bool is_set = limit == LIMIT_LOCAL_MEMORY
+                      ? runtime->setup.local_memory
+                      : limit != LIMIT_CONSTANT_MEMORY && runtime->setup.group_size;
+    return within(needed, runtime->info.limits[limit], what,
+                  is_set ? GAP_SKIP : runtime_lack(runtime), outcome);
 }
 
 static bool buffers_fit(const Plan *plan, const Runtime *runtime, Outcome *outcome)
@@ -21,16 +33,19 @@ static bool buffers_fit(const Plan *plan, const Runtime *runtime, Outcome *outco
     uint64_t only_on_device = 0;
 
     if (plan->transfers && runtime->engine->simulates)
-        return outcome_stop(outcome, GAP_SKIP,
-                            "Oclgrind takes what a transfer leaves out for uninitialized");
+        return outcome_stop(outcome, GAP_ENGINE,
+                            "it takes what a transfer leaves out for uninitialized");
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         uint64_t bytes = buffer_bytes(buffer) + 2 * runtime->guard;
         if (buffer->on_device && runtime->engine->watches)
-            return outcome_stop(outcome, GAP_SKIP,
-                                "an audit cannot watch a buffer that is only on the device");
+            return outcome_stop(
+                outcome, GAP_ERROR,
+                "no engine can audit a case with a buffer that is only on the device, as '%s' is; "
+                "remove its 'on-device', or leave the case to clvet run",
+                buffer->name);
         only_on_device += buffer->on_device ? buffer_bytes(buffer) : 0;
-        if (!within_mib(bytes, runtime->info.limits[LIMIT_ALLOCATION], "MiB in one buffer",
+        if (!within_mib(runtime, bytes, runtime->info.limits[LIMIT_ALLOCATION], "MiB in one buffer",
                         outcome))
             return false;
     }
@@ -39,9 +54,9 @@ static bool buffers_fit(const Plan *plan, const Runtime *runtime, Outcome *outco
     bool on_host = runtime->info.type != DEVICE_GPU;
     uint64_t copies = 2U + on_host + (plan->has_reference ? 3 : 0);
     uint64_t host = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    return within_mib(plan->bytes, runtime->info.limits[LIMIT_GLOBAL_MEMORY],
+    return within_mib(runtime, plan->bytes, runtime->info.limits[LIMIT_GLOBAL_MEMORY],
                       "MiB of device memory", outcome) &&
-           within_mib(copies * (plan->bytes - only_on_device) + on_host * only_on_device,
+           within_mib(runtime, copies * (plan->bytes - only_on_device) + on_host * only_on_device,
                       host / 4 * 3, "MiB of host memory", outcome);
 }
 
@@ -50,8 +65,7 @@ static bool local_memory_fits(const Launch *launch, uint64_t bytes, const Runtim
 {
     for (size_t i = 0; i < launch->argument_count; i++)
         bytes += launch->arguments[i].kind == ARGUMENT_LOCAL ? launch->arguments[i].size : 0;
-    return within(bytes, runtime->info.limits[LIMIT_LOCAL_MEMORY], "bytes of local memory",
-                  outcome);
+    return limit_holds(runtime, LIMIT_LOCAL_MEMORY, bytes, "bytes of local memory", outcome);
 }
 
 static bool launch_fits(const Launch *launch, const Runtime *runtime, Outcome *outcome)
@@ -60,7 +74,7 @@ static bool launch_fits(const Launch *launch, const Runtime *runtime, Outcome *o
 
     for (size_t i = 0; i < launch->argument_count; i++) {
         if (launch->arguments[i].offset % alignment) {
-            outcome_stop(outcome, GAP_SKIP,
+            outcome_stop(outcome, runtime_lack(runtime),
                          "a sub-buffer starts at byte %" PRIu64
                          ", but the device needs a multiple of %" PRIu64,
                          launch->arguments[i].offset, alignment);
@@ -68,12 +82,12 @@ static bool launch_fits(const Launch *launch, const Runtime *runtime, Outcome *o
         }
     }
     if (runtime->engine->simulates && range_is_uneven(&launch->range))
-        return outcome_stop(outcome, GAP_SKIP, "Oclgrind cannot audit a smaller last group");
-    bool fits = within(range_group_size(&launch->range), runtime->info.limits[LIMIT_GROUP_SIZE],
-                       "work-items in a group", outcome);
+        return outcome_stop(outcome, GAP_ENGINE, "it has no launches with a smaller last group");
+    bool fits = limit_holds(runtime, LIMIT_GROUP_SIZE, range_group_size(&launch->range),
+                            "work-items in a group", outcome);
     for (unsigned d = 0; fits && d < launch->range.dims; d++)
-        fits = within(launch->range.local[d], runtime->info.limits[LIMIT_GROUP_X + d],
-                      "work-items along one side of a group", outcome);
+        fits = limit_holds(runtime, LIMIT_GROUP_X + d, launch->range.local[d],
+                           "work-items along one side of a group", outcome);
     return fits && local_memory_fits(launch, 0, runtime, outcome);
 }
 
@@ -105,19 +119,24 @@ static bool constants_fit(const Kernel *kernel, const Launch *launch, const Runt
         /* OpenCL's limit is for each buffer, but Oclgrind applies it to their sum. */
         bytes = runtime->engine->simulates ? bytes : 0;
         bytes += argument->sub_buffer ? argument->size : buffer_bytes(argument->buffer);
-        if (!within(bytes, runtime->info.limits[LIMIT_CONSTANT_MEMORY], "bytes of constant memory",
-                    outcome))
+        if (!limit_holds(runtime, LIMIT_CONSTANT_MEMORY, bytes, "bytes of constant memory",
+                         outcome))
             return false;
     }
     return true;
 }
 
-bool kernel_fits(const Kernel *kernel, const Launch *launch, const Runtime *runtime,
-                 Outcome *outcome)
+bool kernel_fits(const Kernel *kernel, const Launch *launch, uint64_t own_local_bytes,
+                 const Runtime *runtime, Outcome *outcome)
 {
     /* A driver may set a few bytes aside for itself, and still take a launch that fills all. */
     const cl_ulong slack = 16;
-    cl_ulong own = kernel->own_local_bytes > slack ? kernel->own_local_bytes : 0;
-    return local_memory_fits(launch, own, runtime, outcome) &&
+    cl_ulong own = own_local_bytes > slack ? own_local_bytes : 0;
+    const size_t *required = kernel->required_size;
+    /* A launch without groups of its own gets those that the kernel requires. */
+    size_t items = launch->range.local[0] ? 0 : required[0] * required[1] * required[2];
+
+    return limit_holds(runtime, LIMIT_GROUP_SIZE, items, "work-items in a group", outcome) &&
+           local_memory_fits(launch, own, runtime, outcome) &&
            constants_fit(kernel, launch, runtime, outcome);
 }

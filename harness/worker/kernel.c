@@ -26,6 +26,7 @@ static KernelParameter read_parameter(cl_kernel handle, cl_uint index)
     clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
     parameter.is_image = access != CL_KERNEL_ARG_ACCESS_NONE && parameter.type &&
                          !strchr(parameter.type, '*') && !g_str_equal(parameter.type, "sampler_t");
+    parameter.access = access;
     parameter.is_const = qualifiers & CL_KERNEL_ARG_TYPE_CONST;
     return parameter;
 }
@@ -216,6 +217,23 @@ bool kernel_accepts(const Kernel *kernel, const Step *step, GError **error)
         if (!check_argument(kernel, &kernel->parameters[kernel_position(kernel, launch, i)],
                             &launch->arguments[i], error))
             return false;
+    }
+    return true;
+}
+
+bool kernel_respects_images(const Kernel *kernel, const Launch *launch, Outcome *outcome)
+{
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const KernelParameter *parameter = &kernel->parameters[kernel_position(kernel, launch, i)];
+        const Buffer *image = parameter->is_image ? launch->arguments[i].buffer : NULL;
+        bool writes = parameter->access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+        if (!image || parameter->access == CL_KERNEL_ARG_ACCESS_READ_WRITE ||
+            !(image->access & (writes ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)))
+            continue;
+        outcome_add(outcome, KIND_API_ERROR, "'%s' of %s is %s, but the image '%s' is %s",
+                    parameter->name, kernel->name, writes ? "write_only" : "read_only", image->name,
+                    writes ? "read-only" : "write-only");
+        return false;
     }
     return true;
 }

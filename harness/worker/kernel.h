@@ -8,6 +8,7 @@
 typedef struct {
     char *name, *type; /* NULL if the driver does not say */
     cl_kernel_arg_address_qualifier space;
+    cl_kernel_arg_access_qualifier access; /* of an image */
     bool is_const, is_image;
 } KernelParameter;
 
@@ -30,6 +31,9 @@ json_t *kernel_describe(const Kernel *kernel);
 
 /* Fails, with the place in the suite, unless the step's arguments fit the parameters. */
 bool kernel_accepts(const Kernel *kernel, const Step *step, GError **error);
+
+/* Adds a finding if the launch gives an image to a parameter that its access flags forbid. */
+bool kernel_respects_images(const Kernel *kernel, const Launch *launch, Outcome *outcome);
 
 /* The parameter that argument `i` of the launch is for; `kernel->count` if there is none. */
 size_t kernel_position(const Kernel *kernel, const Launch *launch, size_t i);

@@ -1,12 +1,24 @@
 #include "worker/launch.h"
 
+#include "worker/fit.h"
+
 #include <string.h>
 
-bool launch_needs_flattening(const Runtime *runtime, const Kernel *kernel, const Launch *launch)
+Range launch_range(const Runtime *runtime, const Kernel *kernel, const Launch *launch)
+{
+    Range range = launch->range;
+
+    if (!runtime->engine->watches)
+        return range;
+    if (!range.local[0])
+        memcpy(range.local, kernel->required_size, sizeof range.local);
+    return range_with_groups(range, kernel->claimed_group);
+}
+
+bool launch_needs_flattening(const Runtime *runtime, const Kernel *kernel, const Range *range)
 {
     /* A launch in another shape than the kernel requires must reach the driver, to be refused. */
     const size_t *required = kernel->required_size;
-    const Range *range = &launch->range;
     return runtime->engine->simulates && range_needs_rows(range) && !range_is_uneven(range) &&
            (!required[0] || memcmp(required, range->local, sizeof range->local) == 0);
 }
@@ -61,14 +73,31 @@ static bool set_argument(const Execution *execution, const Kernel *kernel, cl_ui
                      kernel->name);
 }
 
-/* Some drivers run groups above the size that they claim for a kernel, so the claim counts only
- * once the launch is refused, and only if the queue is still sound. */
-static bool is_too_large(const Execution *execution, const Kernel *kernel, const Launch *launch,
-                         cl_int code)
+/* Some drivers run groups above the size that they claim for a kernel, and round local arrays up.
+ * So these limits count only once the launch is refused, and only if the queue is still sound. */
+static bool is_past_limit(const Execution *execution, const Kernel *kernel, const Launch *launch,
+                          cl_int code)
 {
-    return (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES) &&
-           !kernel->required_size[0] && range_group_size(&launch->range) > kernel->claimed_group &&
-           clFinish(execution->runtime->queue) == CL_SUCCESS;
+    const Runtime *runtime = execution->runtime;
+    const size_t *required = kernel->required_size;
+    size_t items = range_group_size(&launch->range);
+    cl_ulong local_bytes = 0;
+
+    if ((code != CL_INVALID_WORK_GROUP_SIZE && code != CL_OUT_OF_RESOURCES) ||
+        clFinish(runtime->queue) != CL_SUCCESS)
+        return false;
+    if (required[0] && memcmp(required, launch->range.local, sizeof kernel->required_size) != 0)
+        return false;
+    if (items > kernel->claimed_group) {
+        outcome_stop(execution->outcome, GAP_SKIP,
+                     "needs %zu work-items in a group, but the device runs %s with at most %zu",
+                     items, kernel->name, kernel->claimed_group);
+        return true;
+    }
+    clGetKernelWorkGroupInfo(kernel->handle, runtime->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                             sizeof local_bytes, &local_bytes, NULL);
+    return code == CL_OUT_OF_RESOURCES && !limit_holds(runtime, LIMIT_LOCAL_MEMORY, local_bytes,
+                                                       "bytes of local memory", execution->outcome);
 }
 
 static bool check_enqueued(const Execution *execution, const Kernel *kernel, const Launch *launch,
@@ -79,12 +108,8 @@ static bool check_enqueued(const Execution *execution, const Kernel *kernel, con
 
     if (code == CL_SUCCESS)
         return true;
-    if (is_too_large(execution, kernel, launch, code)) {
-        outcome_stop(execution->outcome, GAP_SKIP,
-                     "needs %zu work-items in a group, but the device runs %s with at most %zu",
-                     range_group_size(&launch->range), kernel->name, kernel->claimed_group);
+    if (is_past_limit(execution, kernel, launch, code))
         return false;
-    }
     g_autofree char *hint = g_strdup_printf(", though it requires %zu x %zu x %zu,", required[0],
                                             required[1], required[2]);
     return api_check(execution->outcome, code, "launching %s in groups of %zu x %zu x %zu%s",
@@ -121,8 +146,8 @@ bool launch_enqueue(const Execution *execution, const Prepared *prepared, const 
     }
 
     cl_command_queue queue = execution->on.queue;
-    Range range = prepared->flattened ? range_as_rows(launch->range) : launch->range;
-    cl_int code = runtime_launch(execution->runtime, queue, kernel->handle, range, arguments);
+    cl_int code =
+        runtime_launch(execution->runtime, queue, kernel->handle, prepared->range, arguments);
     /* Not every driver keeps a sub-buffer alive for a kernel that is yet to run. */
     if (code == CL_SUCCESS && parts->len)
         code = clFinish(queue);

@@ -88,6 +88,7 @@ json_t *report_to_json(const Report *report)
     report_to_record(report, json);
     json_set_int(json, "gap", report->outcome.gap);
     json_set_int(json, "judged", report->judged);
+    json_set_int(json, "unfit", report->unfit);
     json_set_int(json, "unshaken", report->unshaken);
     json_set_text(json, "digest", report->digest);
     if (report->outputs)
@@ -101,6 +102,7 @@ Report report_from_json(const json_t *json)
     Report report = {
         .outcome.gap = (Gap)json_get_int(json, "gap"),
         .judged = json_get_int(json, "judged"),
+        .unfit = json_get_int(json, "unfit"),
         .unshaken = json_get_int(json, "unshaken"),
         .digest = g_strdup(json_get_text(json, "digest")),
         .outputs = json_incref(json_object_get(json, "outputs")),

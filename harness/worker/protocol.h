@@ -49,6 +49,7 @@ typedef struct {
     Outcome outcome;
     bool judged;     /* every step ran to its end, and the checks saw the results */
     bool unshaken;   /* some kernel kept its ids, though the attempt was to shake them */
+    bool unfit;      /* the case did not start, as it is past a limit of the device or engine */
     char *digest;    /* of the buffers after the last step, if asked for */
     json_t *outputs; /* of a pinned case */
     char *path;      /* the libclvet path that ran */

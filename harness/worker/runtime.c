@@ -2,6 +2,7 @@
 
 #include "core/device.h"
 #include "support/error.h"
+#include "worker/local_arrays.h"
 #include "worker/programs.h"
 #include "worker/sessions.h"
 
@@ -14,6 +15,17 @@ static void drop_context(Runtime *runtime)
     g_clear_pointer(&runtime->sessions, sessions_free);
     g_clear_pointer(&runtime->queue, clReleaseCommandQueue);
     g_clear_pointer(&runtime->context, clReleaseContext);
+}
+
+Gap runtime_lack(const Runtime *runtime)
+{
+    return runtime->engine->simulates ? GAP_ENGINE : GAP_SKIP;
+}
+
+Gap runtime_lack_of_room(const Runtime *runtime)
+{
+    bool is_set = runtime->setup.group_size || runtime->setup.local_memory;
+    return is_set ? GAP_SKIP : runtime_lack(runtime);
 }
 
 bool runtime_renew(Runtime *runtime, GError **error)
@@ -52,6 +64,7 @@ Runtime *runtime_open(size_t index, const EngineSetup *setup, GError **error)
     runtime->engine = engine;
     runtime->programs = programs_new();
     runtime->compiled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    runtime->local_arrays = local_arrays_new();
     runtime->engine_state = engine->start ? engine->start(error) : NULL;
     if (*error || !open_device(runtime, index, setup, error) || !runtime_renew(runtime, error))
         return NULL;
@@ -66,6 +79,7 @@ void runtime_free(Runtime *runtime)
     drop_context(runtime);
     g_hash_table_unref(runtime->programs);
     g_hash_table_unref(runtime->compiled);
+    g_hash_table_unref(runtime->local_arrays);
     if (runtime->engine_state)
         runtime->engine->stop(runtime->engine_state);
     g_free(runtime);

@@ -19,12 +19,20 @@ typedef struct {
     cl_command_queue queue;
     GHashTable *programs;      /* see programs.h */
     GHashTable *compiled;      /* the kinds of launch that the driver has made code for */
+    GHashTable *local_arrays;  /* see local_arrays.h */
     struct Sessions *sessions; /* see sessions.h; NULL until a step calls libclvet */
 } Runtime;
 
 Runtime *runtime_open(size_t index, const EngineSetup *setup, GError **error);
 void runtime_free(Runtime *runtime);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runtime, runtime_free)
+
+/* What it means for a case that the device lacks something. A simulator stands in for the user's
+ * devices, so what it lacks excuses nothing. */
+Gap runtime_lack(const Runtime *runtime);
+
+/* Likewise where a limit may be the cause. One that the user has set is a device's. */
+Gap runtime_lack_of_room(const Runtime *runtime);
 
 /* Drops the context with all that belongs to it, and makes a new one. */
 bool runtime_renew(Runtime *runtime, GError **error);

@@ -103,6 +103,13 @@ CLV_INLINE bool clv_is_inside(CLV_ITEM, uint site, uint kind, clv_Origin from, u
     return false;
 }
 
+CLV_INLINE bool clv_is_forbidden(uint how, uint facts)
+{
+    bool writes = how & (CLV_WRITE | CLV_ATOMIC);
+    bool reads = (how & CLV_KINDS) != CLV_WRITE && !(how & CLV_ONLY_STORES);
+    return facts & ((writes ? CLV_READ_ONLY : 0) | (reads ? CLV_WRITE_ONLY : 0));
+}
+
 CLV_COLD void clv_ask(global clv_Log *log, uint facts, uint needs)
 {
     volatile global uint *word = &log->needs[facts & CLV_SLOTS];
@@ -157,6 +164,9 @@ CLV_INLINE ulong clv_shared(CLV_ITEM, uint space, uint site, uint how, clv_Origi
     }
     if (!clv_is_inside(clv_item, site, how & CLV_KINDS, from, address, size, alignment))
         return clv_spare(clv_item, space, from, size);
+    if (space != CLV_LOCAL && clv_is_forbidden(how, from.facts))
+        clv_report(clv_item, CLV_FORBIDDEN, site, how & CLV_KINDS, from.facts, address - from.base,
+                   size, 0);
     if (space == CLV_LOCAL || !(from.facts & CLV_UNWATCHED))
         address = clv_shadow_access(clv_item, space, site, how, from, address, size, alignment);
     else if (how & (CLV_WRITE | CLV_ATOMIC))

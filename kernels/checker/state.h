@@ -28,6 +28,7 @@ enum {
     CLV_OUTSIDE,
     CLV_MISALIGNED,
     CLV_BAD_INDEX,
+    CLV_FORBIDDEN, // by the buffer's access flags
     CLV_UNWRITTEN,
     CLV_DIVERGED,
     CLV_UNWAITED,
@@ -58,7 +59,9 @@ enum {
     CLV_FILLED = 1 << 10,    // all of it counts as written
     CLV_UNWATCHED = 1 << 11, // it has no shadow, since nothing is expected to write it
     CLV_UNKNOWN = 1 << 12,   // the pointer's origin was lost, so its address must tell
-    CLV_SPACE_AT = 13,
+    CLV_READ_ONLY = 1 << 13,
+    CLV_WRITE_ONLY = 1 << 14,
+    CLV_SPACE_AT = 15,
 };
 
 // What a launch asks of a slot, above the three low bits of its ragged writes.

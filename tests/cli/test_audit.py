@@ -149,15 +149,6 @@ def test_a_case_that_reads_limits_also_runs_under_small_ones(clvet, suite):
 
 
 @pytest.mark.oclgrind
-def test_large_cases_are_left_out_and_that_is_said(clvet, suite):
-    ran = clvet.audit(suite(("[4]", "[4, 20000]")))
-    assert [case["id"] for case in ran.cases] == ["s/g/n=4"]
-    assert "1 more" in ran.out
-    assert clvet("audit", "s.yaml", "--case", "*20000").status == 2
-    assert clvet("audit", "s.yaml", "--case", "s/g/n=20000").status == 0
-
-
-@pytest.mark.oclgrind
 def test_a_race_is_shown_once_and_named_where_it_spoils_later_results(clvet):
     source = clvet.root / "kernels/faulty/reduce_lock_step.cl"
     cases = "reduce/group-sizes/op=sum,wg=8,*"

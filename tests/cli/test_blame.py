@@ -104,7 +104,7 @@ def test_a_crash_of_oclgrind_is_an_error(clvet, suite):
 
 
 @pytest.mark.oclgrind
-def test_constant_memory_past_the_limit_is_a_skip(clvet, suite):
+def test_constant_memory_past_the_limit_is_no_finding(clvet, suite):
     path = suite(
         (OUT, OUT + "\n  table: {type: uint, count: 16385, fill: index}"),
         ("args: [out]", "args: [table, out]"),
@@ -112,7 +112,7 @@ def test_constant_memory_past_the_limit_is_a_skip(clvet, suite):
         "{ out[get_global_id(0)] = table[get_global_id(0)]; }\n",
     )
     ran = clvet.audit(path, "--case", "s/g/n=4")
-    assert (ran.statuses, "constant memory" in ran.out) == ({"skip"}, True)
+    assert (ran.statuses, "constant memory" in ran.out) == ({"error"}, True)
 
 
 @pytest.mark.oclgrind

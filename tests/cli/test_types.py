@@ -53,7 +53,7 @@ def test_halves_are_storage_on_any_device(clvet, case):
 
 def test_a_missing_feature_is_no_build_error(clvet, case):
     suite = halves(case, "b[i] = sub_group_reduce_add(1);")
-    ran = clvet.audit(suite)
+    ran = clvet.audit(suite, "--engine", "native")
     assert (ran.status, ran.statuses) == (2, {"skip"})
     assert "the device lacks cl_khr_" in ran.cases[0]["reason"]
     assert clvet.audit(halves(case, "no_such_function();")).kinds == {"build-error"}

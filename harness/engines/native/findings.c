@@ -133,10 +133,8 @@ static void add_race(const Checker *checker, guint index, const Files *files, Ou
         confirmed = confirmed || partner->report.other == index;
     }
     if (!confirmed && race->may_have_wrapped)
-        outcome_stop(outcome, GAP_ERROR,
-                     "%s has more barriers than the native engine can count in so large a launch; "
-                     "audit a smaller one",
-                     race->kernel);
+        outcome_stop(outcome, GAP_ENGINE,
+                     "%s has more barriers than it can count in so large a launch", race->kernel);
     else if (!confirmed)
         add_once(outcome, describe_race(race, NULL, files));
 }
@@ -171,6 +169,9 @@ static char *describe_stray(const Sighting *sighting)
     if (report->problem == CLV_BAD_INDEX)
         return text_format("index %" PRId64 " is outside %s, which has %" PRIu64 " elements, in %s",
                            (int64_t)report->offset, element, report->size, sighting->kernel);
+    if (report->problem == CLV_FORBIDDEN)
+        return text_format("%s %s %s, but that buffer is %s", sighting->kernel, verb(report->kind),
+                           element, report->facts & CLV_READ_ONLY ? "read-only" : "write-only");
     if (report->problem == CLV_MISALIGNED)
         return text_format(
             "misaligned %s of %s in %s: its type needs an address that is a multiple of %" PRIu64,
@@ -204,7 +205,7 @@ static void add_unwritten(const Checker *checker, const Sighting *read, const Fi
                                                 element, read->kernel),
                                     .places = {place_of(read, files)}});
     else if (checker->garbage.is_unsteady && !outcome->finding_count)
-        outcome_stop(outcome, GAP_SKIP,
+        outcome_stop(outcome, GAP_ENGINE,
                      "%s reads %s unwritten, and as its results differ from run to run, that "
                      "cannot be shown to be harmless",
                      read->kernel, element);
@@ -228,6 +229,7 @@ static void add_sighting(const Checker *checker, guint index, const Files *files
     case CLV_OUTSIDE:
     case CLV_MISALIGNED:
     case CLV_BAD_INDEX:
+    case CLV_FORBIDDEN:
         add_once(outcome, (Finding){KIND_OUT_OF_BOUNDS, describe_stray(sighting),
                                     .places = {place_of(sighting, files)}});
         break;
@@ -251,9 +253,8 @@ static void add_sighting(const Checker *checker, guint index, const Files *files
                            .places = {place_of(sighting, files)}});
         break;
     case CLV_OVERFLOW:
-        outcome_stop(outcome, GAP_ERROR,
-                     "%s has more fences or barriers than the native engine can count in so large "
-                     "a launch; audit a smaller one",
+        outcome_stop(outcome, GAP_ENGINE,
+                     "%s has more fences or barriers than it can count in so large a launch",
                      sighting->kernel);
         break;
     default:

@@ -8,7 +8,6 @@ enum {
     NEAR_BYTES = 8 * (CLV_BALLOT_WORDS + CLV_SPARE_WORDS),
     LOCAL_ALIGNMENT = 128,
     HAND_OFF_BYTES = 12, /* of a record in kernels/checker/hand_off.cl */
-    CHOSEN_GROUP = 64,
 };
 
 typedef struct {
@@ -35,21 +34,13 @@ static const Slot *slot_at(const Launch *launch, guint i)
 
 /* ---- Before ---- */
 
-/* Where the suite leaves the groups to the driver, the stamps need to know them. */
-static void choose_groups(Launch *launch, cl_kernel plain)
+/* Even where libclvet leaves the groups to the driver, the stamps need to know them. */
+static void count_groups(Launch *launch)
 {
-    Range *range = &launch->range;
-    size_t required[3] = {0};
+    const Range *range = &launch->range;
 
-    if (!range->local[0]) {
-        clGetKernelWorkGroupInfo(plain, launch->checker->watched.device,
-                                 CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
-                                 NULL);
-        size_t size = MIN(CHOSEN_GROUP, MAX(range->global[0] / 2, 1));
-        while (range->global[0] % size)
-            size--;
-        memcpy(range->local, required[0] ? required : (size_t[]){size, 1, 1}, sizeof required);
-    }
+    launch->range =
+        range_with_groups(launch->range, launch->checker->watched.info->limits[LIMIT_GROUP_SIZE]);
     launch->groups = 1;
     for (size_t d = 0; d < 3; d++)
         launch->groups *= (range->global[d] + range->local[d] - 1) / range->local[d];
@@ -74,8 +65,7 @@ static cl_int lay_out_stamps(Launch *launch)
     item += rewritten->has_async_copies ? CLV_EVENT_BITS + 1 : 0;
     int left = 64 - CLV_FLAG_BITS - (int)(value + item + bits_for(launch->groups));
     if (left < 6) {
-        outcome_stop(watched->outcome, GAP_SKIP,
-                     "the native engine cannot tell so many work-items apart");
+        outcome_stop(watched->outcome, GAP_ENGINE, "it cannot tell so many work-items apart");
         return ENGINE_STOPPED;
     }
     unsigned time = (unsigned)CLAMP(left - 8, MIN(left - 2, 12), 24);
@@ -120,6 +110,9 @@ static cl_int describe_buffer(Launch *launch, guint i)
     Shadow *shadow = launch->shadows[i];
     clv_Region *region = &launch->settings.regions[i];
 
+    cl_mem_flags access = shadow && shadow->start ? shadow->start->access : 0;
+    region->facts |= access & CL_MEM_READ_ONLY ? CLV_READ_ONLY : 0;
+    region->facts |= access & CL_MEM_WRITE_ONLY ? CLV_WRITE_ONLY : 0;
     if (!shadow || !may_be_written(launch, shadow)) {
         region->facts |= CLV_UNWATCHED | CLV_FILLED;
         return CL_SUCCESS;
@@ -180,9 +173,9 @@ static cl_int lay_out_pool(Launch *launch)
 
     /* If the kernel's own memory is past the stated limit, the driver knows of more. */
     if (needed > limit && launch->own_local_bytes <= limit) {
-        outcome_stop(checker->watched.outcome, GAP_SKIP,
-                     "the native engine needs %d bytes of local memory, and %s leaves less",
-                     NEAR_BYTES, launch->kernel->name);
+        outcome_stop(checker->watched.outcome, GAP_ENGINE,
+                     "it needs %d bytes of local memory, and %s leaves less", NEAR_BYTES,
+                     launch->kernel->name);
         return ENGINE_STOPPED;
     }
     launch->pooled =
@@ -390,13 +383,12 @@ cl_int checker_launch(void *state, cl_command_queue queue, cl_kernel kernel, Ran
     clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     launch->kernel = rewritten_kernel(launch->program->rewritten, name);
     if (!launch->kernel || launch->kernel->obstacle) {
-        outcome_stop(checker->watched.outcome, GAP_ERROR, "the native engine cannot check %s: %s",
-                     name,
+        outcome_stop(checker->watched.outcome, GAP_ENGINE, "in %s, %s", name,
                      launch->kernel ? launch->kernel->obstacle : "clang does not see that kernel");
         return ENGINE_STOPPED;
     }
 
-    choose_groups(launch, kernel);
+    count_groups(launch);
     describe_round(launch);
     cl_int code = lay_out_stamps(launch);
     code = code ? code : describe_regions(launch);

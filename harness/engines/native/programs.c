@@ -172,8 +172,8 @@ CheckedProgram *checked_program_of(Checker *checker, cl_kernel plain)
         checker->watched.building(false);
     }
     if (program->trouble)
-        outcome_stop(checker->watched.outcome, GAP_ERROR,
-                     "the native engine cannot rewrite the program: %s", program->trouble);
+        outcome_stop(checker->watched.outcome, GAP_ENGINE, "it cannot rewrite the program: %s",
+                     program->trouble);
     return program->trouble ? NULL : program;
 }
 
@@ -230,9 +230,8 @@ static cl_program build_form(const Checker *checker, const CheckedProgram *progr
     cl_program form = checker_build(checker, source->str, options, &error);
     checker->watched.building(false);
     if (!form)
-        outcome_stop(checker->watched.outcome, GAP_ERROR,
-                     "the device does not build the native engine's form of the program: %s",
-                     error->message);
+        outcome_stop(checker->watched.outcome, GAP_ENGINE,
+                     "the device does not build its form of the program: %s", error->message);
     return form;
 }
 
@@ -249,8 +248,7 @@ cl_kernel checked_kernel(Checker *checker, CheckedProgram *program, const char *
     if (form && !kernel && (kernel = clCreateKernel(form, name, &code)))
         g_hash_table_insert(program->kernels, g_steal_pointer(&key), kernel);
     if (code != CL_SUCCESS)
-        outcome_stop(checker->watched.outcome, GAP_ERROR,
-                     "the native engine's form of %s is refused with %s", name,
-                     clvet_cl_error_name(code));
+        outcome_stop(checker->watched.outcome, GAP_ENGINE, "its form of %s is refused with %s",
+                     name, clvet_cl_error_name(code));
     return kernel;
 }

@@ -60,11 +60,10 @@ cl_int checker_allocate(const Checker *checker, size_t bytes, cl_mem *buffer)
     uint64_t room =
         limits[LIMIT_GLOBAL_MEMORY] / (checker->watched.info->type == DEVICE_GPU ? 1 : 2);
     if (bytes > limits[LIMIT_ALLOCATION] || total > room) {
-        outcome_stop(
-            checker->watched.outcome, GAP_SKIP,
-            "the native engine's shadow does not fit: it needs %zu MiB in one buffer and %" PRIu64
-            " MiB in all",
-            bytes >> 20, total >> 20);
+        outcome_stop(checker->watched.outcome, GAP_ENGINE,
+                     "its shadow does not fit: it needs %zu MiB in one buffer and %" PRIu64
+                     " MiB in all",
+                     bytes >> 20, total >> 20);
         return ENGINE_STOPPED;
     }
     *buffer = clCreateBuffer(checker->watched.context, CL_MEM_READ_WRITE, bytes, NULL, &code);

@@ -1,0 +1,90 @@
+/* Preloaded, this gives a driver the habits of others, as the variable HABIT chooses:
+ *
+ *   silent    it says that no kernel has local arrays, as PoCL 6.0 and rusticl do
+ *   narrow    it runs no kernel in groups of more than 8
+ *   wide      it offers sub-groups of 32 and 64 only
+ *   LOG       every build fails with that log */
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NEXT(name) (*(__typeof__(name) **)&(void *){dlsym(RTLD_NEXT, #name)})
+
+enum {
+    DEVICE_SUB_GROUP_SIZES_INTEL = 0x4108,
+    NARROW_GROUP = 8
+};
+
+static const char *habit(void)
+{
+    const char *text = getenv("HABIT");
+    return text ? text : "";
+}
+
+static cl_int answer(const void *value, size_t bytes, size_t room, void *out, size_t *needed)
+{
+    if (out && room < bytes)
+        return CL_INVALID_VALUE;
+    if (out)
+        memcpy(out, value, bytes);
+    if (needed)
+        *needed = bytes;
+    return CL_SUCCESS;
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
+                       void *param_value, size_t *param_value_size_ret)
+{
+    const size_t widths[] = {32, 64};
+    if (param_name == DEVICE_SUB_GROUP_SIZES_INTEL && strcmp(habit(), "wide") == 0)
+        return answer(widths, sizeof widths, param_value_size, param_value, param_value_size_ret);
+    return NEXT(clGetDeviceInfo)(device, param_name, param_value_size, param_value,
+                                 param_value_size_ret);
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info param_name, size_t param_value_size,
+                                void *param_value, size_t *param_value_size_ret)
+{
+    if (param_name == CL_KERNEL_LOCAL_MEM_SIZE && strcmp(habit(), "silent") == 0)
+        return answer(&(cl_ulong){0}, sizeof(cl_ulong), param_value_size, param_value,
+                      param_value_size_ret);
+    if (param_name == CL_KERNEL_WORK_GROUP_SIZE && strcmp(habit(), "narrow") == 0)
+        return answer(&(size_t){NARROW_GROUP}, sizeof(size_t), param_value_size, param_value,
+                      param_value_size_ret);
+    return NEXT(clGetKernelWorkGroupInfo)(kernel, device, param_name, param_value_size, param_value,
+                                          param_value_size_ret);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                              const cl_event *event_wait_list, cl_event *event)
+{
+    if (local_work_size && local_work_size[0] > NARROW_GROUP && strcmp(habit(), "narrow") == 0)
+        return CL_OUT_OF_RESOURCES;
+    return NEXT(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset,
+                                        global_work_size, local_work_size, num_events_in_wait_list,
+                                        event_wait_list, event);
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                      const char *options, void(CL_CALLBACK *pfn_notify)(cl_program, void *),
+                      void *user_data)
+{
+    if (strchr(habit(), ' '))
+        return CL_BUILD_PROGRAM_FAILURE;
+    return NEXT(clBuildProgram)(program, num_devices, device_list, options, pfn_notify, user_data);
+}
+
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
+                             cl_program_build_info param_name, size_t param_value_size,
+                             void *param_value, size_t *param_value_size_ret)
+{
+    if (param_name == CL_PROGRAM_BUILD_LOG && strchr(habit(), ' '))
+        return answer(habit(), strlen(habit()) + 1, param_value_size, param_value,
+                      param_value_size_ret);
+    return NEXT(clGetProgramBuildInfo)(program, device, param_name, param_value_size, param_value,
+                                       param_value_size_ret);
+}
