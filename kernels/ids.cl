@@ -3,9 +3,9 @@
 //
 // CLVET_PERMUTE(i, n) permutes local ids and group ids in each dimension (--shake).
 //
-// CLVET_X, CLVET_Y and CLVET_Z give the shape of a group that is launched as one row, with its
-// first offset multiplied by the row's length. Oclgrind needs that: it finds an item's group by
-// dividing its linear global id by the group's size.
+// CLVET_X, CLVET_Y and CLVET_Z give the shape of a group that is launched as one row, and
+// CLVET_OFFSET_X and so on the global offset that the launch then leaves out. Oclgrind needs that:
+// it finds an item's group by dividing its linear global id, offset and all, by the group's size.
 
 #ifndef CLVET_PERMUTE
 #define CLVET_PERMUTE(i, n) (i)
@@ -15,7 +15,8 @@
 #define CLVET_LOCAL_SIZE(d) ((d) == 0 ? CLVET_X : (d) == 1 ? CLVET_Y : (d) == 2 ? CLVET_Z : 1)
 #define CLVET_BELOW(d) ((d) == 0 ? 1 : (d) == 1 ? CLVET_X : CLVET_X * CLVET_Y)
 #define CLVET_LOCAL_ID(d) (get_local_id(0) / CLVET_BELOW(d) % CLVET_LOCAL_SIZE(d))
-#define CLVET_OFFSET(d) (get_global_offset(d) / ((d) == 0 ? get_local_size(0) : 1))
+#define CLVET_OFFSET(d)                                                                            \
+    ((d) == 0 ? CLVET_OFFSET_X : (d) == 1 ? CLVET_OFFSET_Y : (d) == 2 ? CLVET_OFFSET_Z : 0)
 #pragma clang diagnostic ignored "-Wignored-attributes"
 #define reqd_work_group_size work_group_size_hint
 #define __reqd_work_group_size__ work_group_size_hint

@@ -170,15 +170,16 @@ static void append_sizes(GString *text, const char *member, const size_t sizes[3
                                sizes[2]);
 }
 
-static bool goes_as_rows(const Reproducer *reproducer, const Launch *launch)
+static bool goes_as_rows(const Reproducer *reproducer, const Range *range)
 {
-    return reproducer->failure->how.setup.engine->simulates && range_needs_rows(&launch->range);
+    return reproducer->failure->how.setup.engine->simulates && range_needs_rows(range);
 }
 
 static void append_launch(GString *text, const Reproducer *reproducer, const Launch *launch,
                           guint program)
 {
-    bool as_rows = goes_as_rows(reproducer, launch);
+    Range range = reproducer_range(reproducer, launch);
+    bool as_rows = goes_as_rows(reproducer, &range);
 
     g_string_append_printf(text, "\n    kernel = kernel_of(program%u", program);
     append_c_string(text, ", ", launch->kernel);
@@ -189,7 +190,7 @@ static void append_launch(GString *text, const Reproducer *reproducer, const Lau
                            device_specializes(reproducer->failure->device) ? "_compiling" : "",
                            as_rows ? "range_as_rows(" : "", launch->range.dims);
     append_sizes(text, "global", launch->range.global);
-    append_sizes(text, "local", launch->range.local);
+    append_sizes(text, "local", range.local);
     append_sizes(text, "offset", launch->range.offset);
     g_string_append(text, as_rows ? "}));\n" : "});\n");
 }
@@ -213,12 +214,13 @@ static void append_transfer(GString *text, const Step *step)
 static char *prelude_of(const Reproducer *reproducer, const Launch *launch, bool is_subject)
 {
     const CaseOptions *how = &reproducer->failure->how;
-    const size_t *local = launch->range.local;
+    Range range = reproducer_range(reproducer, launch);
 
-    if (goes_as_rows(reproducer, launch))
-        return g_strdup_printf(
-            "with_ids(\"#define CLVET_X %zu\\n#define CLVET_Y %zu\\n#define CLVET_Z %zu\\n\")",
-            local[0], local[1], local[2]);
+    if (goes_as_rows(reproducer, &range)) {
+        g_autofree char *macros = ids_shape_macros(&range);
+        g_autofree char *escaped = g_strescape(macros, NULL);
+        return g_strdup_printf("with_ids(\"%s\")", escaped);
+    }
     if (how->setup.engine->simulates)
         return g_strdup("with_ids(\"\")");
     return g_strdup(is_subject && how->attempt.shake != SHAKE_NONE ? "read_text(\"ids.h\")"

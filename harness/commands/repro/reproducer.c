@@ -41,6 +41,16 @@ bool reproducer_supports(const Plan *plan, GError **error)
     return true;
 }
 
+Range reproducer_range(const Reproducer *reproducer, const Launch *launch)
+{
+    const Failure *failure = reproducer->failure;
+    if (!failure->how.setup.engine->watches)
+        return launch->range;
+    uint64_t simulated = failure->how.setup.group_size;
+    return range_with_groups(launch->range,
+                             simulated ? simulated : failure->device->limits[LIMIT_GROUP_SIZE]);
+}
+
 char *reproducer_options(const Reproducer *reproducer, const Script *script)
 {
     const CaseOptions *how = &reproducer->failure->how;

@@ -24,6 +24,9 @@ bool reproducer_is_whole(const char *path);
 /* The options that a worker builds the script with. */
 char *reproducer_options(const Reproducer *reproducer, const Script *script);
 
+/* With the groups that the audit chose, if the suite leaves them to the driver. */
+Range reproducer_range(const Reproducer *reproducer, const Launch *launch);
+
 /* Where a buffer's data goes, and where one of the plan's expected contents does. */
 char *reproducer_data_path(const Buffer *buffer);
 char *reproducer_expected_path(size_t index);

@@ -134,8 +134,9 @@ bool simulation_write(const Reproducer *reproducer, const HostBuffer *before, Fo
 {
     const Plan *plan = reproducer->specimen->plan;
     const Launch *launch = &script_step(&plan->script, 0)->launch;
-    const size_t *global = launch->range.global;
-    const size_t *local = launch->range.local;
+    Range range = reproducer_range(reproducer, launch);
+    const size_t *global = range.global;
+    const size_t *local = range.local;
     bool by_name = launch->argument_count && launch->arguments->name;
     g_autoptr(json_t) parameters = by_name ? read_parameters(reproducer, launch->kernel) : NULL;
     FILE *file = folder_create(folder, "kernel.sim", error);
