@@ -119,8 +119,11 @@ Program *program_get(Runtime *runtime, const char *source, const char *options, 
             &runtime->info, place->file || !error->detail ? error->message : error->detail,
             place->source);
         g_autofree char *lack = feature ? feature_describe_lack(feature) : NULL;
-        if (lack)
-            outcome_stop(outcome, GAP_SKIP, "%s (%s)", lack, error->message);
+        g_autofree char *limit = build_log_exceeded_limit(program->log);
+        if (limit)
+            outcome_stop(outcome, GAP_SKIP, "the program is too large for the device: %s", limit);
+        else if (lack)
+            outcome_stop(outcome, runtime_lack(runtime), "%s (%s)", lack, error->message);
         else
             outcome_take(outcome, refusal.findings);
         return NULL;
@@ -153,7 +156,7 @@ const Kernel *program_kernel(Program *program, const char *name, const Node *whe
     cl_int code = CL_SUCCESS;
     cl_kernel handle = clCreateKernel(program->handle, name, &code);
     if (code == CL_INVALID_KERNEL_NAME && program->runtime->engine->simulates) {
-        outcome_stop(outcome, GAP_ERROR, "Oclgrind cannot simulate something in %s", name);
+        outcome_stop(outcome, GAP_ENGINE, "it cannot simulate something in %s", name);
         return NULL;
     }
     if (!api_check(outcome, code, "clCreateKernel for %s", name))

@@ -116,7 +116,10 @@ bool hunt_try_original(Hunt *hunt, Workers *workers, Catch *trouble)
     test->passed = verdict.status == STATUS_PASS;
     test->seconds = verdict.report.seconds;
     hunt->passes += test->passed;
-    if (verdict.status > STATUS_SKIP) {
+    const Outcome *outcome = &verdict.report.outcome;
+    bool is_beyond_simulator =
+        test->engine->simulates && outcome->gap == GAP_ENGINE && !outcome->finding_count;
+    if (verdict.status > STATUS_SKIP && !is_beyond_simulator) {
         *trouble = (Catch){test->subject, verdict};
         verdict = (Verdict){0};
         hunt->next = hunt->tests->len;
