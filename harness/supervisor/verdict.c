@@ -68,7 +68,9 @@ static Report try_once(const CaseRun *run, const EngineSetup *setup, const Attem
         workers_retire(run->workers, setup); /* it would remember the failed build */
         ending->receipt = RECEIVED;
     }
-    if (ending->receipt == TIMED_OUT)
+    if (ending->receipt == TIMED_OUT && ending->phase == PHASE_HOST)
+        outcome_stop(&report.outcome, GAP_ERROR, "%s", ending->how);
+    else if (ending->receipt == TIMED_OUT)
         outcome_add(&report.outcome, KIND_TIMEOUT, "%s", ending->how);
     return report;
 }
@@ -447,17 +449,24 @@ static Status decide(const CaseRun *run, Outcome *outcome)
 Verdict verdict_reach(Workers *workers, const CaseOptions *how, const Case *subject)
 {
     g_autofree char *options = compiler_options(subject->compiler, how->attempt.options);
+    const Node *unrecorded = node_get(subject->group->node, "unrecorded");
     CaseRun run = {workers, how, subject, how->attempt, false};
+    Report report = {0};
 
+    if (unrecorded && how->setup.engine->watches) {
+        outcome_stop(&report.outcome, GAP_ERROR, "%s", unrecorded->text);
+        return (Verdict){STATUS_ERROR, report};
+    }
     run.attempt.id = subject->plain_id;
     run.attempt.options = options;
     run.attempt.timeout = subject->timeout;
-    Report report = {0};
     if (subject->left_out)
         outcome_stop(&report.outcome, GAP_ENGINE, "%s", subject->left_out);
     else
         report = run_repeatedly(&run);
     point_to_other_engine(&run, &report);
+    if (how->must_run && !report.judged && report.outcome.gap == GAP_SKIP)
+        report.outcome.gap = GAP_ERROR;
     if (report.outcome.finding_count && group_get(subject->group, "guessed"))
         outcome_note(&report.outcome,
                      "the suite still holds the guesses of clvet init, so a wrong size or value "

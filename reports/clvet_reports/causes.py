@@ -169,7 +169,8 @@ _UNJUDGED = "a waiver covers this, but the case was not judged to its end"
 
 
 def find_causes(runs: list[Run]) -> list[Cause]:
-    """Failures first, then errors, then waived failures; within each, the most cases first."""
+    """Failures first, then errors, then waived failures; within each, wrong results last, and
+    otherwise the most cases first."""
     causes: dict[Key, Cause] = {}
     for run in runs:
         given = run.given
@@ -184,10 +185,12 @@ def find_causes(runs: list[Run]) -> list[Cause]:
     return ranked
 
 
-def _rank(cause: Cause) -> tuple[int, bool, int, Key]:
+def _rank(cause: Cause) -> tuple[int, bool, bool, int, Key]:
     """A heap of programs that were not shrunk, or a symptom, matters less than a known bug."""
     is_vague = bool(cause.likely) or cause.key.where[0].endswith(", not shrunk")
-    return _STANDINGS.index(cause.key.standing), is_vague, -len(cause.occurrences), cause.key
+    is_symptom = cause.key.kind in _SYMPTOMS
+    standing = _STANDINGS.index(cause.key.standing)
+    return standing, is_vague, is_symptom, -len(cause.occurrences), cause.key
 
 
 def _move_symptoms_to_faults(causes: list[Cause]) -> None:
