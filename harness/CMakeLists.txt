@@ -23,7 +23,7 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/kernels/*.cl" "${PROJECT_SOURCE_DIR}/kernels/*/*.cl"
   "${PROJECT_SOURCE_DIR}/kernels/*/*.h" "${PROJECT_SOURCE_DIR}/kernels/include/clvet/*.h"
   "${PROJECT_SOURCE_DIR}/kernels/lib/*/*.cl"
-  core/*.[ch] core/judges/*.[ch] commands/repro/runner/* data/*.py)
+  core/*.[ch] core/judges/*.[ch] reproducer/runner/* data/*.py)
 list(FILTER embedded EXCLUDE REGEX "^kernels/faulty/")
 clvet_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded.c" embedded_files "${PROJECT_SOURCE_DIR}" ${embedded})
 
@@ -53,7 +53,13 @@ add_layer(plan clvet_suite clvet_generator clvet::clvet)
 add_layer(engines clvet_source clvet_data clvet::clvet)
 add_layer(worker clvet_plan clvet_engines)
 add_layer(supervisor clvet_worker)
-add_layer(commands clvet_supervisor)
+add_layer(benchmark clvet_supervisor)
+add_layer(starter clvet_supervisor)
+add_layer(mutation clvet_supervisor)
+add_layer(shrinking clvet_supervisor)
+add_layer(reproducer clvet_shrinking)
+add_layer(capture clvet_starter)
+add_layer(commands clvet_benchmark clvet_mutation clvet_reproducer clvet_capture)
 
 target_include_directories(clvet_engines PRIVATE "${PROJECT_SOURCE_DIR}/kernels")
 target_compile_definitions(clvet_core PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
@@ -65,22 +71,22 @@ target_compile_definitions(clvet_source PUBLIC ${libclang_definitions})
 target_sources(clvet_source PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
 
 # Only reproducers link this code. It is compiled here to be checked, and sees core/ alone.
-file(GLOB runner CONFIGURE_DEPENDS commands/repro/runner/*.c)
+file(GLOB runner CONFIGURE_DEPENDS reproducer/runner/*.c)
 add_library(clvet_runner OBJECT ${runner})
 target_link_libraries(clvet_runner PRIVATE clvet_core)
 
 # The loader layer of clvet capture. It is loaded into applications, and links to libc alone.
 file(GLOB layer CONFIGURE_DEPENDS layer/*.c)
-add_library(clvet_capture MODULE ${layer})
-target_compile_definitions(clvet_capture PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
-target_include_directories(clvet_capture PRIVATE ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(clvet_capture PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+add_library(clvet_capture_layer MODULE ${layer})
+target_compile_definitions(clvet_capture_layer PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
+target_include_directories(clvet_capture_layer PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(clvet_capture_layer PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # A sanitizer's runtime cannot be loaded into a program that was built without it.
-target_compile_options(clvet_capture PRIVATE -fno-sanitize=all)
-target_link_options(clvet_capture PRIVATE -fno-sanitize=all -Wl,-z,nodelete)
-set_target_properties(clvet_capture PROPERTIES C_VISIBILITY_PRESET hidden
-  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-set(view "${CMAKE_CURRENT_BINARY_DIR}/layers/commands")
+target_compile_options(clvet_capture_layer PRIVATE -fno-sanitize=all)
+target_link_options(clvet_capture_layer PRIVATE -fno-sanitize=all -Wl,-z,nodelete)
+set_target_properties(clvet_capture_layer PROPERTIES OUTPUT_NAME clvet_capture
+  C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(view "${CMAKE_CURRENT_BINARY_DIR}/layers/capture")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/layer" "${view}/layer" SYMBOLIC)
 
 file(RELATIVE_PATH layer_from_bindir "${CMAKE_INSTALL_FULL_BINDIR}"
@@ -89,9 +95,9 @@ file(RELATIVE_PATH reports_from_bindir
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clvet/reports")
 add_executable(clvet commands/main.c)
 target_compile_definitions(clvet_commands PRIVATE
-  CLVET_PYTHON="${CLVET_PYTHON}" CLVET_REPORTS_FROM_BINDIR="${reports_from_bindir}"
-  CLVET_LAYER_FROM_BINDIR="${layer_from_bindir}")
-add_dependencies(clvet clvet_capture)
+  CLVET_PYTHON="${CLVET_PYTHON}" CLVET_REPORTS_FROM_BINDIR="${reports_from_bindir}")
+target_compile_definitions(clvet_capture PRIVATE CLVET_LAYER_FROM_BINDIR="${layer_from_bindir}")
+add_dependencies(clvet clvet_capture_layer)
 target_link_libraries(clvet PRIVATE clvet_commands)
 add_executable(clvet::program ALIAS clvet)
 set_target_properties(clvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

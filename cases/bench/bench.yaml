@@ -1,4 +1,4 @@
-# What `clvet bench` times. It supplies n; harness/commands/bench/benchmarks.c has the defaults.
+# What `clvet bench` times. It supplies n; harness/benchmark/benchmarks.c has the defaults.
 format: 1
 suite: bench
 source: ../../kernels/bench/copy.cl

@@ -1,4 +1,4 @@
-#include "commands/capture/whole_source.h"
+#include "capture/whole_source.h"
 #include "commands/command.h"
 #include "layer/protocol.h"
 #include "support/error.h"

@@ -1,9 +1,9 @@
 #include "commands/qualify/causes.h"
 
-#include "commands/repro/flat_source.h"
-#include "commands/repro/reproducer.h"
-#include "commands/repro/reproduction.h"
 #include "plan/format.h"
+#include "reproducer/reproducer.h"
+#include "reproducer/reproduction.h"
+#include "source/flat_source.h"
 #include "support/error.h"
 
 #include <errno.h>

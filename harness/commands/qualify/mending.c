@@ -1,6 +1,6 @@
 #include "commands/qualify/mending.h"
 
-#include "commands/repro/reproducer.h"
+#include "reproducer/reproducer.h"
 #include "supervisor/results_reader.h"
 #include "support/error.h"
 

@@ -1,0 +1,192 @@
+#include "mutation/hunt.h"
+
+enum {
+    /* A mutant hangs if it takes this many seconds, plus so many times what the original took. */
+    LEAST_TIMEOUT = 2,
+    SLOWDOWN = 20,
+};
+
+/* A case under one engine. */
+typedef struct {
+    const Case *subject;
+    const Build *build;
+    const Engine *engine;
+    bool passed; /* with the unchanged kernel */
+    double seconds;
+    unsigned turn; /* 0 for the cheapest of its group, 1 for the next... */
+    unsigned kills;
+} Test;
+
+struct Hunt {
+    GMutex lock; /* over `next`, `passes` and the tests' `kills` */
+    GArray *tests;
+    size_t next, passes;
+    CaseOptions how;
+    double timeout;
+};
+
+static int cheapest_first(const void *a, const void *b)
+{
+    uint64_t left = (*(Case *const *)a)->cost;
+    uint64_t right = (*(Case *const *)b)->cost;
+    return (left > right) - (left < right);
+}
+
+static void add_tests(Hunt *hunt, const Build *build, const Engine *engine)
+{
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    g_autoptr(json_t) turns = json_object();
+
+    g_ptr_array_extend(cases, build->cases, NULL, NULL);
+    g_ptr_array_sort(cases, cheapest_first);
+
+    /* Auditing every case of every survivor would take long with either engine. */
+    bool chooses = engine->simulates;
+    for (guint i = 0; engine->watches && i < cases->len; i++)
+        chooses = chooses || ((const Case *)cases->pdata[i])->audited;
+    for (guint i = 0; i < cases->len; i++) {
+        const Case *subject = cases->pdata[i];
+        Test test = {.subject = subject, .build = build, .engine = engine};
+        if (chooses && !subject->audited)
+            continue;
+        test.turn = (unsigned)json_get_int(turns, subject->group->name);
+        json_object_set_new(turns, subject->group->name, json_integer(test.turn + 1));
+        g_array_append_val(hunt->tests, test);
+    }
+}
+
+Hunt *hunt_new(const Mutants *mutants, const CaseOptions *how, const Engine *auditor,
+               double timeout)
+{
+    Hunt *hunt = g_new0(Hunt, 1);
+    g_mutex_init(&hunt->lock);
+    hunt->tests = g_array_new(FALSE, FALSE, sizeof(Test));
+    hunt->how = *how;
+    hunt->timeout = timeout;
+
+    for (guint i = 0; i < mutants->builds->len; i++) {
+        add_tests(hunt, mutants->builds->pdata[i], &engine_plain);
+        if (auditor)
+            add_tests(hunt, mutants->builds->pdata[i], auditor);
+    }
+    return hunt;
+}
+
+void hunt_free(Hunt *hunt)
+{
+    if (!hunt)
+        return;
+    g_array_unref(hunt->tests);
+    g_mutex_clear(&hunt->lock);
+    g_free(hunt);
+}
+
+size_t hunt_tests(const Hunt *hunt)
+{
+    return hunt->tests->len;
+}
+
+size_t hunt_passes(Hunt *hunt)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&hunt->lock);
+    return hunt->passes;
+}
+
+static Verdict run_test(const Hunt *hunt, Workers *workers, const Test *test, const char *source)
+{
+    CaseOptions how = hunt->how;
+    how.setup.engine = test->engine;
+    how.shake = how.shake && !test->engine->watches;
+    how.with_oclgrind = how.with_oclgrind && test->engine->watches;
+    how.attempt.source = source;
+    return verdict_reach(workers, &how, test->subject);
+}
+
+bool hunt_try_original(Hunt *hunt, Workers *workers, Catch *trouble)
+{
+    g_mutex_lock(&hunt->lock);
+    size_t index = hunt->next++;
+    g_mutex_unlock(&hunt->lock);
+    if (index >= hunt->tests->len)
+        return false;
+
+    Test *test = &g_array_index(hunt->tests, Test, index);
+    g_auto(Verdict) verdict = run_test(hunt, workers, test, NULL);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&hunt->lock);
+    test->passed = verdict.status == STATUS_PASS;
+    test->seconds = verdict.report.seconds;
+    hunt->passes += test->passed;
+    const Outcome *outcome = &verdict.report.outcome;
+    bool is_beyond_simulator =
+        test->engine->simulates && outcome->gap == GAP_ENGINE && !outcome->finding_count;
+    if (verdict.status > STATUS_SKIP && !is_beyond_simulator) {
+        *trouble = (Catch){test->subject, verdict};
+        verdict = (Verdict){0};
+        hunt->next = hunt->tests->len;
+    }
+    return true;
+}
+
+/* Those that have killed come first, and then the groups take turns, each with its cheapest. */
+static int deadliest_first(const void *a, const void *b)
+{
+    const Test *left = *(Test *const *)a;
+    const Test *right = *(Test *const *)b;
+    if (left->engine != right->engine)
+        return left->engine->watches ? 1 : -1;
+    if (left->kills != right->kills)
+        return left->kills > right->kills ? -1 : 1;
+    return (left->turn > right->turn) - (left->turn < right->turn);
+}
+
+static GPtrArray *line_up(Hunt *hunt, const Build *build)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&hunt->lock);
+    GPtrArray *tests = g_ptr_array_new();
+
+    for (guint i = 0; i < hunt->tests->len; i++) {
+        Test *test = &g_array_index(hunt->tests, Test, i);
+        if (test->build == build && test->passed)
+            g_ptr_array_add(tests, test);
+    }
+    g_ptr_array_sort(tests, deadliest_first);
+    return tests;
+}
+
+static Fate hunt_in_build(Hunt *hunt, Workers *workers, const Build *build, const char *source,
+                          Catch *kill)
+{
+    g_autoptr(GPtrArray) tests = line_up(hunt, build);
+
+    for (guint i = 0; i < tests->len; i++) {
+        Test *test = tests->pdata[i];
+        workers_set_timeout(workers, hunt->timeout > 0 ? hunt->timeout
+                                                       : LEAST_TIMEOUT + SLOWDOWN * test->seconds);
+        g_auto(Verdict) verdict = run_test(hunt, workers, test, source);
+        if (outcome_kinds(&verdict.report.outcome) & KIND_BIT(KIND_BUILD_ERROR))
+            return i == 0 ? MUTANT_INVALID : MUTANT_SURVIVED;
+        /* A crash that does not come back may be the work of the mutant before. */
+        if (!status_is_failure(verdict.status) || verdict.status == STATUS_FLAKY)
+            continue;
+
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&hunt->lock);
+        test->kills++;
+        *kill = (Catch){test->subject, verdict};
+        verdict = (Verdict){0};
+        return MUTANT_KILLED;
+    }
+    return MUTANT_SURVIVED;
+}
+
+/* One build after the other, since each costs as much as hundreds of cases. */
+Fate hunt_mutant(Hunt *hunt, Workers *workers, const Mutant *mutant, Catch *kill)
+{
+    g_autofree char *source = mutant_source(mutant);
+    Fate fate = MUTANT_INVALID;
+
+    for (guint i = 0; i < mutant->builds->len && fate != MUTANT_KILLED; i++) {
+        Fate here = hunt_in_build(hunt, workers, mutant->builds->pdata[i], source, kill);
+        fate = MIN(fate, here);
+    }
+    return fate;
+}

@@ -1,0 +1,240 @@
+#include "shrinking/failure.h"
+
+#include "supervisor/devices.h"
+#include "supervisor/driver_settings.h"
+#include "support/error.h"
+
+enum {
+    /* Beyond this, Oclgrind takes minutes, and gets a case only if its suite or --audit says so. */
+    MOST_UNASKED_COST = 1 << 16,
+};
+
+void failure_free(Failure *failure)
+{
+    if (!failure)
+        return;
+    workers_free(failure->workers);
+    specimen_free(failure->original);
+    g_free(failure->device);
+    g_free((char *)failure->how.attempt.options);
+    g_free(failure);
+}
+
+static CaseOptions how_to_run(const Failure *failure, const Specimen *specimen)
+{
+    CaseOptions how = failure->how;
+
+    how.device = failure->device;
+    how.attempt.seed = specimen->seed;
+    how.attempt.inputs = specimen->inputs;
+    how.attempt.length = specimen->length;
+    how.attempt.source = specimen->source;
+    how.attempt.pinned = specimen->pinned;
+    return how;
+}
+
+void failure_run(const Failure *failure, Workers *workers, Specimen *specimen)
+{
+    const Case subject = case_of_plan(specimen->plan);
+    const CaseOptions how = how_to_run(failure, specimen);
+
+    verdict_clear(&specimen->verdict);
+    specimen->verdict = verdict_reach(workers, &how, &subject);
+}
+
+Verdict failure_simulate(const Failure *failure, Workers *workers, const Specimen *specimen,
+                         Shake shake)
+{
+    const Case subject = case_of_plan(specimen->plan);
+    CaseOptions how = how_to_run(failure, specimen);
+
+    how.setup = oclgrind_posing_as(failure->device);
+    how.attempt.shake = shake;
+    return verdict_reach(workers, &how, &subject);
+}
+
+Triage *failure_triage(const Failure *failure, const GPtrArray *devices, const Specimen *specimen,
+                       bool pin)
+{
+    const Case subject = case_of_plan(specimen->plan);
+    const CaseOptions how = how_to_run(failure, specimen);
+
+    workers_set_timeout(failure->workers, failure->settings.timeout);
+    return triage_new(failure->workers, &how, devices, &subject, &specimen->verdict, pin);
+}
+
+bool failure_shows(const Failure *failure, const Specimen *specimen)
+{
+    /* A flaky one crashed in a used worker only, so an earlier case is to blame. */
+    return (outcome_kinds(&specimen->verdict.report.outcome) & KIND_BIT(failure->kind)) &&
+           specimen->verdict.status != STATUS_FLAKY;
+}
+
+double failure_timeout(const Failure *failure, const Specimen *specimen, double seconds)
+{
+    seconds += (double)specimen->plan->cost / failure->how.setup.engine->cost_per_second;
+    return failure->settings.timeout > 0 ? MIN(seconds, failure->settings.timeout) : seconds;
+}
+
+Kind outcome_main_kind(const Outcome *outcome, Kind preferred)
+{
+    static const Kind causes_first[] = {
+        KIND_BUILD_ERROR, KIND_BARRIER_DIVERGENCE, KIND_OUT_OF_BOUNDS,
+        KIND_DATA_RACE,   KIND_UNINITIALIZED,
+    };
+    if (outcome_kinds(outcome) & KIND_BIT(preferred))
+        return preferred;
+    for (size_t i = 0; i < G_N_ELEMENTS(causes_first); i++) {
+        if ((outcome_kinds(outcome) & KIND_BIT(causes_first[i])))
+            return causes_first[i];
+    }
+    Kind kind = 0;
+    while (kind + 1 < KIND_COUNT && !(outcome_kinds(outcome) & KIND_BIT(kind)))
+        kind++;
+    return kind;
+}
+
+static DeviceInfo *choose_device(const FailureQuery *query, EngineSetup setup, GError **error)
+{
+    g_autoptr(GPtrArray) all = devices_probe(&setup, error);
+    g_autoptr(GPtrArray) meant =
+        all ? devices_choose(all, setup.engine->simulates ? NULL : query->device, error) : NULL;
+    if (meant && meant->len > 1) {
+        fail(error, "a reproducer is for one device, but '%s' means %u", query->device, meant->len);
+        return NULL;
+    }
+    return meant ? g_ptr_array_steal_index(meant, 0) : NULL;
+}
+
+/* A failure yet to be shown. */
+static Failure *prepare(const FailureQuery *query, EngineSetup setup, GError **error)
+{
+    const Case *subject = query->subject;
+    g_autoptr(Failure) failure = g_new0(Failure, 1);
+
+    failure->how.setup = setup;
+    failure->how.attempt.options =
+        g_strstrip(compiler_options(subject->compiler, query->how.attempt.options));
+    failure->device = choose_device(query, setup, error);
+    if (!failure->device)
+        return NULL;
+    if (subject->compiler && !compiler_is_offered(subject->compiler, failure->device)) {
+        fail(error, "%s does not offer that version of OpenCL C", failure->device->name);
+        return NULL;
+    }
+    failure->settings = (WorkerSettings){failure->device->index, query->settings.timeout};
+    failure->workers = workers_new(&failure->settings);
+    failure->original = specimen_new(subject->group, subject->plain_id, query->how.attempt.seed,
+                                     NULL, failure->device, error);
+    return failure->original ? g_steal_pointer(&failure) : NULL;
+}
+
+static bool occurs(Failure *failure, const char *where, GString *story)
+{
+    failure_run(failure, failure->workers, failure->original);
+    const Outcome *outcome = &failure->original->verdict.report.outcome;
+    Status status = failure->original->verdict.status;
+
+    failure->kind = outcome_main_kind(outcome, KIND_BUILD_ERROR);
+    g_string_append_printf(story, "\n  %s: %s%s%s", where, status_name(status),
+                           outcome->reason ? ": " : "", outcome->reason ? outcome->reason : "");
+    return status_is_failure(status);
+}
+
+static Failure *find_on_device(const FailureQuery *query, GString *story, GError **error)
+{
+    g_autoptr(Failure) failure = prepare(query, query->how.setup, error);
+    if (!failure)
+        return NULL;
+    const char *const places[] = {failure->device->name, "with ids reversed", "with ids shuffled"};
+
+    for (Shake way = SHAKE_NONE; way <= (query->how.shake ? SHAKE_SEEDED : SHAKE_NONE); way++) {
+        failure->how.attempt.shake = way;
+        if (occurs(failure, places[way], story))
+            return g_steal_pointer(&failure);
+    }
+    return NULL;
+}
+
+/* Specialised code can also turn a kernel's own fault into a crash, so this comes after the audits.
+ */
+static Failure *find_with_own_defaults(const FailureQuery *query, GString *story, GError **error)
+{
+    g_autoptr(Failure) failure = prepare(query, query->how.setup, error);
+    bool shows = failure && device_compiles_at_launch(failure->device) &&
+                 driver_use_own_defaults() &&
+                 occurs(failure, "with the driver's own defaults", story);
+    return shows ? g_steal_pointer(&failure) : NULL;
+}
+
+static Failure *find_in_audit(const FailureQuery *query, const Engine *engine, bool small,
+                              GString *story)
+{
+    EngineSetup setup = query->how.setup;
+    setup.engine = engine;
+    if (small) {
+        setup.group_size = SMALL_GROUP_SIZE;
+        setup.local_memory = SMALL_LOCAL_MEMORY;
+    }
+    const char *where = small               ? "Oclgrind with small limits"
+                        : engine->simulates ? "Oclgrind"
+                                            : "the native engine";
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Failure) failure = prepare(query, setup, &cause);
+
+    if (!failure)
+        g_string_append_printf(story, "\n  %s: not tried: %s", where, cause->message);
+    return failure && occurs(failure, where, story) ? g_steal_pointer(&failure) : NULL;
+}
+
+Failure *failure_find(const FailureQuery *query, GError **error)
+{
+    const Case *subject = query->subject;
+    g_autoptr(GString) story = g_string_new(NULL);
+    bool only_audit = query->how.setup.engine->watches;
+    bool wants_oclgrind = query->auditor->simulates || query->how.with_oclgrind;
+    Failure *failure = only_audit ? NULL : find_on_device(query, story, error);
+    if (!failure && !*error && !query->auditor->simulates)
+        failure = find_in_audit(query, query->auditor, false, story);
+    if (failure || *error)
+        return failure;
+
+    if (wants_oclgrind && (only_audit || subject->audited || subject->cost <= MOST_UNASKED_COST)) {
+        failure = find_in_audit(query, &engine_oclgrind, false, story);
+        if (!failure && query->how.small_limits && subject->reads_limits)
+            failure = find_in_audit(query, &engine_oclgrind, true, story);
+    } else if (wants_oclgrind) {
+        g_string_append(
+            story,
+            "\n  Oclgrind: not tried, as the case is large; --audit or --engine native tries it");
+    }
+    if (!failure && !only_audit)
+        failure = find_with_own_defaults(query, story, error);
+    if (!failure)
+        fail(error, "%s does not fail, so there is nothing to reproduce%s", subject->id,
+             story->str);
+    return failure;
+}
+
+Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure,
+                               const Specimen *specimen)
+{
+    bool needs_audit = failure->how.setup.engine->watches & KIND_BIT(failure->kind);
+    EngineSetup setup = {.engine = needs_audit ? &engine_oclgrind : &engine_plain};
+
+    if (!failure->how.setup.engine->launcher ||
+        (needs_audit && specimen->plan->cost > MOST_UNASKED_COST))
+        return NULL;
+    g_autoptr(Failure) other = prepare(query, setup, NULL);
+    Specimen *same = other ? specimen_new(specimen->plan->group, specimen->plan->id, specimen->seed,
+                                          specimen->inputs, other->device, NULL)
+                           : NULL;
+    if (!same)
+        return NULL;
+    specimen_free(other->original);
+    specimen_shorten(same, specimen->length);
+    other->original = same;
+    other->kind = failure->kind;
+    failure_run(other, other->workers, same);
+    return failure_shows(other, same) ? g_steal_pointer(&other) : NULL;
+}
