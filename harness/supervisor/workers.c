@@ -150,6 +150,7 @@ static Receipt await_reply(Process *process, double timeout, double patience, Cl
 
 static void describe_silence(Process *process, const Clock *clock, Ending *ending)
 {
+    ending->phase = clock->phase;
     if (ending->receipt == TIMED_OUT) {
         g_snprintf(ending->how, sizeof ending->how, "no end after %.3g s of %s",
                    clock->spent[clock->phase], clock->doing);
@@ -158,7 +159,6 @@ static void describe_silence(Process *process, const Clock *clock, Ending *endin
     g_autofree char *end = process_describe_end(process);
     g_snprintf(ending->how, sizeof ending->how, "%s while %s", end, clock->doing);
     ending->signal = process_signal(process);
-    ending->phase = clock->phase;
 }
 
 Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suite,
