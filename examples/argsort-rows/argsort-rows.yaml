@@ -5,6 +5,7 @@ source: argsort_rows.cl
 
 cases:
   - name: shapes
+    audit: rows * columns <= 8192
     matrix: {rows: [1, 3], columns: [1, 8, 9], skip: [0, 5]}
     include:
       - {rows: 40, columns: 500, skip: 1}

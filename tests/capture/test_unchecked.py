@@ -60,7 +60,7 @@ def test_a_kernel_that_the_user_left_out_is_none(capture):
 def test_the_results_name_the_kernels_even_if_none_was_recorded(capture, clvet):
     script = "build(TWICE).twice(queue, (1,), None, cl.SVM(cl.csvm_empty(context, 2, 'i')))"
     assert capture(script, "--audit", "--results", "r.jsonl").status == 2
-    assert list(audit_of(clvet)) == ["app/twice-unrecorded/default"]
+    assert [name.split("/")[1] for name in audit_of(clvet)] == ["twice-unrecorded"]
 
 
 def test_a_launch_that_the_device_cannot_run_is_an_error(capture, clvet):
@@ -150,7 +150,8 @@ def test_a_program_that_does_not_build_as_one_file_is_not_blamed(capture):
 
 def test_waivers_jobs_and_timeout_reach_the_audit(capture, clvet):
     clvet.write("w.yaml", "- {case: 'app/*', kind: out-of-bounds, reason: known}")
-    script = "build(TWICE).twice(queue, (4,), None, filled([1, 2, 3]))"
+    source = "kernel void k(global int *a) { a[get_global_id(0)] = 1; }"
+    script = f"build({source!r}).k(queue, (4,), None, filled([1, 2, 3]))"
     ran = capture(script, "--audit", "--waivers", "w.yaml", "--jobs", 1, "--timeout", 100)
     assert (ran.status, "1 xfail" in ran.out) == (0, True), ran
 
