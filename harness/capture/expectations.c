@@ -24,9 +24,9 @@ static bool has_type(const Scalars *scalars, uint64_t i)
     const Type *type = scalars->type;
     uint8_t role = memory->roles ? memory->roles[i * type->size] : ROLE_OWN;
 
-    if (type != memory->type.scalar)
+    if (type != memory->buffer.type)
         return role == type->size;
-    return role == ROLE_OWN && (memory->type.lanes != 3 || i % 4 != 3);
+    return role == ROLE_OWN && (!memory->buffer.padded || i % 4 != 3);
 }
 
 static bool is_unwritten(const Scalars *scalars, uint64_t i)
@@ -76,13 +76,13 @@ static Tolerance tolerance_of_pixels(const Scalars *scalars)
     return (Tolerance){0};
 }
 
-static double typical_input(const Recorded *launch)
+static double typical_input(const Recorded *recorded)
 {
     double typical = 0;
 
-    for (size_t i = 0; i < launch->memory_count; i++) {
-        const Captured *memory = &launch->memory[i];
-        const Type *type = memory->type.scalar;
+    for (size_t i = 0; i < recorded->memory_count; i++) {
+        const Captured *memory = &recorded->memory[i];
+        const Type *type = memory->buffer.type;
         const char *before = g_bytes_get_data(memory->before, NULL);
         uint64_t first = memory->written_from / type->size;
         uint64_t count = memory->written_to / type->size - first;
@@ -92,11 +92,11 @@ static double typical_input(const Recorded *launch)
 }
 
 /* Only the elements that are judged may widen the tolerance. */
-static Tolerance tolerance_of(const Scalars *scalars, const Recorded *launch)
+static Tolerance tolerance_of(const Scalars *scalars, const Recorded *recorded)
 {
     const Captured *memory = scalars->memory;
 
-    if (is_normalized(&memory->image))
+    if (is_normalized(&memory->buffer.image))
         return tolerance_of_pixels(scalars);
     if (scalars->type->kind != TYPE_FLOAT)
         return (Tolerance){0};
@@ -106,13 +106,13 @@ static Tolerance tolerance_of(const Scalars *scalars, const Recorded *launch)
     for (uint64_t i = 0; i < scalars->count; i++)
         ignored[i] = !has_type(scalars, i) || !is_steady(scalars, i, &narrow);
     return tolerance_for_rounding(scalars->type, g_bytes_get_data(memory->after, NULL), ignored,
-                                  scalars->count, typical_input(launch));
+                                  scalars->count, typical_input(recorded));
 }
 
-static Expectation expect(Recording *recording, const Scalars *scalars, const Recorded *launch)
+static Expectation expect(Recording *recording, const Scalars *scalars, const Recorded *recorded)
 {
     const Type *type = scalars->type;
-    Expectation expectation = {type, .tolerance = tolerance_of(scalars, launch)};
+    Expectation expectation = {type, .tolerance = tolerance_of(scalars, recorded)};
     char *expected = g_malloc0_n(scalars->count, type->size);
     g_autofree uint8_t *ignored = g_malloc(scalars->count);
 
@@ -130,10 +130,10 @@ static Expectation expect(Recording *recording, const Scalars *scalars, const Re
     return expectation;
 }
 
-void expectations_make(Recording *recording, const Recorded *launch, Captured *memory,
+void expectations_make(Recording *recording, const Recorded *recorded, Captured *memory,
                        const Replays *replays)
 {
-    const Type *const types[MOST_EXPECTATIONS] = {memory->type.scalar, &type_half, &type_float,
+    const Type *const types[MOST_EXPECTATIONS] = {memory->buffer.type, &type_half, &type_float,
                                                   &type_double};
 
     if (memory->expectation_count)
@@ -143,6 +143,7 @@ void expectations_make(Recording *recording, const Recorded *launch, Captured *m
     for (size_t i = 0; memory->after && i < MOST_EXPECTATIONS; i++) {
         const Scalars scalars = {memory, replays, types[i], memory->size / types[i]->size};
         if (i == 0 || (memory->roles && memchr(memory->roles, (int)types[i]->size, memory->size)))
-            memory->expectations[memory->expectation_count++] = expect(recording, &scalars, launch);
+            memory->expectations[memory->expectation_count++] =
+                expect(recording, &scalars, recorded);
     }
 }

@@ -12,5 +12,5 @@ typedef struct {
 
 /* Sets the buffer's expectations unless it has them, and its `after` if the launch was not seen to
  * end. */
-void expectations_make(Recording *recording, const Recorded *launch, Captured *memory,
+void expectations_make(Recording *recording, const Recorded *recorded, Captured *memory,
                        const Replays *replays);

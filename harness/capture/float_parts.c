@@ -215,9 +215,8 @@ static bool is_float_role(uint8_t role)
 }
 
 /* Where the kernel sees the buffer as several types, its contents must tell them apart. */
-static void apply(const Passed *passed, GBytes *layout, bool is_certain)
+static void apply(const Captured *memory, const Argument *passed, GBytes *layout, bool is_certain)
 {
-    const Captured *memory = passed->memory;
     const char *contents = g_bytes_get_data(memory->after ? memory->after : memory->before, NULL);
     size_t period = 0;
     const uint8_t *roles = g_bytes_get_data(layout, &period);
@@ -249,34 +248,33 @@ static bool agree(const GPtrArray *layouts)
     return true;
 }
 
-static bool may_hide_floats(const Passed *passed, const char *source)
+static bool may_hide_floats(const Captured *memory, const char *source)
 {
-    const Captured *memory = passed->memory;
-
-    if (passed->kind != PASSED_MEMORY || !memory->is_writable || memory->image.kind ||
-        memory->type.scalar->kind == TYPE_FLOAT)
+    if (!memory || !memory->is_writable || memory->buffer.image.kind ||
+        memory->buffer.type->kind == TYPE_FLOAT)
         return false;
-    if (memory->type.scalar->size == 1)
+    if (memory->buffer.type->size == 1)
         return true;
     return g_regex_match_simple("\\([\\w\\s]*\\b(half|float|double)\\d*[\\w\\s]*\\*\\s*\\)", source,
                                 G_REGEX_RAW, 0);
 }
 
-void float_parts_find(Recording *recording, Recorded *launch)
+void float_parts_find(Recording *recording, Recorded *recorded)
 {
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        const Passed *passed = &launch->arguments[i];
-        const Tree *tree = may_hide_floats(passed, launch->program->source)
-                               ? captured_program_tree(launch->program)
+    for (size_t i = 0; i < recorded->launch.argument_count; i++) {
+        const Argument *passed = &recorded->launch.arguments[i];
+        Captured *memory = passed->buffer ? &recorded->memory[passed->buffer->index] : NULL;
+        const Tree *tree = may_hide_floats(memory, recorded->program->source)
+                               ? captured_program_tree(recorded->program)
                                : NULL;
-        const Ast *kernel = tree ? find_definition(tree, launch->kernel) : NULL;
+        const Ast *kernel = tree ? find_definition(tree, recorded->launch.kernel) : NULL;
         if (!kernel || i >= kernel->count)
             continue;
 
         g_autoptr(GPtrArray) layouts = layouts_of(tree, kernel->children[i]);
-        if (layouts->len && !passed->memory->roles)
-            passed->memory->roles = arena_alloc(&recording->arena, passed->memory->size, 1);
+        if (layouts->len && !memory->roles)
+            memory->roles = arena_alloc(&recording->arena, memory->size, 1);
         for (guint k = 0; k < layouts->len; k++)
-            apply(passed, layouts->pdata[k], agree(layouts));
+            apply(memory, passed, layouts->pdata[k], agree(layouts));
     }
 }

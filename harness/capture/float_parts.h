@@ -11,4 +11,4 @@ enum {
 };
 
 /* Sets the roles of each buffer that the launch may write. */
-void float_parts_find(Recording *recording, Recorded *launch);
+void float_parts_find(Recording *recording, Recorded *recorded);

@@ -2,7 +2,8 @@
 
 #include "capture/programs.h"
 #include "layer/protocol.h"
-#include "plan/planner.h"
+#include "plan/suite_text.h"
+#include "suite/expr.h"
 
 #define DISK_FULL "its record could not be stored; is the disk full?"
 
@@ -68,10 +69,10 @@ static LeftOut *left_out_for(Recording *recording, const char *kernel, const cha
     return left;
 }
 
-void recording_drop(Recording *recording, Recorded *launch, const char *why)
+void recording_drop(Recording *recording, Recorded *recorded, const char *why)
 {
-    launch->is_dropped = true;
-    left_out_for(recording, launch->kernel, why)->count++;
+    recorded->is_dropped = true;
+    left_out_for(recording, recorded->launch.kernel, why)->count++;
 }
 
 /* Returns why it cannot be replayed, or NULL. */
@@ -81,13 +82,16 @@ static const char *read_memory(const Reader *reader, const json_t *launch, size_
     const json_t *json = json_array_get(json_object_get(launch, "memory"), index);
     const json_t *ending = json_object_get(reader->endings, json_get_text(launch, "launch"));
     uint64_t start = number_at(json, "span", 0);
+    VectorType type = {&type_uchar, 1};
+    const Image image = {
+        .kind = (cl_uint)number_at(json, "image", 0),
+        .format = {(cl_uint)number_at(json, "image", 1), (cl_uint)number_at(json, "image", 2)},
+        .size = {number_at(json, "sides", 0), number_at(json, "sides", 1),
+                 number_at(json, "sides", 2)},
+    };
 
     *memory = (Captured){
-        .type = {&type_uchar, 1},
-        .image = {(cl_uint)number_at(json, "image", 0),
-                  {(cl_uint)number_at(json, "image", 1), (cl_uint)number_at(json, "image", 2)},
-                  {number_at(json, "sides", 0), number_at(json, "sides", 1),
-                   number_at(json, "sides", 2)}},
+        .buffer = {.index = index, .image = image},
         .start = start,
         .size = number_at(json, "span", 1) - start,
         .written_from = number_at(json, "written", 0) - start,
@@ -104,61 +108,94 @@ static const char *read_memory(const Reader *reader, const json_t *launch, size_
         memory->after = NULL;
     if (!memory->before || g_bytes_get_size(memory->before) != memory->size)
         return DISK_FULL;
-    if (memory->image.kind && !image_describe(&memory->image, &memory->type, NULL))
+    if (image.kind && !image_find_pixel(&image, &type))
         return "a suite has no images of its kind or format";
+    buffer_set_element(&memory->buffer, type);
     return NULL;
 }
 
 /* A buffer takes the name and the type of the first parameter that it is passed for. */
-static void adopt(const Reader *reader, Passed *passed, size_t position, cl_mem_flags access)
+static void adopt(const Reader *reader, Captured *memory, const Argument *argument, size_t position)
 {
-    Captured *memory = passed->memory;
-    VectorType type = passed->type;
-    bool is_plain = is_identifier(passed->name) && !g_str_equal(passed->name, "null");
+    Buffer *buffer = &memory->buffer;
+    VectorType type = {argument->type.scalar, argument->type.lanes == 3 ? 3 : 1};
 
-    if (memory->name) {
-        memory->access &= access;
-        return;
-    }
-    memory->access = access;
-    memory->name = is_plain ? passed->name
-                            : arena_keep(&reader->recording->arena,
-                                         g_strdup_printf("argument_%zu", position + 1));
-    type.lanes = type.lanes == 3 ? 3 : 1;
-    if (!memory->image.kind && type.scalar && memory->size % vector_type_size(type) == 0)
-        memory->type = type;
+    buffer->access = argument->access;
+    buffer->name = argument->name;
+    if (!is_identifier(buffer->name) || g_str_equal(buffer->name, "null"))
+        buffer->name =
+            arena_keep(&reader->recording->arena, g_strdup_printf("argument_%zu", position + 1));
+    if (!buffer->image.kind && type.scalar && memory->size % vector_type_size(type) == 0)
+        buffer_set_element(buffer, type);
 }
 
-static void read_argument(const Reader *reader, CapturedProgram *program, const json_t *json,
-                          const Recorded *launch, Passed *passed)
+static void read_pointer(const Reader *reader, const json_t *json, Captured *memory,
+                         Argument *argument, size_t position)
 {
+    Buffer *buffer = &memory->buffer;
+
+    argument->buffer = buffer;
+    argument->access = (cl_mem_flags)json_get_int(json, "access");
+    argument->offset = number_at(json, "span", 0) - memory->start;
+    argument->size =
+        buffer->image.kind ? memory->size : number_at(json, "span", 1) - number_at(json, "span", 0);
+    if (!buffer->name)
+        adopt(reader, memory, argument, position);
+    buffer->access &= argument->access;
+    if ((argument->offset | argument->size) % vector_type_size(buffer_element(buffer)))
+        buffer_set_element(buffer, (VectorType){&type_uchar, 1});
+}
+
+static void read_argument(const Reader *reader, const json_t *json, const Recorded *recorded,
+                          size_t position)
+{
+    Argument *argument = &recorded->launch.arguments[position];
     const char *value = json_get_text(json, "value");
 
-    *passed = (Passed){.name = parameter_name_in_source(text_at(reader, json, "name")),
-                       .type = captured_program_type(program, text_at(reader, json, "type"))};
+    argument->name = parameter_name_in_source(text_at(reader, json, "name"));
+    argument->type = captured_program_type(recorded->program, text_at(reader, json, "type"));
     if (json_object_get(json, "memory")) {
-        passed->kind = PASSED_MEMORY;
-        passed->memory = &launch->memory[json_get_int(json, "memory")];
-        passed->offset = number_at(json, "span", 0) - passed->memory->start;
-        passed->size = passed->memory->image.kind
-                           ? passed->memory->size
-                           : number_at(json, "span", 1) - number_at(json, "span", 0);
-        adopt(reader, passed, (size_t)(passed - launch->arguments),
-              (cl_mem_flags)json_get_int(json, "access"));
-        if ((passed->offset | passed->size) % vector_type_size(passed->memory->type))
-            passed->memory->type = (VectorType){&type_uchar, 1};
+        read_pointer(reader, json, &recorded->memory[json_get_int(json, "memory")], argument,
+                     position);
     } else if (json_object_get(json, "local")) {
-        passed->kind = PASSED_LOCAL;
-        passed->size = (uint64_t)json_get_int(json, "local");
+        argument->kind = ARGUMENT_LOCAL;
+        argument->type.lanes = 1;
+        argument->size = (uint64_t)json_get_int(json, "local");
     } else if (json_object_get(json, "sampler")) {
-        passed->kind = PASSED_SAMPLER;
-        passed->sampler = (Sampler){(cl_uint)number_at(json, "sampler", 0),
-                                    (cl_uint)number_at(json, "sampler", 1),
-                                    (cl_uint)number_at(json, "sampler", 2)};
+        argument->kind = ARGUMENT_SAMPLER;
+        argument->sampler = (Sampler){(cl_uint)number_at(json, "sampler", 0),
+                                      (cl_uint)number_at(json, "sampler", 1),
+                                      (cl_uint)number_at(json, "sampler", 2)};
     } else if (value) {
-        passed->kind = PASSED_VALUE;
-        passed->value = recording_keep(reader->recording,
-                                       g_bytes_new_take(text_from_hex(value), strlen(value) / 2));
+        argument->kind = ARGUMENT_VALUE;
+        argument->value = arena_keep(&reader->recording->arena, text_from_hex(value));
+        argument->size = strlen(value) / 2;
+        if (argument->type.scalar && vector_type_size(argument->type) != argument->size)
+            argument->type.scalar = NULL;
+    }
+}
+
+/* A buffer's type and flags are known only once all of the arguments have been read. */
+static void complete_buffers(const Recorded *recorded)
+{
+    for (size_t i = 0; i < recorded->memory_count; i++) {
+        Captured *memory = &recorded->memory[i];
+        Buffer *buffer = &memory->buffer;
+        uint64_t unit = buffer->type->size;
+        uint64_t first = memory->written_from / unit;
+
+        buffer->count = memory->size / unit;
+        buffer->layout =
+            view_whole(i, buffer->type, (memory->written_to + unit - 1) / unit - first);
+        buffer->layout.offset = first;
+    }
+    for (size_t i = 0; i < recorded->launch.argument_count; i++) {
+        Argument *argument = &recorded->launch.arguments[i];
+        const Buffer *buffer = argument->buffer;
+        if (!buffer)
+            continue;
+        argument->access &= ~buffer->access;
+        argument->sub_buffer = argument->size < buffer_bytes(buffer) || argument->access;
     }
 }
 
@@ -175,19 +212,19 @@ static CapturedProgram *program_of(const Reader *reader, const json_t *json)
     return program;
 }
 
-static const char *read_launch(const Reader *reader, const json_t *json, Recorded *launch)
+static const char *read_launch(const Reader *reader, const json_t *json, Recorded *recorded)
 {
     Arena *arena = &reader->recording->arena;
     const json_t *arguments = json_object_get(json, "arguments");
     CapturedProgram *program = program_of(reader, json);
-    Range *range = &launch->range;
+    Range *range = &recorded->launch.range;
 
     if (program->obstacle)
         return program->obstacle;
-    launch->program = program;
+    recorded->program = program;
     if (!g_hash_table_contains(reader->sources, program->source))
-        g_hash_table_insert(reader->sources, program->source, (void *)launch->kernel);
-    launch->source_name = g_hash_table_lookup(reader->sources, program->source);
+        g_hash_table_insert(reader->sources, program->source, (void *)recorded->launch.kernel);
+    recorded->source_name = g_hash_table_lookup(reader->sources, program->source);
     range->dims = (cl_uint)json_array_size(json_object_get(json, "global"));
     for (size_t d = 0; d < 3; d++) {
         range->global[d] = d < range->dims ? number_at(json, "global", d) : 1;
@@ -195,19 +232,20 @@ static const char *read_launch(const Reader *reader, const json_t *json, Recorde
         range->offset[d] = number_at(json, "offset", d);
     }
 
-    launch->memory_count = json_array_size(json_object_get(json, "memory"));
-    launch->memory = ARENA_NEW(arena, Captured, launch->memory_count);
-    for (size_t i = 0; i < launch->memory_count; i++) {
-        const char *why = read_memory(reader, json, i, &launch->memory[i]);
+    recorded->memory_count = json_array_size(json_object_get(json, "memory"));
+    recorded->memory = ARENA_NEW(arena, Captured, recorded->memory_count);
+    for (size_t i = 0; i < recorded->memory_count; i++) {
+        const char *why = read_memory(reader, json, i, &recorded->memory[i]);
         if (why)
             return why;
     }
-    if (!launch->memory_count)
+    if (!recorded->memory_count)
         return "it has no buffer, and so nothing that a case could check";
-    launch->argument_count = json_array_size(arguments);
-    launch->arguments = ARENA_NEW(arena, Passed, launch->argument_count);
-    for (size_t i = 0; i < launch->argument_count; i++)
-        read_argument(reader, program, json_array_get(arguments, i), launch, &launch->arguments[i]);
+    recorded->launch.argument_count = json_array_size(arguments);
+    recorded->launch.arguments = ARENA_NEW(arena, Argument, recorded->launch.argument_count);
+    for (size_t i = 0; i < recorded->launch.argument_count; i++)
+        read_argument(reader, json_array_get(arguments, i), recorded, i);
+    complete_buffers(recorded);
     return NULL;
 }
 
@@ -221,39 +259,40 @@ static const char *suite_name_for(Recording *recording, const char *application)
 static void add_launch(const Reader *reader, const json_t *json)
 {
     Recording *recording = reader->recording;
-    Recorded *launch = ARENA_NEW(&recording->arena, Recorded, 1);
+    Recorded *recorded = ARENA_NEW(&recording->arena, Recorded, 1);
     g_autoptr(json_t) anonymous = json_copy((json_t *)json);
 
     json_object_del(anonymous, "launch");
-    launch->kernel = text_at(reader, json, "kernel");
+    recorded->launch.kernel = text_at(reader, json, "kernel");
     if (json_get_int(json_object_get(reader->endings, json_get_text(json, "launch")), "refused")) {
-        LeftOut *left = left_out_for(recording, launch->kernel, "the driver refused the launch");
+        LeftOut *left =
+            left_out_for(recording, recorded->launch.kernel, "the driver refused the launch");
         left->is_harmless = true;
         left->count++;
         return;
     }
     if (!g_hash_table_add(reader->seen, json_dumps(anonymous, 0)))
         return;
-    const char *why = read_launch(reader, json, launch);
+    const char *why = read_launch(reader, json, recorded);
     if (why) {
-        recording_drop(recording, launch, why);
+        recording_drop(recording, recorded, why);
         return;
     }
 
-    g_autofree char *stem =
-        g_utf8_make_valid(launch->kernel, MIN((gssize)strlen(launch->kernel), 200));
+    g_autofree char *stem = g_utf8_make_valid(recorded->launch.kernel,
+                                              MIN((gssize)strlen(recorded->launch.kernel), 200));
     int64_t number = json_get_int(reader->groups, stem) + 1;
     json_set_int(reader->groups, stem, number);
-    launch->is_first = number == 1;
-    launch->group = arena_keep(&recording->arena,
-                               number > 1 ? g_strdup_printf("%s-%" G_GINT64_FORMAT, stem, number)
-                                          : g_strdup(stem));
-    launch->device = text_at(reader, json, "device");
+    recorded->is_first = number == 1;
+    recorded->group = arena_keep(&recording->arena,
+                                 number > 1 ? g_strdup_printf("%s-%" G_GINT64_FORMAT, stem, number)
+                                            : g_strdup(stem));
+    recorded->device = text_at(reader, json, "device");
 
     const char *application = suite_name_for(recording, text_at(reader, json, "application"));
     if (recording->launches->len == 0 && *application)
         recording->name = application;
-    g_ptr_array_add(recording->launches, launch);
+    g_ptr_array_add(recording->launches, recorded);
 }
 
 /* A process writes its count anew as it grows. */

@@ -1,9 +1,8 @@
 /* What the layer has left in a folder, as typed launches. */
 #pragma once
 
-#include "core/executor.h"
-#include "core/judges/judges.h"
 #include "data/type_names.h"
+#include "plan/plan.h"
 #include "support/arena.h"
 #include "support/json.h"
 
@@ -24,10 +23,7 @@ enum {
 };
 
 typedef struct {
-    const char *name;
-    VectorType type;
-    Image image;
-    cl_mem_flags access;
+    Buffer buffer;                     /* whose layout is the part that has been written */
     uint64_t start, size;              /* in bytes, within the application's buffer */
     uint64_t written_from, written_to; /* in bytes, from `start` */
     bool is_writable;
@@ -39,34 +35,15 @@ typedef struct {
     size_t expectation_count; /* 0 if nothing is known of what the launch leaves */
 } Captured;
 
-typedef enum {
-    PASSED_NULL,
-    PASSED_MEMORY,
-    PASSED_LOCAL,
-    PASSED_SAMPLER,
-    PASSED_VALUE
-} PassedKind;
-
 typedef struct {
-    PassedKind kind;
-    const char *name;
-    VectorType type; /* its scalar is NULL for a struct */
-    Captured *memory;
-    uint64_t offset, size; /* in bytes, within that; or of the local array */
-    Sampler sampler;
-    GBytes *value;
-} Passed;
-
-typedef struct {
-    const char *kernel, *group, *device;
+    Launch launch; /* its arguments give the size of a whole buffer too */
+    const char *group, *device;
     bool is_first;   /* of its kernel */
     bool is_dropped; /* it has turned out that no suite can have it */
     CapturedProgram *program;
     const char *source_name; /* the first kernel that was launched from the same text */
-    Range range;
-    Passed *arguments;
-    Captured *memory;
-    size_t argument_count, memory_count;
+    Captured *memory;        /* by the buffers' index */
+    size_t memory_count;
 } Recorded;
 
 /* The launches of one kernel that are not in the suite for one reason. */
@@ -93,7 +70,7 @@ void recording_free(Recording *recording);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
 
 /* Takes a launch out of the suite, and counts it as left out. */
-void recording_drop(Recording *recording, Recorded *launch, const char *why);
+void recording_drop(Recording *recording, Recorded *recorded, const char *why);
 
 /* Takes `bytes` over, which may be NULL, and returns it. */
 GBytes *recording_keep(Recording *recording, GBytes *bytes);

@@ -25,17 +25,17 @@ typedef struct {
     size_t done;
 } Replay;
 
-static void settle(Recording *recording, Recorded *launch, const Replays *replays)
+static void settle(Recording *recording, Recorded *recorded, const Replays *replays)
 {
-    for (size_t i = 0; i < launch->memory_count; i++) {
-        if (launch->memory[i].is_writable)
-            expectations_make(recording, launch, &launch->memory[i], &replays[i]);
+    for (size_t i = 0; i < recorded->memory_count; i++) {
+        if (recorded->memory[i].is_writable)
+            expectations_make(recording, recorded, &recorded->memory[i], &replays[i]);
     }
 }
 
 /* Adds what the run leaves to `replays`, which has an entry for each buffer. */
-static Verdict run_once(Workers *workers, const Case *subject, const Recorded *launch, Shake shake,
-                        Replays *replays, bool poisoned)
+static Verdict run_once(Workers *workers, const Case *subject, const Recorded *recorded,
+                        Shake shake, Replays *replays, bool poisoned)
 {
     g_autoptr(json_t) none = json_object();
     const CaseOptions how = {.setup.engine = &engine_plain,
@@ -43,8 +43,8 @@ static Verdict run_once(Workers *workers, const Case *subject, const Recorded *l
                              .hasty = true};
     Verdict verdict = verdict_reach(workers, &how, subject);
 
-    for (size_t i = 0; i < launch->memory_count; i++) {
-        const char *text = json_get_text(verdict.report.outputs, launch->memory[i].name);
+    for (size_t i = 0; i < recorded->memory_count; i++) {
+        const char *text = json_get_text(verdict.report.outputs, recorded->memory[i].buffer.name);
         gsize size = 0;
         guchar *bytes = text ? g_base64_decode(text, &size) : NULL;
         if (bytes)
@@ -55,46 +55,46 @@ static Verdict run_once(Workers *workers, const Case *subject, const Recorded *l
 
 /* In a kernel that is right, the order of the items can matter only to atomics. */
 static void run_other_ways(const Replay *replay, Workers *workers, const Case *subject,
-                           const Recorded *launch, Replays *replays)
+                           const Recorded *recorded, Replays *replays)
 {
-    g_autofree char *name = g_strconcat(launch->group, SINGLY, NULL);
+    g_autofree char *name = g_strconcat(recorded->group, SINGLY, NULL);
     const Case *singly = g_hash_table_lookup(replay->cases, name);
     G_GNUC_UNUSED g_auto(Verdict) poisoned =
-        run_once(workers, subject, launch, SHAKE_NONE, replays, true);
+        run_once(workers, subject, recorded, SHAKE_NONE, replays, true);
 
-    if (strstr(launch->program->source, "atom")) {
+    if (strstr(recorded->program->source, "atom")) {
         G_GNUC_UNUSED g_auto(Verdict) reversed =
-            run_once(workers, subject, launch, SHAKE_REVERSED, replays, true);
+            run_once(workers, subject, recorded, SHAKE_REVERSED, replays, true);
     }
     if (singly) {
         G_GNUC_UNUSED g_auto(Verdict) alone =
-            run_once(workers, singly, launch, SHAKE_NONE, replays, true);
+            run_once(workers, singly, recorded, SHAKE_NONE, replays, true);
         /* So many groups may have overrun a buffer that has an element for each. */
         workers_retire(workers, &(EngineSetup){.engine = &engine_plain});
     }
 }
 
-static void replay_launch(Replay *replay, Workers *workers, const Case *subject, Recorded *launch)
+static void replay_launch(Replay *replay, Workers *workers, const Case *subject, Recorded *recorded)
 {
-    g_autofree Replays *replays = g_new0(Replays, launch->memory_count);
-    g_auto(Verdict) first = run_once(workers, subject, launch, SHAKE_NONE, replays, false);
+    g_autofree Replays *replays = g_new0(Replays, recorded->memory_count);
+    g_auto(Verdict) first = run_once(workers, subject, recorded, SHAKE_NONE, replays, false);
 
     if (first.report.outputs)
-        run_other_ways(replay, workers, subject, launch, replays);
+        run_other_ways(replay, workers, subject, recorded, replays);
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&replay->lock);
     if (outcome_kinds(&first.report.outcome) & KIND_BIT(KIND_BUILD_ERROR))
-        recording_drop(replay->recording, launch,
+        recording_drop(replay->recording, recorded,
                        "its program does not build again as one file, with the headers that "
                        "clvet could find");
     else
-        settle(replay->recording, launch, replays);
-    for (size_t i = 0; i < launch->memory_count; i++) {
+        settle(replay->recording, recorded, replays);
+    for (size_t i = 0; i < recorded->memory_count; i++) {
         while (replays[i].count)
             g_bytes_unref(replays[i].results[--replays[i].count]);
     }
     screen_progress(&replay->screen, ++replay->done, g_hash_table_size(replay->launches),
-                    "replaying %s", launch->group);
+                    "replaying %s", recorded->group);
 }
 
 static void work(Workers *workers, void *context)
@@ -118,9 +118,9 @@ static bool replay_device(Replay *replay, const GPtrArray *devices, const char *
     if (!chosen)
         return false;
     for (guint i = 0; i < launches->len; i++) {
-        const Recorded *launch = launches->pdata[i];
-        if (!launch->is_dropped && g_str_equal(launch->device, device))
-            g_ptr_array_add(cases, g_hash_table_lookup(replay->cases, launch->group));
+        const Recorded *recorded = launches->pdata[i];
+        if (!recorded->is_dropped && g_str_equal(recorded->device, device))
+            g_ptr_array_add(cases, g_hash_table_lookup(replay->cases, recorded->group));
     }
     g_autoptr(Queue) queue = queue_new(cases);
     const WorkerSettings where = {((const DeviceInfo *)chosen->pdata[0])->index,
@@ -150,9 +150,9 @@ static bool replay_devices(Replay *replay, const char *draft, ReplaySettings set
     }
     replay->cases = cases;
     for (guint i = 0; i < launches->len; i++) {
-        const Recorded *launch = launches->pdata[i];
-        if (g_hash_table_add(met, (void *)launch->device))
-            all &= replay_device(replay, devices, launch->device, settings, error);
+        const Recorded *recorded = launches->pdata[i];
+        if (g_hash_table_add(met, (void *)recorded->device))
+            all &= replay_device(replay, devices, recorded->device, settings, error);
     }
     return all;
 }
@@ -164,11 +164,11 @@ void replay_all(Recording *recording, const char *draft, ReplaySettings settings
     g_autoptr(GError) error = NULL;
 
     for (guint i = 0; i < recording->launches->len; i++) {
-        Recorded *launch = recording->launches->pdata[i];
-        if (launch->is_dropped)
+        Recorded *recorded = recording->launches->pdata[i];
+        if (recorded->is_dropped)
             continue;
-        float_parts_find(recording, launch);
-        g_hash_table_insert(launches, (void *)launch->group, launch);
+        float_parts_find(recording, recorded);
+        g_hash_table_insert(launches, (void *)recorded->group, recorded);
     }
     if (g_hash_table_size(launches) == 0)
         return;
@@ -183,9 +183,9 @@ void replay_all(Recording *recording, const char *draft, ReplaySettings settings
     warn("some launches could not be replayed, so a result that varies may fail a run: %s",
          error->message);
     for (guint i = 0; i < recording->launches->len; i++) {
-        Recorded *launch = recording->launches->pdata[i];
-        g_autofree Replays *none = g_new0(Replays, launch->memory_count);
-        if (!launch->is_dropped)
-            settle(recording, launch, none);
+        Recorded *recorded = recording->launches->pdata[i];
+        g_autofree Replays *none = g_new0(Replays, recorded->memory_count);
+        if (!recorded->is_dropped)
+            settle(recording, recorded, none);
     }
 }

@@ -59,11 +59,11 @@ static bool take_room(Writer *writer, const GString *groups)
 }
 
 /* What clvet would refuse a suite with these groups for; NULL if nothing. */
-static char *find_mistake(const Writer *writer, const Recorded *launch, const GString *groups)
+static char *find_mistake(const Writer *writer, const Recorded *recorded, const GString *groups)
 {
     g_autofree char *text = g_strconcat("format: 1\nsuite: draft\ncases:", groups->str, NULL);
     g_autofree char *path = g_build_filename(writer->folder, DRAFT ".yaml", NULL);
-    g_autofree char *id = g_strconcat("draft/", launch->group, "/default", NULL);
+    g_autofree char *id = g_strconcat("draft/", recorded->group, "/default", NULL);
     g_autoptr(GError) error = NULL;
     Files *files = files_new();
 
@@ -78,38 +78,39 @@ static char *find_mistake(const Writer *writer, const Recorded *launch, const GS
     return g_strconcat("a suite cannot hold it: ", why, NULL);
 }
 
-static bool may_depend_on_groups(const Recorded *launch)
+static bool may_depend_on_groups(const Recorded *recorded)
 {
-    return !launch->range.local[0] &&
-           (strstr(launch->program->source, "local") || strstr(launch->program->source, "group"));
+    return !recorded->launch.range.local[0] && (strstr(recorded->program->source, "local") ||
+                                                strstr(recorded->program->source, "group"));
 }
 
 /* NULL if the launch has been dropped. */
-static char *spell_launch(Writer *writer, Recorded *launch)
+static char *spell_launch(Writer *writer, Recorded *recorded)
 {
     g_autoptr(GString) groups = g_string_new(NULL);
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
 
-    case_write(launch, writer->draft, groups, files);
-    if (writer->draft && may_depend_on_groups(launch)) {
-        g_autofree char *name = g_strconcat(launch->group, SINGLY, NULL);
-        Recorded singly = *launch;
+    case_write(recorded, writer->draft, groups, files);
+    if (writer->draft && may_depend_on_groups(recorded)) {
+        g_autofree char *name = g_strconcat(recorded->group, SINGLY, NULL);
+        Recorded singly = *recorded;
         singly.group = name;
-        singly.range.local[0] = singly.range.local[1] = singly.range.local[2] = 1;
+        singly.launch.range.local[0] = singly.launch.range.local[1] = singly.launch.range.local[2] =
+            1;
         case_write(&singly, true, groups, files);
     }
     if (!take_room(writer, groups)) {
-        recording_drop(writer->recording, launch,
+        recording_drop(writer->recording, recorded,
                        "the suite has no room for more launches; choose some with --kernel");
         return NULL;
     }
     store_files(writer, files);
 
     g_autofree char *mistake =
-        writer->draft && !writer->error ? find_mistake(writer, launch, groups) : NULL;
+        writer->draft && !writer->error ? find_mistake(writer, recorded, groups) : NULL;
     if (mistake)
-        recording_drop(writer->recording, launch, mistake);
+        recording_drop(writer->recording, recorded, mistake);
     return mistake ? NULL : g_strdup(groups->str);
 }
 
@@ -122,9 +123,9 @@ static GString *spell_launches(Writer *writer)
 
     for (int round = 0; round < 2; round++) {
         for (guint i = 0; i < launches->len; i++) {
-            Recorded *launch = launches->pdata[i];
-            if (!launch->is_dropped && launch->is_first == (round == 0))
-                texts[i] = spell_launch(writer, launch);
+            Recorded *recorded = launches->pdata[i];
+            if (!recorded->is_dropped && recorded->is_first == (round == 0))
+                texts[i] = spell_launch(writer, recorded);
         }
     }
     for (guint i = 0; i < launches->len; i++) {

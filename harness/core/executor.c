@@ -49,12 +49,13 @@ Range range_with_groups(Range range, size_t most)
     return range;
 }
 
-cl_int executor_part(const Executor *on, size_t buffer, size_t offset, size_t size, cl_mem *part)
+cl_int executor_part(const Executor *on, size_t buffer, size_t offset, size_t size,
+                     cl_mem_flags access, cl_mem *part)
 {
     const Memory *memory = &on->memory[buffer];
     cl_buffer_region region = {memory->start->guard + offset, size};
     cl_int code = CL_SUCCESS;
-    *part = clCreateSubBuffer(memory->whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+    *part = clCreateSubBuffer(memory->whole, access, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
     return code;
 }
 
@@ -99,7 +100,7 @@ cl_int executor_upload(const Executor *on, const HostBuffer *start, bool lent)
     memory->inner = memory->whole = clCreateBuffer(on->context, flags, size, block, &code);
     if (code != CL_SUCCESS || !start->guard)
         return code;
-    return executor_part(on, start->index, 0, start->bytes, &memory->inner);
+    return executor_part(on, start->index, 0, start->bytes, 0, &memory->inner);
 }
 
 cl_int executor_launch(const Executor *on, cl_kernel kernel, Range range)

@@ -66,8 +66,10 @@ Range range_with_groups(Range range, size_t most);
  * for uninitialized, so an output can hold poison and still count as unwritten. */
 cl_int executor_upload(const Executor *on, const HostBuffer *start, bool lent);
 
-/* A sub-buffer, for the caller to release. Its offset and size are in bytes. */
-cl_int executor_part(const Executor *on, size_t buffer, size_t offset, size_t size, cl_mem *part);
+/* A sub-buffer, for the caller to release. Its offset and size are in bytes, and an `access` of 0
+ * is that of the buffer. */
+cl_int executor_part(const Executor *on, size_t buffer, size_t offset, size_t size,
+                     cl_mem_flags access, cl_mem *part);
 
 cl_int executor_launch(const Executor *on, cl_kernel kernel, Range range);
 cl_int executor_copy(const Executor *on, size_t from, size_t to);

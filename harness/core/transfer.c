@@ -57,7 +57,7 @@ static cl_int transfer_side(const Executor *on, size_t buffer, size_t *offset, s
 {
     size_t origin = *offset / alignment * alignment;
     *offset -= origin;
-    return executor_part(on, buffer, origin, *offset + size, side);
+    return executor_part(on, buffer, origin, *offset + size, 0, side);
 }
 
 cl_int executor_transfer(const Executor *on, Transfer transfer)

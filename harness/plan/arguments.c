@@ -86,6 +86,11 @@ static void plan_sub_buffer(Planner *planner, const Node *node, Argument *argume
 
     planner_require(planner, !buffer->image.kind, node, "an image has no sub-buffers");
     argument->sub_buffer = true;
+    argument->access = planner_access(planner, node_get(node, "access"));
+    planner_require(
+        planner, !node_get(node, "access") || !buffer->access || argument->access == buffer->access,
+        node_get(node, "access"), "a sub-buffer cannot allow what the 'access' of '%s' forbids",
+        buffer->name);
     argument->offset = (uint64_t)offset * buffer->lanes * buffer->type->size;
     argument->size = (uint64_t)count * buffer->lanes * buffer->type->size;
 }
@@ -109,7 +114,7 @@ static void plan_pointer(Planner *planner, const Node *node, Argument *argument)
         argument->type = planner_type(planner, node_get(node, "as"));
     else if (!argument->buffer->is_struct)
         argument->type = (VectorType){argument->buffer->type, argument->buffer->lanes};
-    if (node_get(node, "offset") || node_get(node, "count"))
+    if (node_get(node, "offset") || node_get(node, "count") || node_get(node, "access"))
         plan_sub_buffer(planner, node, argument);
 }
 
@@ -147,7 +152,7 @@ void planner_arguments(Planner *planner, const Node *args, Launch *launch)
     launch->argument_count = args->count;
     launch->arguments = PLANNER_NEW(planner, Argument, args->count);
     for (size_t i = 0; i < args->count && planner_going(planner); i++) {
-        launch->arguments[i].name = by_name ? node_key(args, i) : NULL;
+        launch->arguments[i].name = by_name ? node_key(args, i)->text : NULL;
         plan_argument(planner, by_name ? node_value(args, i) : args->items[i],
                       &launch->arguments[i]);
     }

@@ -37,9 +37,7 @@ static void plan_array(Planner *planner, const Node *node, Buffer *buffer)
     if (image)
         elements = planner_image(planner, node, type, &buffer->image);
 
-    buffer->type = type.scalar;
-    buffer->padded = type.lanes == 3;
-    buffer->lanes = (unsigned)(vector_type_size(type) / type.scalar->size);
+    buffer_set_element(buffer, type);
     buffer->count = MIN(elements, MAX_BUFFER_BYTES + 1) * buffer->lanes;
 
     buffer->on_device = planner_flag(planner, node_get(node, "on-device"), false);
@@ -64,6 +62,13 @@ static void plan_array(Planner *planner, const Node *node, Buffer *buffer)
                     "a program can give what is expected, but no 'fill'");
 }
 
+cl_mem_flags planner_access(Planner *planner, const Node *node)
+{
+    static const char *const words[] = {"read-write", "read-only", "write-only", NULL};
+    static const cl_mem_flags flags[] = {0, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
+    return flags[planner_word(planner, node, words)];
+}
+
 static void plan_buffer(Planner *planner, const Node *node, Buffer *buffer)
 {
     Plan *plan = planner->plan;
@@ -80,10 +85,7 @@ static void plan_buffer(Planner *planner, const Node *node, Buffer *buffer)
     else
         plan_array(planner, node, buffer);
     buffer->scratch |= planner_flag(planner, node_get(node, "scratch"), false);
-    size_t access =
-        planner_word(planner, node_get(node, "access"),
-                     (const char *const[]){"read-write", "read-only", "write-only", NULL});
-    buffer->access = access == 1 ? CL_MEM_READ_ONLY : access ? CL_MEM_WRITE_ONLY : 0;
+    buffer->access = planner_access(planner, node_get(node, "access"));
     scope_reveal(planner->scope, mark);
 
     buffer->count = MAX(buffer->count, 1);

@@ -132,6 +132,7 @@ static const Field buffer_argument_fields[] = {
     {"buffer", &shape_text, "the buffer's name", true},
     {"offset", &shape_expression, "makes a sub-buffer that starts at this element", false},
     {"count", &shape_expression, "makes a sub-buffer of so many elements", false},
+    {"access", &shape_text, "makes a sub-buffer that is read-only or write-only", false},
     {"as", &shape_text, "the type as which the kernel takes it", false},
     {0},
 };

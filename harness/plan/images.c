@@ -1,14 +1,16 @@
 /* Reads an image's shape and format, and samplers. */
 #include "plan/planner.h"
 
+#include "plan/suite_text.h"
+
 static const char *const words[] = {"1d", "1d-buffer", "2d", "2d-array", "3d", NULL};
 static const cl_mem_object_type kinds[] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_BUFFER,
                                            CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY,
                                            CL_MEM_OBJECT_IMAGE3D};
 static const size_t dims[] = {1, 1, 2, 3, 3};
 
-const char *const sampler_edges[] = {"none",   "clamp-to-edge",   "clamp",
-                                     "repeat", "mirrored-repeat", NULL};
+static const char *const sampler_edges[] = {"none",   "clamp-to-edge",   "clamp",
+                                            "repeat", "mirrored-repeat", NULL};
 
 static cl_channel_type channel_type(const Type *type, bool normalized)
 {
@@ -34,7 +36,6 @@ static cl_channel_type channel_type(const Type *type, bool normalized)
 
 uint64_t planner_image(Planner *planner, const Node *node, VectorType type, Image *image)
 {
-
     static const char *const orders[] = {"rgba", "bgra", NULL};
     const Node *size = node_get(node, "size");
     size_t kind = planner_word(planner, node_get(node, "image"), words);
@@ -67,37 +68,49 @@ uint64_t planner_image(Planner *planner, const Node *node, VectorType type, Imag
     return pixels;
 }
 
-bool image_describe(const Image *image, VectorType *type, GString *keys)
+static size_t find_kind(const Image *image)
 {
-    cl_channel_order order = image->format.image_channel_order;
-    bool normalized = false;
     size_t kind = 0;
-
     while (words[kind] && kinds[kind] != image->kind)
         kind++;
+    return kind;
+}
+
+bool image_find_pixel(const Image *image, VectorType *type)
+{
+    cl_channel_order order = image->format.image_channel_order;
+
     *type = (VectorType){NULL, order == CL_R ? 1 : order == CL_RG ? 2 : 4};
     for (size_t i = 0; scalar_type_at(i / 2); i++) {
-        if (channel_type(scalar_type_at(i / 2), i % 2) == image->format.image_channel_data_type) {
+        if (channel_type(scalar_type_at(i / 2), i % 2) == image->format.image_channel_data_type)
             type->scalar = scalar_type_at(i / 2);
-            normalized = i % 2;
-        }
     }
-    if (!words[kind] || !type->scalar || (type->lanes == 4 && order != CL_RGBA && order != CL_BGRA))
-        return false;
-    if (!keys)
-        return true;
+    return words[find_kind(image)] && type->scalar &&
+           (type->lanes < 4 || order == CL_RGBA || order == CL_BGRA);
+}
 
-    g_string_append_printf(keys, "image: %s, size: [", words[kind]);
+void image_put_keys(GString *out, const Image *image, const Type *type)
+{
+    size_t kind = find_kind(image);
+    bool normalized = image->format.image_channel_data_type != channel_type(type, false);
+
+    g_string_append_printf(out, ", image: %s, size: [", words[kind]);
     for (size_t d = 0; d < dims[kind]; d++)
-        g_string_append_printf(keys, "%s%zu", d ? ", " : "", image->size[d]);
-    g_string_append_printf(keys, "]%s%s", normalized ? ", normalized: true" : "",
-                           order == CL_BGRA ? ", order: bgra" : "");
-    return true;
+        g_string_append_printf(out, "%s%zu", d ? ", " : "", image->size[d]);
+    g_string_append_printf(out, "]%s%s", normalized ? ", normalized: true" : "",
+                           image->format.image_channel_order == CL_BGRA ? ", order: bgra" : "");
+}
+
+void sampler_put(GString *out, Sampler sampler)
+{
+    g_string_append_printf(out, "{sampler: %s%s%s}",
+                           sampler_edges[(sampler.addressing - CL_ADDRESS_NONE) % 5],
+                           sampler.filter == CL_FILTER_LINEAR ? ", filter: linear" : "",
+                           sampler.normalized ? ", normalized: true" : "");
 }
 
 Sampler planner_sampler(Planner *planner, const Node *node)
 {
-
     static const char *const filters[] = {"nearest", "linear", NULL};
     Sampler sampler = {.normalized = planner_flag(planner, node_get(node, "normalized"), false)};
 

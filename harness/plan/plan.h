@@ -50,11 +50,14 @@ typedef enum {
     ARGUMENT_SAMPLER,
 } ArgumentKind;
 
+/* A launch is a plain value, whether it was planned, recorded or guessed. suite_text.h spells it.
+ */
 typedef struct {
     ArgumentKind kind;
+    const Node *node; /* for messages: where a suite has it, if one does */
+    const char *name; /* NULL if it is passed by position */
     bool sub_buffer;
-    const Node *node;
-    const Node *name;      /* NULL if it is passed by position */
+    cl_mem_flags access;   /* of the sub-buffer; 0 for that of its buffer */
     VectorType type;       /* its scalar is NULL for a struct or a null pointer */
     const Buffer *buffer;  /* NULL for a null pointer */
     uint64_t offset, size; /* in bytes, of the sub-buffer, the value or the local array */
@@ -84,7 +87,6 @@ typedef struct {
     const Buffer *from, *to;
     Transfer transfer;
     const struct Call *call;
-
 } Step;
 
 /* Steps, and the program that their kernels come from. */
@@ -170,6 +172,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 static inline uint64_t buffer_bytes(const Buffer *buffer)
 {
     return buffer->count * buffer->type->size;
+}
+
+static inline VectorType buffer_element(const Buffer *buffer)
+{
+    return (VectorType){buffer->type, buffer->padded ? 3 : buffer->lanes};
+}
+
+static inline void buffer_set_element(Buffer *buffer, VectorType type)
+{
+    buffer->type = type.scalar;
+    buffer->padded = type.lanes == 3;
+    buffer->lanes = buffer->padded ? 4 : type.lanes;
 }
 
 static inline const Step *script_step(const Script *script, size_t i)

@@ -85,6 +85,9 @@ bool planner_same_shape(Planner *planner, const Node *node, const View *a, const
 /* A mistake unless both have one element type. */
 bool planner_same_type(Planner *planner, const Node *node, const View *a, const View *b);
 
+/* The flag for an `access`; 0 for read-write, which is the default. */
+cl_mem_flags planner_access(Planner *planner, const Node *node);
+
 /* ---- Layouts (layout.c), contents (content.c), arguments (arguments.c), steps (steps.c) ---- */
 
 /* The layout keys in `node`, over `buffer`. A buffer whose count is 0 gets the count it needs. */
@@ -114,11 +117,12 @@ void planner_generate(Planner *planner, const Node *node, Step *step);
 
 /* Returns how many pixels it has. */
 uint64_t planner_image(Planner *planner, const Node *node, VectorType type, Image *image);
-/* The other way: sets the type, and appends the other keys unless `keys` is NULL. False if a suite
- * cannot have such an image. */
-bool image_describe(const Image *image, VectorType *type, GString *keys);
-/* From CL_ADDRESS_NONE on. */
-extern const char *const sampler_edges[];
 Sampler planner_sampler(Planner *planner, const Node *node);
 void planner_structs(Planner *planner, const Node *node, Buffer *buffer);
 View planner_member(Planner *planner, const Node *node, const Buffer *buffer);
+
+/* ---- For suite_text.c, which spells what the planner reads ---- */
+
+void image_put_keys(GString *out, const Image *image, const Type *type);
+void sampler_put(GString *out, Sampler sampler);
+extern const char *const transfer_methods[];

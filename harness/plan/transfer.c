@@ -1,6 +1,9 @@
 /* Reads a `transfer` step. */
 #include "plan/planner.h"
 
+const char *const transfer_methods[] = {"copy",           "rectangle", "host", "map",
+                                        "map-invalidate", "fill",      NULL};
+
 static size_t read_offset(Planner *planner, const Node *node, const char *key, const Buffer *buffer,
                           size_t size)
 {
@@ -13,16 +16,14 @@ static size_t read_offset(Planner *planner, const Node *node, const char *key, c
 
 void planner_transfer(Planner *planner, const Node *node, Step *step)
 {
-    static const char *const methods[] = {"copy",           "rectangle", "host", "map",
-                                          "map-invalidate", "fill",      NULL};
     Transfer *transfer = &step->transfer;
 
     step->kind = STEP_TRANSFER;
     step->from = planner_buffer(planner, node_get(node, "from"))->named;
     step->to = planner_use(planner, node_get(node, "to"));
-    *transfer =
-        (Transfer){(TransferMethod)planner_word(planner, node_get(node, "transfer"), methods),
-                   .from = step->from->index, .to = step->to->index};
+    *transfer = (Transfer){
+        (TransferMethod)planner_word(planner, node_get(node, "transfer"), transfer_methods),
+        .from = step->from->index, .to = step->to->index};
     transfer->size =
         (size_t)planner_number(planner, node_get(node, "bytes"), 1, MAX_BUFFER_BYTES, 1);
     transfer->unit = (size_t)planner_number(planner, node_get(node, "unit"), 1, INT32_MAX, 1);

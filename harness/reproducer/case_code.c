@@ -25,6 +25,13 @@ static const char *buffer_name(const Plan *plan, size_t index)
     return ((const Buffer *)plan->buffers->pdata[index])->name;
 }
 
+static const char *access_name(cl_mem_flags access)
+{
+    if (!access)
+        return "0";
+    return access == CL_MEM_READ_ONLY ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY";
+}
+
 static void append_list(GString *text, const char *member, const uint64_t *numbers, unsigned count)
 {
     g_string_append_printf(text, ", .%s = {", member);
@@ -89,8 +96,7 @@ static void append_inputs(GString *text, const Plan *plan)
         g_autoptr(GString) more = g_string_new(buffer->padded ? ", .padded = true" : "");
         const Image *image = &buffer->image;
         if (buffer->access)
-            g_string_append_printf(more, ", .access = CL_MEM_%s_ONLY",
-                                   buffer->access == CL_MEM_READ_ONLY ? "READ" : "WRITE");
+            g_string_append_printf(more, ", .access = %s", access_name(buffer->access));
         if (image->kind)
             g_string_append_printf(more, ",\n        .image = {%#x, {%#x, %#x}, {%zu, %zu, %zu}}",
                                    image->kind, image->format.image_channel_order,
@@ -141,7 +147,7 @@ static void append_argument(GString *text, size_t position, const Argument *argu
                            : argument->sub_buffer             ? "_part"
                                                               : "_buffer");
     if (argument->name)
-        append_c_string(text, "position_of(kernel, ", argument->name->text);
+        append_c_string(text, "position_of(kernel, ", argument->name);
     else
         g_string_append_printf(text, "%zu", position);
     g_string_append(text, argument->name ? "), " : ", ");
@@ -157,7 +163,8 @@ static void append_argument(GString *text, size_t position, const Argument *argu
         g_string_append_printf(text, "%" PRIu64 ", %s", argument->size,
                                argument->kind == ARGUMENT_LOCAL ? "NULL" : "");
     if (argument->sub_buffer)
-        g_string_append_printf(text, ", %" PRIu64 ", %" PRIu64, argument->offset, argument->size);
+        g_string_append_printf(text, ", %" PRIu64 ", %" PRIu64 ", %s", argument->offset,
+                               argument->size, access_name(argument->access));
     if (argument->kind == ARGUMENT_VALUE)
         append_value(text, argument);
     g_string_append(text, ");\n");

@@ -44,7 +44,7 @@ static json_t *describe_step(const Step *step)
     json_t *arguments = by_name ? json_object() : json_array();
     for (size_t i = 0; i < launch->argument_count; i++) {
         if (by_name)
-            json_object_set_new(arguments, launch->arguments[i].name->text,
+            json_object_set_new(arguments, launch->arguments[i].name,
                                 describe_argument(&launch->arguments[i]));
         else
             json_array_append_new(arguments, describe_argument(&launch->arguments[i]));

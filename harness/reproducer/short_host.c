@@ -79,7 +79,7 @@ static bool append_launch(GString *text, const Launch *launch)
             return false;
         g_string_append(text, "    MUST(code = clSetKernelArg(kernel, ");
         if (argument->name)
-            append_c_string(text, "position_of(kernel, ", argument->name->text);
+            append_c_string(text, "position_of(kernel, ", argument->name);
         else
             g_string_append_printf(text, "%zu", i);
         g_string_append(text, argument->name ? "), " : ", ");

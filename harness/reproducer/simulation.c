@@ -123,7 +123,7 @@ static const Argument *argument_at(const Launch *launch, const json_t *parameter
 {
     const char *name = json_get_text(json_array_get(parameters, position), "name");
     for (size_t i = 0; name && i < launch->argument_count; i++) {
-        if (strcmp(launch->arguments[i].name->text, name) == 0)
+        if (strcmp(launch->arguments[i].name, name) == 0)
             return &launch->arguments[i];
     }
     return &launch->arguments[position];

@@ -106,11 +106,11 @@ json_t *kernel_describe(const Kernel *kernel)
 
 size_t kernel_position(const Kernel *kernel, const Launch *launch, size_t i)
 {
-    const Node *name = launch->arguments[i].name;
+    const char *name = launch->arguments[i].name;
     if (!name)
         return i;
     size_t position = 0;
-    while (position < kernel->count && !is_called(&kernel->parameters[position], name->text))
+    while (position < kernel->count && !is_called(&kernel->parameters[position], name))
         position++;
     return position;
 }
@@ -209,7 +209,7 @@ bool kernel_accepts(const Kernel *kernel, const Step *step, GError **error)
 
     for (size_t i = 0; i < launch->argument_count; i++) {
         if (launch->arguments[i].name && kernel_position(kernel, launch, i) == kernel->count)
-            return unknown_parameter(kernel, launch->arguments[i].name, error);
+            return unknown_parameter(kernel, node_key(node_get(step->node, "args"), i), error);
     }
     if (launch->argument_count != kernel->count)
         return wrong_count(kernel, step, error);

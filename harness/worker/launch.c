@@ -42,7 +42,8 @@ static bool set_argument(const Execution *execution, const Kernel *kernel, cl_ui
         size_t index = argument->buffer ? argument->buffer->index : 0;
         buffer = argument->buffer ? execution->on.memory[index].inner : NULL;
         if (argument->sub_buffer) {
-            cl_int code = executor_part(&execution->on, index, argument->offset, size, &buffer);
+            cl_int code = executor_part(&execution->on, index, argument->offset, size,
+                                        argument->access, &buffer);
             if (!api_check(execution->outcome, code, "clCreateSubBuffer for argument %u of %s",
                            position + 1, kernel->name))
                 return false;

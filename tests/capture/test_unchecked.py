@@ -136,6 +136,20 @@ def test_access_flags_are_kept(capture, engine, first, second, status):
     assert ran.status == status, ran
 
 
+@pytest.mark.parametrize(("second", "status"), [("WRITE_ONLY", 0), ("READ_ONLY", 1)])
+def test_two_parts_of_one_buffer_keep_their_own_flags(capture, clvet, second, status):
+    script = f"""
+        k = build("kernel void k(global int *a, global int *b, global int *c) {{ *b = *c = *a; }}").k
+        whole, flags = filled(range(1024)), cl.mem_flags
+        first = whole.get_sub_region(0, 4, flags.READ_ONLY)
+        second = whole.get_sub_region(1024, 4, flags.{second})
+        k(queue, (1,), None, first, second, whole.get_sub_region(2048, 4))
+        """
+    ran = capture(script, "--audit", "--engine", "native")
+    assert ran.status == status, ran
+    assert "offset: 0, count: 1, access: read-only}" in (clvet.folder / "c/suite.yaml").read_text()
+
+
 def test_a_program_that_does_not_build_as_one_file_is_not_blamed(capture):
     script = """
         own = "static int own(int x) { return x + %d; }\\n"

@@ -105,12 +105,22 @@ static bool may_be_written(const Launch *launch, const Shadow *shadow)
     return written;
 }
 
+/* A sub-buffer may allow less than its buffer does. */
+static cl_mem_flags access_of(const Launch *launch, guint i)
+{
+    const cl_mem *passed = launch->arguments[slot_at(launch, i)->parameter].value;
+    cl_mem_flags own = 0;
+
+    clGetMemObjectInfo(*passed, CL_MEM_FLAGS, sizeof own, &own, NULL);
+    return own | launch->shadows[i]->start->access;
+}
+
 static cl_int describe_buffer(Launch *launch, guint i)
 {
     Shadow *shadow = launch->shadows[i];
     clv_Region *region = &launch->settings.regions[i];
 
-    cl_mem_flags access = shadow && shadow->start ? shadow->start->access : 0;
+    cl_mem_flags access = shadow && shadow->start ? access_of(launch, i) : 0;
     region->facts |= access & CL_MEM_READ_ONLY ? CLV_READ_ONLY : 0;
     region->facts |= access & CL_MEM_WRITE_ONLY ? CLV_WRITE_ONLY : 0;
     if (!shadow || !may_be_written(launch, shadow)) {

@@ -66,7 +66,8 @@ cl_kernel kernel_of(cl_program program, const char *name);
 cl_uint position_of(cl_kernel kernel, const char *name);
 void pass(cl_kernel kernel, cl_uint position, size_t size, const void *value);
 void pass_buffer(cl_kernel kernel, cl_uint position, size_t buffer);
-void pass_part(cl_kernel kernel, cl_uint position, size_t buffer, size_t offset, size_t size);
+void pass_part(cl_kernel kernel, cl_uint position, size_t buffer, size_t offset, size_t size,
+               cl_mem_flags access);
 void pass_sampler(cl_kernel kernel, cl_uint position, Sampler sampler);
 void enqueue(cl_kernel kernel, Range range);
 void enqueue_compiling(cl_kernel kernel, Range range);

@@ -102,10 +102,11 @@ void pass_buffer(cl_kernel kernel, cl_uint position, size_t buffer)
     pass(kernel, position, sizeof(cl_mem), &repro.on.memory[buffer].inner);
 }
 
-void pass_part(cl_kernel kernel, cl_uint position, size_t buffer, size_t offset, size_t size)
+void pass_part(cl_kernel kernel, cl_uint position, size_t buffer, size_t offset, size_t size,
+               cl_mem_flags access)
 {
     cl_mem part = NULL;
-    must(executor_part(&repro.on, buffer, offset, size, &part), "clCreateSubBuffer");
+    must(executor_part(&repro.on, buffer, offset, size, access, &part), "clCreateSubBuffer");
     pass(kernel, position, sizeof(cl_mem), &part);
 }
 
