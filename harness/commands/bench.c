@@ -1,6 +1,7 @@
 /* `bench`: times libclvet, and checks what it timed. */
 #include "benchmark/benchmarks.h"
 #include "commands/command.h"
+#include "supervisor/driver_settings.h"
 #include "supervisor/results.h"
 #include "supervisor/terminal.h"
 #include "support/error.h"
@@ -141,7 +142,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         return EXIT_UNANSWERED;
 
     /* Other commands turn this off to save builds, but a user's program would have it on. */
-    g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "1", FALSE);
+    driver_use_own_defaults();
     session.suite = bench_open_suite(error);
     session.devices = session.suite ? options_devices(&session.options, error) : NULL;
     if (!session.devices || !open_results(&session, error))

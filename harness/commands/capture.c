@@ -94,7 +94,7 @@ static bool read_request(Request *request, const Command *command, char **argv, 
     const Takes takes =
         TAKES_ENGINE | TAKES_DEVICE | TAKES_RESULTS | TAKES_JOBS | TAKES_TIMEOUT | TAKES_WAIVERS;
 
-    options->how.setup.engine = &engine_oclgrind;
+    options->audits = true;
     options->how.must_run = true;
     return options_parse(options, command, takes, own, argv, error) &&
            check_request(request, error);

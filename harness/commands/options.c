@@ -120,36 +120,45 @@ static bool read_timeout(const char *text, double *seconds, GError **error)
            fail(error, "--timeout takes a number of seconds above 0, not '%s'", text);
 }
 
-/* A command that audits starts with Oclgrind as its engine. */
-static bool read_engine(Options *o, Takes takes, GError **error)
+static bool fail_for_unknown_engine(const char *typed, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const Engine *const *engine = auditors; *engine; engine++)
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*engine)->name);
+    return fail(error, "--engine takes %s or all, not '%s'", names->str, typed);
+}
+
+static bool read_engine(Options *o, GError **error)
 {
     const char *limit = o->typed.max_group_size ? "--max-group-size"
                         : o->typed.local_memory ? "--local-memory"
                                                 : NULL;
-    bool lacks_oclgrind = (takes & TAKES_ENGINE) && !oclgrind_is_installed();
 
     /* As if typed, so that a rerun elsewhere has the same engine. */
-    o->falls_back = lacks_oclgrind && !o->typed.engine && !limit;
+    o->falls_back = !o->typed.engine && !limit && !engine_is_installed(auditors[0]);
     if (o->falls_back)
-        o->typed.engine = g_strdup(engine_native.name);
+        o->typed.engine = g_strdup(engine_alternative(auditors[0])->name);
 
-    g_autofree char *name = g_ascii_strdown(o->typed.engine ? o->typed.engine : "oclgrind", -1);
-    bool both = g_str_equal(name, "all");
+    g_autofree char *name =
+        g_ascii_strdown(o->typed.engine ? o->typed.engine : auditors[0]->name, -1);
+    bool all = g_str_equal(name, "all");
 
-    o->auditor = both ? &engine_native : engine_find(name);
+    /* Of them all, the one that runs on --device leads, as the others bring their own. */
+    o->auditor = all ? engine_for_real_devices() : engine_find(name);
     if (!o->auditor || !o->auditor->watches)
-        return fail(error, "--engine takes oclgrind, native or all, not '%s'", o->typed.engine);
-    if (!both && !o->auditor->simulates && limit)
-        return fail(error,
-                    "only Oclgrind can simulate other limits; the native engine has the device's");
-    if (lacks_oclgrind && (both || o->auditor->simulates))
-        return fail(error,
-                    "%s%s needs Oclgrind, which is not on the PATH; install it, or use --engine "
-                    "native instead",
-                    limit ? limit : "--engine ", limit ? "" : name);
-    o->how.with_oclgrind = both;
-    o->how.setup.engine =
-        o->how.setup.engine && o->how.setup.engine->watches ? o->auditor : &engine_plain;
+        return fail_for_unknown_engine(o->typed.engine, error);
+    if (limit && !all && !o->auditor->has_own_device)
+        return fail(error, "only %s can simulate other limits; %s has the device's",
+                    engine_simulator()->title, o->auditor->title);
+    for (const Engine *const *engine = auditors; *engine; engine++) {
+        if ((all || *engine == o->auditor) && !engine_is_installed(*engine))
+            return fail(
+                error,
+                "%s%s needs %s, which is not on the PATH; install it, or use --engine %s instead",
+                limit ? limit : "--engine ", limit ? "" : name, (*engine)->title,
+                engine_alternative(*engine)->name);
+    }
+    o->how.all_engines = all;
     return true;
 }
 
@@ -167,7 +176,8 @@ static bool read_values(Options *o, Takes takes, GError **error)
         return fail(error, "--resume needs --results, the file to carry on in");
     if (!build_options_check(o->typed.build_options, error))
         return false;
-    if (!read_engine(o, takes, error) || !read_shard(o->typed.shard, &o->shard, error) ||
+    if (((takes & TAKES_ENGINE) && !read_engine(o, error)) ||
+        !read_shard(o->typed.shard, &o->shard, error) ||
         !read_timeout(o->typed.timeout, &o->worker_settings.timeout, error) ||
         !option_number("--seed", o->typed.seed, 0, INT64_MAX, &o->how.attempt.seed, error) ||
         !option_number("--repeat", o->typed.repeat, 1, INT32_MAX, &repeat, error) ||
@@ -179,7 +189,8 @@ static bool read_values(Options *o, Takes takes, GError **error)
                        error))
         return false;
 
-    o->query.small_only = setup->engine->simulates;
+    setup->engine = o->audits ? o->auditor : &engine_plain;
+    o->query.small_only = setup->engine->flaws.small_cases_only;
     o->jobs = (unsigned)jobs;
     o->query.sweep = o->typed.sweep;
     o->how.repeat = (unsigned)repeat;
@@ -255,21 +266,21 @@ void options_clear(Options *options)
 void options_warn_of_fallback(const Options *options)
 {
     if (options->falls_back)
-        warn("Oclgrind is not on the PATH, so the native engine audits; --engine native chooses it "
-             "without this warning");
+        warn("%s is not on the PATH, so %s audits; --engine %s chooses it without this warning",
+             auditors[0]->title, options->auditor->title, options->auditor->name);
 }
 
 GPtrArray *options_devices(const Options *options, GError **error)
 {
     const EngineSetup *setup = &options->how.setup;
     g_autoptr(GPtrArray) devices = devices_probe(setup, error);
-    const char *wanted = setup->engine->simulates ? NULL : options->device;
+    const char *wanted = setup->engine->has_own_device ? NULL : options->device;
     return devices ? devices_choose(devices, wanted, error) : NULL;
 }
 
 unsigned options_jobs(const Options *options)
 {
-    unsigned most = options->how.setup.engine->simulates ? DEFAULT_AUDIT_JOBS : DEFAULT_JOBS;
+    unsigned most = options->how.setup.engine->has_own_device ? DEFAULT_AUDIT_JOBS : DEFAULT_JOBS;
     return options->jobs ? options->jobs : MIN(g_get_num_processors(), most);
 }
 
@@ -283,7 +294,7 @@ char *options_for_rerun(const Options *options, const DeviceInfo *device)
         shell_append_option(words, "--source", *source);
     for (char **property = options->query.properties; property && *property; property++)
         shell_append_option(words, "--require", *property);
-    if (!options->how.setup.engine->simulates)
+    if (!options->how.setup.engine->has_own_device)
         shell_append_option(words, "--device", all ? index : options->device);
     shell_append_option(words, "--engine", options->typed.engine);
     shell_append_option(words, "--seed", options->typed.seed);
@@ -306,9 +317,10 @@ json_t *options_settings(const Options *options)
     json_set_text(settings, "build-options", options->typed.build_options);
     json_set_text(settings, "max-group-size", options->typed.max_group_size);
     json_set_text(settings, "local-memory", options->typed.local_memory);
-    if (options->auditor != &engine_oclgrind)
+    /* In format 1, an audit that names no engine is Oclgrind's. */
+    if (options->auditor && !g_str_equal(options->auditor->name, "oclgrind"))
         json_set_text(settings, "engine",
-                      options->how.with_oclgrind ? "all" : options->auditor->name);
+                      options->how.all_engines ? "all" : options->auditor->name);
     if (options->how.repeat > 1)
         json_object_set_new(settings, "repeat", json_integer(options->how.repeat));
     if (options->typed.shake)

@@ -19,7 +19,7 @@ typedef enum {
     TAKES_RESUME = 1 << 8,
     TAKES_VERDICTS = 1 << 9, /* --repeat, --fail-fast, --verbose */
     TAKES_SHAKE = 1 << 10,
-    TAKES_LIMITS = 1 << 11, /* of Oclgrind's device */
+    TAKES_LIMITS = 1 << 11, /* of a simulated device */
     TAKES_ENGINE = 1 << 12,
     TAKES_TRIAGE = 1 << 13,
     TAKES_TIMEOUT = 1 << 14,
@@ -34,8 +34,9 @@ typedef struct {
     Shard shard;
     CaseOptions how;
     WorkerSettings worker_settings;
-    const Engine *auditor; /* from --engine */
-    bool falls_back;       /* that was not given, and Oclgrind is not installed */
+    bool audits;           /* set by a command whose cases run under the auditor, and not plainly */
+    const Engine *auditor; /* from --engine, if the command takes that */
+    bool falls_back;       /* that was not given, and the default is not installed */
     const char *device;    /* from the option or the environment; may be NULL */
     unsigned jobs;         /* 0 for the default */
     char *results, *out;
@@ -60,10 +61,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 bool option_number(const char *name, const char *text, uint64_t least, uint64_t most,
                    uint64_t *number, GError **error);
 
-/* For a command that is about to audit: says so if the native engine stands in for Oclgrind. */
+/* For a command that is about to audit: says so if another engine stands in for the default. */
 void options_warn_of_fallback(const Options *options);
 
-/* The DeviceInfo of the devices meant; for an audit, Oclgrind's. */
+/* The DeviceInfo of the devices meant, or of the engine's own. */
 GPtrArray *options_devices(const Options *options, GError **error);
 
 /* How many cases to run at a time. */

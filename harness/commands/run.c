@@ -7,8 +7,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     bool audit = command == &command_audit;
     Takes takes = TAKES_CASE_RUNS |
                   (audit ? TAKES_LIMITS | TAKES_ENGINE : TAKES_SWEEP | TAKES_SHAKE | TAKES_TRIAGE);
-    g_auto(Options) options = {.how.setup.engine = audit ? &engine_oclgrind : &engine_plain,
-                               .query.need_check = !audit};
+    g_auto(Options) options = {.audits = audit, .query.need_check = !audit};
 
     return options_parse(&options, command, takes, NULL, argv, error)
                ? session_run(&options, (FollowUp){0}, error)

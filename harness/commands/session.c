@@ -93,9 +93,11 @@ static void show_heading(const Session *session, const Run *run, Screen *screen)
 {
     const Engine *engine = run->how.setup.engine;
 
-    screen_print(screen, BOLD, "%s %u case%s%s on %s", engine->watches ? "Auditing" : "Running",
-                 run->cases->len, run->cases->len == 1 ? "" : "s",
-                 engine == &engine_native ? " with the native engine" : "", run->how.device->name);
+    screen_print(screen, BOLD, "%s %u case%s", engine->watches ? "Auditing" : "Running",
+                 run->cases->len, run->cases->len == 1 ? "" : "s");
+    if (engine->watches && !engine->has_own_device)
+        screen_print(screen, BOLD, " with %s", engine->title);
+    screen_print(screen, BOLD, " on %s", run->how.device->name);
     screen_print(screen, PLAIN, " (driver %s), seed %" PRIu64 "\n", run->how.device->driver,
                  run->how.attempt.seed);
     g_auto(GStrv) settings = driver_settings(run->how.device);
@@ -103,8 +105,8 @@ static void show_heading(const Session *session, const Run *run, Screen *screen)
     if (*list)
         screen_print(screen, PLAIN, "The driver's settings: %s\n", list);
     if (session->selection->unaudited)
-        screen_print(screen, PLAIN, "%zu more are too large for Oclgrind, or left to clvet run.\n",
-                     session->selection->unaudited);
+        screen_print(screen, PLAIN, "%zu more are too large for %s, or left to clvet run.\n",
+                     session->selection->unaudited, engine->title);
 }
 
 static ExitStatus run_section(const Session *session, size_t index, Results *results,
@@ -151,8 +153,9 @@ static ExitStatus run_section(const Session *session, size_t index, Results *res
 ExitStatus session_run(const Options *options, FollowUp follow_up, GError **error)
 {
     options_warn_of_fallback(options);
-    if (options->triage && !oclgrind_is_installed())
-        warn("Oclgrind is not on the PATH, so triage does without it as a witness");
+    if (options->triage && !engine_is_installed(engine_simulator()))
+        warn("%s is not on the PATH, so triage does without it as a witness",
+             engine_simulator()->title);
 
     g_auto(Session) session = {options, .follow_up = follow_up};
     g_autoptr(Results) results =

@@ -169,6 +169,32 @@ static void read_features(cl_device_id device, DeviceInfo *info)
     trim(info->features);
 }
 
+void device_recognize(DeviceInfo *info)
+{
+    static const struct {
+        const char *platform; /* part of its name */
+        DriverFamily family;
+    } known[] = {
+        {"Portable Computing", FAMILY_POCL},
+        {"rusticl", FAMILY_MESA},
+        {"Clover", FAMILY_MESA},
+        {"Intel", FAMILY_INTEL},
+        {"NVIDIA", FAMILY_NVIDIA},
+        {"AMD", FAMILY_AMD},
+        {"Oclgrind", FAMILY_OCLGRIND},
+    };
+    for (size_t i = 0; i < sizeof known / sizeof *known && !info->family; i++) {
+        if (strstr(info->platform, known[i].platform))
+            info->family = known[i].family;
+    }
+    if (info->family != FAMILY_POCL)
+        return;
+    /* Its single-threaded device compiles at a launch too, but deadlocks on a user event. */
+    info->compiles_at_launch =
+        strncmp(info->name, "basic", 5) != 0 && !strstr(info->name, "cpu-minimal");
+    info->runs_items_in_turn = info->type != DEVICE_GPU;
+}
+
 void device_describe(cl_device_id device, size_t index, DeviceInfo *info)
 {
     uint64_t type = read_number(device, CL_DEVICE_TYPE) & ~(uint64_t)CL_DEVICE_TYPE_DEFAULT;
@@ -182,6 +208,7 @@ void device_describe(cl_device_id device, size_t index, DeviceInfo *info)
     read_languages(device, info);
     read_features(device, info);
     read_sub_groups(device, info);
+    device_recognize(info);
 }
 
 static bool has_word(const char *list, const char *name)
@@ -217,13 +244,6 @@ unsigned device_flushed_size(const DeviceInfo *info, const char *options)
         strstr(options, "-cl-unsafe-math-optimizations"))
         return sizeof(cl_double);
     return info->limits[LIMIT_DENORMALS] ? sizeof(cl_half) : sizeof(cl_float);
-}
-
-bool device_compiles_at_launch(const DeviceInfo *info)
-{
-    /* PoCL's single-threaded device does so too, but deadlocks on a user event. */
-    return strstr(info->platform, "Portable Computing") && strncmp(info->name, "basic", 5) != 0 &&
-           !strstr(info->name, "cpu-minimal");
 }
 
 const char *parameter_name_in_source(const char *name)

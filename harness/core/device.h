@@ -32,6 +32,17 @@ typedef enum {
     LIMIT_COUNT
 } Limit;
 
+/* Whose driver it is. */
+typedef enum {
+    FAMILY_OTHER,
+    FAMILY_POCL,
+    FAMILY_MESA,
+    FAMILY_INTEL,
+    FAMILY_NVIDIA,
+    FAMILY_AMD,
+    FAMILY_OCLGRIND,
+} DriverFamily;
+
 /* Versions of OpenCL C. */
 typedef enum {
     LANGUAGE_1_2,
@@ -60,6 +71,11 @@ typedef struct {
     char features[8 * DEVICE_TEXT_BYTES]; /* the optional parts of OpenCL C, as `__opencl_c_...` */
     bool languages[LANGUAGE_COUNT];
     uint64_t limits[LIMIT_COUNT];
+
+    /* device_recognize() works these out. */
+    DriverFamily family;
+    bool compiles_at_launch; /* it may, and executor_launch_compiling() can tell when */
+    bool runs_items_in_turn; /* one thread runs a whole group, from barrier to barrier */
 } DeviceInfo;
 
 /* OpenCL has no name for this feature. */
@@ -70,6 +86,9 @@ size_t device_list(cl_device_id devices[MAX_DEVICES]);
 
 void device_describe(cl_device_id device, size_t index, DeviceInfo *info);
 
+/* Works out the driver and its quirks from the names. No other code goes by those names. */
+void device_recognize(DeviceInfo *info);
+
 /* `name` may be a feature too. */
 bool device_has_extension(const DeviceInfo *info, const char *name);
 
@@ -78,10 +97,6 @@ bool device_has_any(const DeviceInfo *info, const char *names);
 
 /* Up to this size of float, kernels that are built with `options` may flush denormals to zero. */
 unsigned device_flushed_size(const DeviceInfo *info, const char *options);
-
-/* Whether the driver may compile a kernel inside a launch, and executor_launch_compiling() can
- * tell. */
-bool device_compiles_at_launch(const DeviceInfo *info);
 
 /* A kernel parameter's name as its source has it, from the name that a driver gives. */
 const char *parameter_name_in_source(const char *name);

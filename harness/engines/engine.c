@@ -2,25 +2,58 @@
 
 #include <string.h>
 
-/* The driver as it is, with guard zones around each buffer. */
-const Engine engine_plain = {.name = "plain", .cost_per_second = 1e6, .build_options = ""};
+extern const Engine engine_oclgrind, engine_native;
 
-static const Engine *const engines[] = {&engine_plain, &engine_oclgrind, &engine_native, NULL};
+const Engine *const auditors[] = {&engine_oclgrind, &engine_native, NULL};
 
-const Engine *engine_at(size_t index)
-{
-    return engines[index];
-}
+const Engine engine_plain = {
+    .name = "plain", .title = "the device", .cost_per_second = 1e6, .build_options = ""};
 
 const Engine *engine_find(const char *name)
 {
-    const Engine *const *engine = engines;
+    const Engine *const *engine = auditors;
     while (*engine && strcmp((*engine)->name, name) != 0)
+        engine++;
+    return strcmp(name, engine_plain.name) == 0 ? &engine_plain : *engine;
+}
+
+bool engine_is_installed(const Engine *engine)
+{
+    g_autofree char *path = engine->program ? g_find_program_in_path(engine->program) : NULL;
+    return path || !engine->program;
+}
+
+static const Engine *first_auditor(bool has_own_device)
+{
+    const Engine *const *engine = auditors;
+    while ((*engine)->has_own_device != has_own_device)
         engine++;
     return *engine;
 }
 
+const Engine *engine_simulator(void)
+{
+    return first_auditor(true);
+}
+
+const Engine *engine_for_real_devices(void)
+{
+    return first_auditor(false);
+}
+
+const Engine *engine_alternative(const Engine *engine)
+{
+    return engine == auditors[0] ? auditors[1] : auditors[0];
+}
+
+EngineSetup engine_posing_as(const DeviceInfo *device)
+{
+    return (EngineSetup){.engine = engine_simulator(),
+                         .group_size = device->limits[LIMIT_GROUP_SIZE],
+                         .local_memory = device->limits[LIMIT_LOCAL_MEMORY]};
+}
+
 size_t engine_guard(const Engine *engine, const DeviceInfo *device)
 {
-    return engine->simulates ? 0 : MAX(4096, device->limits[LIMIT_ALIGNMENT]);
+    return engine->has_own_device ? 0 : MAX(4096, device->limits[LIMIT_ALIGNMENT]);
 }

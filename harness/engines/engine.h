@@ -1,4 +1,5 @@
-/* An engine is a way to run kernels and watch them. Each is one file and a row in engine.c. */
+/* An engine is a way to run kernels and watch them. Each is a folder and a row in engine.c. No
+ * other code asks which engine it has, only what the engine says of itself here. */
 #pragma once
 
 #include "core/device.h"
@@ -64,16 +65,53 @@ typedef struct {
     bool (*end_run)(void *state, const HostBuffer *after);
 } Launcher;
 
+/* How an engine learns that two stores which race are of one value, and so are harmless. */
+typedef enum {
+    EQUAL_STORES_AT_ONCE,
+    EQUAL_STORES_BY_RERUN, /* with `allow_equal_stores` */
+    EQUAL_STORES_BY_ORDER, /* that rerun misses races, so one with the ids reversed must agree */
+} EqualStores;
+
+/* What the rest of clvet must work around. An engine without flaws leaves all of this zero. */
+typedef struct {
+    EqualStores equal_stores;
+    unsigned fragile;          /* the kinds whose detection is known to crash it */
+    bool small_cases_only;     /* it is slow; see supervisor/simulator_choice.h */
+    bool partial_language;     /* it fails to build or to load some kernels that are right */
+    bool needs_rows;           /* it must get a launch as range_as_rows() makes it */
+    bool needs_fresh_context;  /* for each case */
+    bool needs_lent_memory;    /* to take a buffer that has no contents for unwritten */
+    bool sums_constant_memory; /* it holds all arguments together to the limit for one */
+    bool sums_local_arrays; /* of each kernel whose name starts with that of the one asked about */
+
+    /* Each is NULL, or says what goes wrong with a case that has such a thing. */
+    const char *with_transfers, *with_uneven_groups; /* it cannot take the case */
+    const char *with_image_queries;                  /* it cannot look for uninitialized values */
+} Flaws;
+
+/* How a reproducer shows what an engine has found. */
+typedef enum {
+    REPLAY_ON_DEVICE,
+    REPLAY_UNDER_OCLGRIND,
+    REPLAY_WITH_CLVET,
+} ReplayKind;
+
 /* Any of the functions may be NULL. `state` is what start() returned. */
 struct Engine {
-    const char *name;
-    unsigned watches; /* the kinds that it finds with their lines, and must find in the canary */
-    unsigned fragile; /* those whose detection is known to crash it */
-    bool simulates;   /* it has a slow device of its own, whose crashes are not the kernel's */
-    bool compares_stores;   /* it knows the value of every store, whatever their order */
+    const char *name;    /* as --engine takes it */
+    const char *title;   /* as a sentence has it */
+    const char *program; /* that must be on the PATH; may be NULL */
+    unsigned watches;    /* the kinds that it finds with their lines, and must find in the canary */
     double cost_per_second; /* of plans, on the slowest machine that anyone would wait for */
     const char *build_options;
-    const Launcher *launcher;
+
+    /* It simulates a device, which stands in for the user's and has the limits of its setup. That
+     * device holds every fault of a kernel, so it needs no guard zones, and a crash is its own. */
+    bool has_own_device;
+    bool rewrites_kernels; /* the driver runs them with checks added, and never as they are */
+    ReplayKind replay;
+    Flaws flaws;
+    const Launcher *launcher; /* may be NULL */
 
     /* In the supervisor: adds the words that go before a worker's command, and sets its variables.
      */
@@ -94,16 +132,26 @@ struct Engine {
     bool (*is_spent)(const void *state);
 };
 
-extern const Engine engine_plain, engine_oclgrind, engine_native;
+/* The driver as it is, with guard zones around each buffer. */
+extern const Engine engine_plain;
 
-bool oclgrind_is_installed(void);
+/* The engines that audit, the best first, and then NULL. The first is the default. */
+extern const Engine *const auditors[];
 
-/* Oclgrind with the limits of another device. */
-EngineSetup oclgrind_posing_as(const DeviceInfo *device);
-
-/* NULL past the last. */
-const Engine *engine_at(size_t index);
+/* NULL if there is none of that name. */
 const Engine *engine_find(const char *name);
+
+bool engine_is_installed(const Engine *engine);
+
+/* The best auditor with a device of its own, and the best without. */
+const Engine *engine_simulator(void);
+const Engine *engine_for_real_devices(void);
+
+/* The auditor to suggest for a case that is beyond this one. */
+const Engine *engine_alternative(const Engine *engine);
+
+/* The simulator, with the limits of another device. */
+EngineSetup engine_posing_as(const DeviceInfo *device);
 
 /* How many guard bytes a buffer has on each side. A simulator needs none: it sees each overrun. */
 size_t engine_guard(const Engine *engine, const DeviceInfo *device);

@@ -41,7 +41,7 @@ static void add_tests(Hunt *hunt, const Build *build, const Engine *engine)
     g_ptr_array_sort(cases, cheapest_first);
 
     /* Auditing every case of every survivor would take long with either engine. */
-    bool chooses = engine->simulates;
+    bool chooses = engine->flaws.small_cases_only;
     for (guint i = 0; engine->watches && i < cases->len; i++)
         chooses = chooses || ((const Case *)cases->pdata[i])->audited;
     for (guint i = 0; i < cases->len; i++) {
@@ -97,7 +97,7 @@ static Verdict run_test(const Hunt *hunt, Workers *workers, const Test *test, co
     CaseOptions how = hunt->how;
     how.setup.engine = test->engine;
     how.shake = how.shake && !test->engine->watches;
-    how.with_oclgrind = how.with_oclgrind && test->engine->watches;
+    how.all_engines = how.all_engines && test->engine->watches;
     how.attempt.source = source;
     return verdict_reach(workers, &how, test->subject);
 }
@@ -117,8 +117,8 @@ bool hunt_try_original(Hunt *hunt, Workers *workers, Catch *trouble)
     test->seconds = verdict.report.seconds;
     hunt->passes += test->passed;
     const Outcome *outcome = &verdict.report.outcome;
-    bool is_beyond_simulator =
-        test->engine->simulates && outcome->gap == GAP_ENGINE && !outcome->finding_count;
+    bool is_beyond_simulator = test->engine->flaws.partial_language && outcome->gap == GAP_ENGINE &&
+                               !outcome->finding_count;
     if (verdict.status > STATUS_SKIP && !is_beyond_simulator) {
         *trouble = (Catch){test->subject, verdict};
         verdict = (Verdict){0};

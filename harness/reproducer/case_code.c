@@ -179,7 +179,8 @@ static void append_sizes(GString *text, const char *member, const size_t sizes[3
 
 static bool goes_as_rows(const Reproducer *reproducer, const Range *range)
 {
-    return reproducer->failure->how.setup.engine->simulates && range_needs_rows(range);
+    return reproducer->failure->how.setup.engine->replay == REPLAY_UNDER_OCLGRIND &&
+           range_needs_rows(range);
 }
 
 static void append_launch(GString *text, const Reproducer *reproducer, const Launch *launch,
@@ -228,7 +229,7 @@ static char *prelude_of(const Reproducer *reproducer, const Launch *launch, bool
         g_autofree char *escaped = g_strescape(macros, NULL);
         return g_strdup_printf("with_ids(\"%s\")", escaped);
     }
-    if (how->setup.engine->simulates)
+    if (how->setup.engine->replay == REPLAY_UNDER_OCLGRIND)
         return g_strdup("with_ids(\"\")");
     return g_strdup(is_subject && how->attempt.shake != SHAKE_NONE ? "read_text(\"ids.h\")"
                                                                    : "\"\"");
@@ -371,7 +372,7 @@ static void append_main(GString *text, const Reproducer *reproducer)
 
     g_string_append(text, "int main(int argc, char **argv)\n{\n");
     append_settings(text, failure->device);
-    if (engine->simulates && failure->how.setup.group_size)
+    if (engine->replay == REPLAY_UNDER_OCLGRIND && failure->how.setup.group_size)
         g_string_append_printf(text,
                                "    setenv(\"OCLGRIND_MAX_WGSIZE\", \"%" PRIu64 "\", true);\n",
                                failure->how.setup.group_size);
@@ -384,7 +385,7 @@ static void append_main(GString *text, const Reproducer *reproducer)
     g_string_append_printf(
         text, "    repro.run = run_case;\n%s    return %s(argc, argv);\n}\n",
         reproducer->specimen->plan->checks->len ? "    repro.check = check_case;\n" : "",
-        engine->simulates ? "run_under_oclgrind" : "run_on_device");
+        engine->replay == REPLAY_UNDER_OCLGRIND ? "run_under_oclgrind" : "run_on_device");
 }
 
 char *case_code(const Reproducer *reproducer)

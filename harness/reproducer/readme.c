@@ -63,9 +63,9 @@ static GString *list_kernels(const Script *script)
 
 static const char *describe_conditions(const CaseOptions *how)
 {
-    if (how->setup.engine->simulates)
+    if (how->setup.engine->replay == REPLAY_UNDER_OCLGRIND)
         return "\nThe fault shows under Oclgrind, which the program starts by itself.\n";
-    if (how->setup.engine->launcher)
+    if (how->setup.engine->replay == REPLAY_WITH_CLVET)
         return "\nOnly clvet's native engine shows the fault, so the program needs clvet: on the "
                "PATH, or named in `CLVET`.\nIt audits `suite.yaml`, which has the launches. "
                "`REPRO_DEVICE` picks another device.\n";

@@ -152,7 +152,7 @@ static bool write_sources(const Reproducer *reproducer, Folder *folder, GError *
     g_autofree char *kernel = flat_source(plan->script.source);
     g_autofree char *reference =
         plan->reference.source ? flat_source(plan->reference.source) : NULL;
-    g_autofree char *ids = how->setup.engine->simulates
+    g_autofree char *ids = how->setup.engine->replay == REPLAY_UNDER_OCLGRIND
                                ? g_strdup(files_embedded_text("kernels/ids.cl"))
                                : ids_prelude(how->attempt.shake, reproducer->specimen->seed, NULL);
 
@@ -175,14 +175,15 @@ bool reproducer_write(const Reproducer *reproducer, const char *path, GError **e
         return fail(error, "%s", trouble.reason);
 
     for (const HostBuffer *buffer = before;
-         reproducer->failure->how.setup.engine->launcher && buffer->name; buffer++) {
+         reproducer->failure->how.setup.engine->replay == REPLAY_WITH_CLVET && buffer->name;
+         buffer++) {
         if (buffer->image.kind)
             return fail(error, "only the native engine shows this fault, and its reproducers have "
                                "no images; to report it, give the suite and the case");
     }
     const char *obstacle = simulation_obstacle(plan);
 
-    bool is_native = reproducer->failure->how.setup.engine->launcher;
+    bool is_native = reproducer->failure->how.setup.engine->replay == REPLAY_WITH_CLVET;
     g_autofree char *short_host = short_host_code(reproducer);
     g_autofree char *program = is_native || short_host ? NULL : case_code(reproducer);
     g_autofree char *readme = readme_text(reproducer, obstacle, short_host);

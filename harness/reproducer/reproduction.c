@@ -58,7 +58,7 @@ static void shrink_kernel(Reproduction *reproduction, double seconds)
     search_set_time(search, seconds);
     if (!host || !search_try_program(search, g_steal_pointer(&pinned)))
         return;
-    if (triage->oclgrind_passes)
+    if (triage->simulator_passes)
         shrink_source(search);
     reproduction->finished &= search_has_time(search);
     search_confirm(search);
@@ -84,7 +84,7 @@ void reproduction_shrink(Reproduction *reproduction, const Suite *witness, doubl
         shrink_program(search);
     } else {
         search_set_time(search, is_drivers ? seconds / 2 : seconds);
-        if (is_drivers && reproduction->triage->oclgrind_passes)
+        if (is_drivers && reproduction->triage->simulator_passes)
             search_ask_oclgrind(search);
         shrink_sizes(search);
         shrink_values(search);

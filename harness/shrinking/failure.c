@@ -48,7 +48,7 @@ Verdict failure_simulate(const Failure *failure, Workers *workers, const Specime
     const Case subject = case_of_plan(specimen->plan);
     CaseOptions how = how_to_run(failure, specimen);
 
-    how.setup = oclgrind_posing_as(failure->device);
+    how.setup = engine_posing_as(failure->device);
     how.attempt.shake = shake;
     return verdict_reach(workers, &how, &subject);
 }
@@ -98,7 +98,8 @@ static DeviceInfo *choose_device(const FailureQuery *query, EngineSetup setup, G
 {
     g_autoptr(GPtrArray) all = devices_probe(&setup, error);
     g_autoptr(GPtrArray) meant =
-        all ? devices_choose(all, setup.engine->simulates ? NULL : query->device, error) : NULL;
+        all ? devices_choose(all, setup.engine->has_own_device ? NULL : query->device, error)
+            : NULL;
     if (meant && meant->len > 1) {
         fail(error, "a reproducer is for one device, but '%s' means %u", query->device, meant->len);
         return NULL;
@@ -161,8 +162,7 @@ static Failure *find_on_device(const FailureQuery *query, GString *story, GError
 static Failure *find_with_own_defaults(const FailureQuery *query, GString *story, GError **error)
 {
     g_autoptr(Failure) failure = prepare(query, query->how.setup, error);
-    bool shows = failure && device_compiles_at_launch(failure->device) &&
-                 driver_use_own_defaults() &&
+    bool shows = failure && failure->device->compiles_at_launch && driver_use_own_defaults() &&
                  occurs(failure, "with the driver's own defaults", story);
     return shows ? g_steal_pointer(&failure) : NULL;
 }
@@ -176,9 +176,7 @@ static Failure *find_in_audit(const FailureQuery *query, const Engine *engine, b
         setup.group_size = SMALL_GROUP_SIZE;
         setup.local_memory = SMALL_LOCAL_MEMORY;
     }
-    const char *where = small               ? "Oclgrind with small limits"
-                        : engine->simulates ? "Oclgrind"
-                                            : "the native engine";
+    g_autofree char *where = g_strconcat(engine->title, small ? " with small limits" : NULL, NULL);
     g_autoptr(GError) cause = NULL;
     g_autoptr(Failure) failure = prepare(query, setup, &cause);
 
@@ -187,26 +185,36 @@ static Failure *find_in_audit(const FailureQuery *query, const Engine *engine, b
     return failure && occurs(failure, where, story) ? g_steal_pointer(&failure) : NULL;
 }
 
+static Failure *find_with_engine(const FailureQuery *query, const Engine *engine, GString *story)
+{
+    const Case *subject = query->subject;
+    bool is_asked_for = query->how.setup.engine->watches || subject->audited;
+
+    if (engine->flaws.small_cases_only && !is_asked_for && subject->cost > MOST_UNASKED_COST) {
+        g_string_append_printf(
+            story, "\n  %s: not tried, as the case is large; --audit or --engine %s tries it",
+            engine->title, engine_alternative(engine)->name);
+        return NULL;
+    }
+    Failure *failure = find_in_audit(query, engine, false, story);
+    if (!failure && engine->has_own_device && query->how.small_limits && subject->reads_limits)
+        failure = find_in_audit(query, engine, true, story);
+    return failure;
+}
+
 Failure *failure_find(const FailureQuery *query, GError **error)
 {
     const Case *subject = query->subject;
     g_autoptr(GString) story = g_string_new(NULL);
     bool only_audit = query->how.setup.engine->watches;
-    bool wants_oclgrind = query->auditor->simulates || query->how.with_oclgrind;
     Failure *failure = only_audit ? NULL : find_on_device(query, story, error);
-    if (!failure && !*error && !query->auditor->simulates)
-        failure = find_in_audit(query, query->auditor, false, story);
     if (failure || *error)
         return failure;
 
-    if (wants_oclgrind && (only_audit || subject->audited || subject->cost <= MOST_UNASKED_COST)) {
-        failure = find_in_audit(query, &engine_oclgrind, false, story);
-        if (!failure && query->how.small_limits && subject->reads_limits)
-            failure = find_in_audit(query, &engine_oclgrind, true, story);
-    } else if (wants_oclgrind) {
-        g_string_append(
-            story,
-            "\n  Oclgrind: not tried, as the case is large; --audit or --engine native tries it");
+    failure = find_with_engine(query, query->auditor, story);
+    for (const Engine *const *other = auditors; query->how.all_engines && *other; other++) {
+        if (!failure && *other != query->auditor)
+            failure = find_with_engine(query, *other, story);
     }
     if (!failure && !only_audit)
         failure = find_with_own_defaults(query, story, error);
@@ -220,9 +228,10 @@ Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure
                                const Specimen *specimen)
 {
     bool needs_audit = failure->how.setup.engine->watches & KIND_BIT(failure->kind);
-    EngineSetup setup = {.engine = needs_audit ? &engine_oclgrind : &engine_plain};
+    /* No other engine can be started by a reproducer. */
+    EngineSetup setup = {.engine = needs_audit ? engine_find("oclgrind") : &engine_plain};
 
-    if (!failure->how.setup.engine->launcher ||
+    if (failure->how.setup.engine->replay != REPLAY_WITH_CLVET ||
         (needs_audit && specimen->plan->cost > MOST_UNASKED_COST))
         return NULL;
     g_autoptr(Failure) other = prepare(query, setup, NULL);

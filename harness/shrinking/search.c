@@ -142,7 +142,7 @@ static bool shows_reliably(const Search *search, Specimen *specimen)
 Verdict search_simulate(const Search *search, const Specimen *specimen, Shake shake)
 {
     workers_set_timeout(search->witness_workers,
-                        2 + (double)specimen->plan->cost / engine_oclgrind.cost_per_second);
+                        2 + (double)specimen->plan->cost / engine_simulator()->cost_per_second);
     return failure_simulate(search->failure, search->witness_workers, specimen, shake);
 }
 

@@ -257,7 +257,7 @@ static bool move_to_listed_case(Search *search)
     const GPtrArray *groups = own->suite->groups;
 
     if (specimen_elements(best) <= SMALL_ENOUGH ||
-        search_failure(search)->how.setup.engine->simulates)
+        search_failure(search)->how.setup.engine->flaws.small_cases_only)
         return false;
     for (guint i = 0; i < groups->len && search_best(search) == best; i++) {
         const Group *group = groups->pdata[i];

@@ -28,7 +28,7 @@ GStrv driver_settings(const DeviceInfo *device)
     qsort(environment, g_strv_length(environment), sizeof(char *), compare_entries);
     for (char **entry = environment; *entry; entry++) {
         g_auto(GStrv) sides = g_strsplit(*entry, "=", 2);
-        if (sides[0] && sides[1] && driver_reads(device->platform, sides[0], sides[1]))
+        if (sides[0] && sides[1] && driver_reads(device, sides[0], sides[1]))
             g_strv_builder_add(settings, *entry);
     }
     return g_strv_builder_end(settings);

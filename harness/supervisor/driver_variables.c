@@ -63,15 +63,13 @@ static const char layers[] =
     "Inject(Program(Source|Binaries|SPIRV)|Buffers|Images))";
 
 static const struct {
-    const char *platform, *names, *values;
+    DriverFamily family; /* FAMILY_OTHER stands for all */
+    const char *names, *values;
 } drivers[] = {
-    {"Portable Computing", pocl, NULL},
-    {"rusticl|Clover", mesa, NULL},
-    {"Intel", intel, NULL},
-    {"Intel", intel_switches, "-?\\d{1,5}"},
-    {"NVIDIA", nvidia, NULL},
-    {"AMD", amd, NULL},
-    {"", layers, NULL},
+    {FAMILY_POCL, pocl, NULL},     {FAMILY_MESA, mesa, NULL},
+    {FAMILY_INTEL, intel, NULL},   {FAMILY_INTEL, intel_switches, "-?\\d{1,5}"},
+    {FAMILY_NVIDIA, nvidia, NULL}, {FAMILY_AMD, amd, NULL},
+    {FAMILY_OTHER, layers, NULL},
 };
 
 static bool is_whole_match(const char *pattern, const char *text)
@@ -80,10 +78,10 @@ static bool is_whole_match(const char *pattern, const char *text)
     return g_regex_match_simple(whole, text, G_REGEX_RAW, 0);
 }
 
-bool driver_reads(const char *platform, const char *name, const char *value)
+bool driver_reads(const DeviceInfo *device, const char *name, const char *value)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(drivers); i++) {
-        if (platform && !g_regex_match_simple(drivers[i].platform, platform, G_REGEX_RAW, 0))
+        if (device && drivers[i].family != FAMILY_OTHER && drivers[i].family != device->family)
             continue;
         if (is_whole_match(drivers[i].names, name) &&
             (!drivers[i].values || is_whole_match(drivers[i].values, value)))

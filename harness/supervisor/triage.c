@@ -78,23 +78,26 @@ static const char *audit_fault(const Verdict *verdict)
     return kinds ? kind_names[g_bit_nth_lsf(kinds, -1)] : NULL;
 }
 
-static void hear_oclgrind(Inquiry *inquiry)
+static void hear_simulator(Inquiry *inquiry)
 {
+    const Engine *engine = engine_simulator();
     Way way = inquiry->failing;
 
-    if (!oclgrind_is_installed() || inquiry->subject->cost > AUDITED_COST)
+    if (!engine_is_installed(engine) ||
+        (engine->flaws.small_cases_only && inquiry->subject->cost > AUDITED_COST))
         return;
-    way.how.setup = oclgrind_posing_as(way.how.device);
-    g_auto(Verdict) verdict = hear(inquiry, &way, "Oclgrind");
+    way.how.setup = engine_posing_as(way.how.device);
+    g_auto(Verdict) verdict = hear(inquiry, &way, engine->title);
     inquiry->fault = audit_fault(&verdict);
     inquiry->audited = verdict.report.judged && !inquiry->fault;
-    inquiry->triage->oclgrind_passes = verdict.status == STATUS_PASS;
+    inquiry->triage->simulator_passes = verdict.status == STATUS_PASS;
     count_opinion(inquiry, &verdict);
 
     if (verdict.status == STATUS_PASS && !is_known_right(inquiry) &&
         source_has(inquiry, "\\batom")) {
         way.how.attempt.shake = SHAKE_REVERSED;
-        g_auto(Verdict) reversed = hear(inquiry, &way, "Oclgrind, with the ids reversed");
+        g_autofree char *name = g_strconcat(engine->title, ", with the ids reversed", NULL);
+        g_auto(Verdict) reversed = hear(inquiry, &way, name);
         inquiry->order_matters |= status_is_failure(reversed.status);
     }
 }
@@ -115,7 +118,7 @@ static Way way_on(const Inquiry *inquiry, const DeviceInfo *device, const Engine
 /* The suspected driver may miscompile the checks too, so a finding there needs a second build. */
 static void hear_native_audit(Inquiry *inquiry, const DeviceInfo *device, const char *unoptimised)
 {
-    Way way = way_on(inquiry, device, &engine_native);
+    Way way = way_on(inquiry, device, engine_for_real_devices());
     g_autofree char *name = name_device("the native audit on ", device);
 
     if (inquiry->audited || inquiry->fault)
@@ -137,7 +140,7 @@ static void hear_all(Inquiry *inquiry, const GPtrArray *devices)
     g_autofree char *unoptimised = g_strjoin(" ", "-cl-opt-disable", options, NULL);
     bool needs_audit = !is_known_right(inquiry);
 
-    hear_oclgrind(inquiry);
+    hear_simulator(inquiry);
     for (guint i = 0; i < devices->len && !inquiry->fault; i++) {
         const DeviceInfo *device = devices->pdata[i];
         if (device->index == how->device->index)
@@ -226,7 +229,7 @@ static void decide(const Inquiry *inquiry)
 {
     Triage *triage = inquiry->triage;
     bool passes = inquiry->passes || inquiry->passes_unoptimised;
-    bool oclgrind_objects = inquiry->audited && inquiry->failures && !inquiry->passes;
+    bool auditor_objects = inquiry->audited && inquiry->failures && !inquiry->passes;
 
     if (inquiry->fault && !inquiry->doubted_fault) {
         g_autofree char *reason =
@@ -234,7 +237,7 @@ static void decide(const Inquiry *inquiry)
         conclude(triage, SUSPECT_KERNEL, reason);
     } else if (inquiry->order_matters) {
         conclude(triage, SUSPECT_KERNEL, "its result depends on the order of the work-items");
-    } else if (is_known_right(inquiry) && !oclgrind_objects) {
+    } else if (is_known_right(inquiry) && !auditor_objects) {
         conclude(triage, SUSPECT_DRIVER,
                  passes ? "the case is one of clvet's own, and passes when run in another way"
                         : "the case is one of clvet's own, and is free of races and fully defined");

@@ -22,7 +22,7 @@ typedef struct {
     Suspect suspect;
     char *reason;
     GArray *witnesses;
-    bool oclgrind_passes;
+    bool simulator_passes;
     json_t
         *outputs; /* for a driver's fault, the right ones as plan_pin() takes them; may be NULL */
 

@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-#define TRY_NATIVE "if Oclgrind lacks something that this kernel uses, try --engine native"
-
 typedef struct {
     Workers *workers;
     const CaseOptions *how;
@@ -81,7 +79,7 @@ static Report survive_simulator(const CaseRun *run, EngineSetup setup, const Att
                                 const Ending *crash)
 {
     Ending ending;
-    setup.ignored |= setup.engine->fragile;
+    setup.ignored |= setup.engine->flaws.fragile;
     Report report = try_once(run, &setup, attempt, &ending);
 
     outcome_stop(
@@ -106,24 +104,24 @@ static Report run_attempt(CaseRun *run, const EngineSetup *setup, Shake shake, b
 
     second = first;
     bool needs_launch =
-        first.phase == PHASE_RUN && !strstr(first.how, "(step ") && !setup->engine->simulates;
+        first.phase == PHASE_RUN && !strstr(first.how, "(step ") && !setup->engine->has_own_device;
     if ((*first.previous || needs_launch) && !run->how->hasty) {
         attempt.stepwise = true;
         report_clear(&report);
         report = try_once(run, setup, &attempt, &second);
     }
-    if (second.receipt == DIED && setup->engine->simulates) {
+    if (second.receipt == DIED && setup->engine->has_own_device) {
         report_clear(&report);
         return survive_simulator(run, *setup, &attempt, &second);
     }
-    if (second.receipt == DIED && setup->engine->launcher && second.phase == PHASE_BUILD) {
+    if (second.receipt == DIED && setup->engine->rewrites_kernels && second.phase == PHASE_BUILD) {
         outcome_stop(&report.outcome, GAP_ERROR,
                      "the worker %s; the driver's compiler fails on the kernel or on its checks, "
                      "and clvet run shows which",
                      second.how);
     } else if (second.receipt == DIED) {
         outcome_add(&report.outcome, KIND_CRASH, "the worker %s", second.how);
-    } else if (!setup->engine->simulates && report.outcome.finding_count == 0) {
+    } else if (!setup->engine->has_own_device && report.outcome.finding_count == 0) {
         /* Something crashed, and the run must not read as clean; but perhaps not this case. */
         outcome_add(&report.outcome, KIND_CRASH,
                     "the worker %s (but not in a new worker, so an earlier case may be to blame)",
@@ -161,19 +159,21 @@ static bool order_is_harmless(CaseRun *run, const EngineSetup *setup, Report *fo
     return same;
 }
 
-/* An engine either lets all stores of equal values pass, and with them some real races, or reports
- * them all, harmless ones too. So a race that only the strict setting sees counts unless the order
- * of the work-items is shown to make no difference to any buffer. */
+/* A flawed engine either lets all stores of equal values pass, and with them some real races, or
+ * reports them all, harmless ones too. So a race that only the strict setting sees counts unless
+ * the order of the work-items is shown to make no difference to any buffer. */
 static Report run_stores(CaseRun *run, EngineSetup setup)
 {
     Report strict = run_attempt(run, &setup, run->attempt.shake, false);
-    if (!strict.judged || !has_store_race(&strict.outcome, &(Outcome){0}))
+    EqualStores way = setup.engine->flaws.equal_stores;
+    if (way == EQUAL_STORES_AT_ONCE || !strict.judged ||
+        !has_store_race(&strict.outcome, &(Outcome){0}))
         return strict;
 
     setup.allow_equal_stores = true;
     Report lenient = run_attempt(run, &setup, SHAKE_NONE, true);
     bool harmless = lenient.judged && has_store_race(&strict.outcome, &lenient.outcome) &&
-                    (setup.engine->compares_stores || order_is_harmless(run, &setup, &lenient));
+                    (way == EQUAL_STORES_BY_RERUN || order_is_harmless(run, &setup, &lenient));
 
     for (size_t i = 0; i < strict.outcome.finding_count; i++) {
         Finding *race = &strict.outcome.findings[i];
@@ -194,17 +194,16 @@ static Report run_stores(CaseRun *run, EngineSetup setup)
     return lenient;
 }
 
-/* The simulator takes the answers of get_image_width() and its kin for unwritten at random. */
 static Report run_setup(CaseRun *run, EngineSetup setup)
 {
-    if (!setup.engine->simulates || !run->subject->queries_images)
+    const char *blindness = setup.engine->flaws.with_image_queries;
+    if (!blindness || !run->subject->queries_images)
         return run_stores(run, setup);
 
     setup.ignored |= KIND_BIT(KIND_UNINITIALIZED);
     Report report = run_stores(run, setup);
-    outcome_note(&report.outcome,
-                 "Oclgrind cannot check for uninitialized values in a kernel that asks for the "
-                 "size or format of an image; --engine native can");
+    outcome_note(&report.outcome, "%s; --engine %s can", blindness,
+                 engine_alternative(setup.engine)->name);
     return report;
 }
 
@@ -244,6 +243,11 @@ static void add_small_limits(CaseRun *run, Report *report)
     absorb(report, &small, condition);
 }
 
+static bool takes_case(const Engine *engine, const Case *subject)
+{
+    return subject->audited || !engine->flaws.small_cases_only;
+}
+
 static void note_disagreement(Outcome *outcome, unsigned kinds, const char *finder,
                               const char *other)
 {
@@ -255,10 +259,11 @@ static void note_disagreement(Outcome *outcome, unsigned kinds, const char *find
 }
 
 /* What either engine finds counts. Where a case is beyond one of them, the other answers alone. */
-static void add_oclgrind(CaseRun *run, Report *report)
+static void add_second_opinion(CaseRun *run, const Engine *other, Report *report)
 {
+    const Engine *first = run->how->setup.engine;
     EngineSetup setup = run->how->setup;
-    setup.engine = &engine_oclgrind;
+    setup.engine = other;
     g_auto(Report) second = run_setup(run, setup);
     unsigned ours = outcome_kinds(&report->outcome);
     unsigned theirs = outcome_kinds(&second.outcome);
@@ -266,23 +271,23 @@ static void add_oclgrind(CaseRun *run, Report *report)
     if (!second.judged && !(theirs & AUDIT_KINDS)) {
         const char *why =
             second.outcome.reason ? second.outcome.reason : second.outcome.findings->message;
-        outcome_note(&report->outcome, "Oclgrind gives no second opinion: %s", why);
+        outcome_note(&report->outcome, "%s gives no second opinion: %s", other->title, why);
         return;
     }
     if (report->outcome.gap == GAP_ENGINE && !ours && second.judged && !second.outcome.gap) {
-        outcome_note(&report->outcome, "the native engine gives no second opinion: %s",
+        outcome_note(&report->outcome, "%s gives no second opinion: %s", first->title,
                      report->outcome.reason);
         report->outcome.gap = GAP_NONE;
         g_clear_pointer(&report->outcome.reason, g_free);
     }
-    note_disagreement(&report->outcome, ours & ~theirs, "the native engine", "Oclgrind");
+    note_disagreement(&report->outcome, ours & ~theirs, first->title, other->title);
     if (report->judged)
-        note_disagreement(&report->outcome, theirs & ~ours, "Oclgrind", "the native engine");
+        note_disagreement(&report->outcome, theirs & ~ours, other->title, first->title);
     for (size_t i = 0; i < second.outcome.finding_count; i++) {
         Finding *finding = &second.outcome.findings[i];
         if (!(ours & KIND_BIT(finding->kind)))
-            text_append(&outcome_take(&report->outcome, finding)->message,
-                        " (only under Oclgrind)");
+            text_append(&outcome_take(&report->outcome, finding)->message, " (only under %s)",
+                        other->title);
     }
     report->seconds += second.seconds;
 }
@@ -311,8 +316,14 @@ static bool builds_on_device(const CaseRun *run)
            !(outcome_kinds(&plain.outcome) & KIND_BIT(KIND_BUILD_ERROR));
 }
 
-/* Oclgrind lacks much of the language, and a kernel that it does not build may well be right. */
-static void excuse_simulators_compiler(const CaseRun *run, Report *report)
+static char *suggest_alternative(const Engine *engine)
+{
+    return g_strdup_printf("if %s lacks something that this kernel uses, try --engine %s",
+                           engine->title, engine_alternative(engine)->name);
+}
+
+/* A kernel that an engine with only part of the language does not build may well be right. */
+static void excuse_engines_compiler(const CaseRun *run, Report *report)
 {
     Outcome *outcome = &report->outcome;
     if (outcome_kinds(outcome) != KIND_BIT(KIND_BUILD_ERROR))
@@ -326,7 +337,8 @@ static void excuse_simulators_compiler(const CaseRun *run, Report *report)
         outcome_clear(outcome);
         outcome_stop(outcome, GAP_ENGINE, "its compiler lacks something (%s)", message);
     } else {
-        outcome_note(outcome, TRY_NATIVE);
+        g_autofree char *advice = suggest_alternative(run->how->setup.engine);
+        outcome_note(outcome, "%s", advice);
     }
 }
 
@@ -349,15 +361,18 @@ static void add_shaken(CaseRun *run, Shake way, Report *report)
 static Report run_all_ways(CaseRun *run)
 {
     const CaseOptions *how = run->how;
+    const Engine *engine = how->setup.engine;
     Report report = run_setup(run, how->setup);
 
-    if (how->setup.engine->simulates) {
-        excuse_simulators_compiler(run, &report);
+    if (engine->flaws.partial_language)
+        excuse_engines_compiler(run, &report);
+    if (engine->has_own_device)
         skip_if_past_devices_limits(run, &report);
+    for (const Engine *const *other = auditors; how->all_engines && *other; other++) {
+        if (*other != engine && takes_case(*other, run->subject))
+            add_second_opinion(run, *other, &report);
     }
-    if (how->with_oclgrind && run->subject->audited)
-        add_oclgrind(run, &report);
-    if (how->small_limits && how->setup.engine->simulates && run->subject->reads_limits &&
+    if (how->small_limits && engine->has_own_device && run->subject->reads_limits &&
         may_go_on(run, &report))
         add_small_limits(run, &report);
     for (Shake way = SHAKE_REVERSED; how->shake && way <= SHAKE_SEEDED; way++) {
@@ -394,22 +409,26 @@ static Report run_repeatedly(CaseRun *run)
 static void point_to_other_engine(const CaseRun *run, Report *report)
 {
     const Case *subject = run->subject;
-    bool simulates = run->how->setup.engine->simulates;
+    const Engine *engine = run->how->setup.engine;
+    const Engine *other = engine_alternative(engine);
     Outcome *outcome = &report->outcome;
 
-    if (outcome->gap == GAP_ERROR && simulates && !report->judged)
-        text_append(&outcome->reason, "; %s", TRY_NATIVE);
+    if (outcome->gap == GAP_ERROR && engine->flaws.partial_language && !report->judged) {
+        g_autofree char *advice = suggest_alternative(engine);
+        text_append(&outcome->reason, "; %s", advice);
+    }
     if (outcome->gap != GAP_ENGINE)
         return;
 
-    const char *advice = simulates           ? "use --engine native"
-                         : !subject->audited ? "audit a smaller case, or use --engine oclgrind"
-                         : run->how->with_oclgrind ? "Oclgrind cannot check it either"
-                                                   : "use --engine oclgrind";
     g_autofree char *why = outcome->reason;
-    outcome->reason =
-        text_format("%s did not check %s: %s; %s", simulates ? "Oclgrind" : "the native engine",
-                    subject->kernels ? subject->kernels : "this case", why, advice);
+    outcome->reason = text_format("%s did not check %s: %s; ", engine->title,
+                                  subject->kernels ? subject->kernels : "this case", why);
+    if (!takes_case(other, subject))
+        text_append(&outcome->reason, "audit a smaller case, or use --engine %s", other->name);
+    else if (run->how->all_engines)
+        text_append(&outcome->reason, "%s cannot check it either", other->title);
+    else
+        text_append(&outcome->reason, "use --engine %s", other->name);
 }
 
 static Status failure_status(const CaseRun *run, const Outcome *outcome)

@@ -17,7 +17,7 @@ typedef struct {
     Attempt attempt; /* but for its id; the case's compiler adds to its options */
     unsigned repeat;
     bool small_limits;        /* again under small limits, if they could change the case */
-    bool with_oclgrind;       /* again under Oclgrind, if it takes the case, to compare the two */
+    bool all_engines;         /* again under each other auditor that takes the case */
     bool hasty;               /* a crash is not confirmed in a new worker */
     bool must_run;            /* a case that the device cannot run is an error, and no skip */
     bool shake;               /* again with the ids reversed, and shuffled */

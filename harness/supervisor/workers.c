@@ -95,7 +95,7 @@ static bool ask(Slot *slot, json_t *request, const char *doing, GError **error)
 Process *workers_get(Workers *workers, const EngineSetup *setup, GError **error)
 {
     Slot *slot = slot_for(workers, setup);
-    json_int_t device = setup->engine->simulates ? 0 : (json_int_t)workers->settings.device;
+    json_int_t device = setup->engine->has_own_device ? 0 : (json_int_t)workers->settings.device;
 
     if (slot->process)
         return slot->process;

@@ -63,6 +63,7 @@ void device_from_json(const json_t *json, DeviceInfo *device)
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         device->limits[limit] =
             (uint64_t)json_get_int(json_object_get(json, "limits"), limit_names[limit]);
+    device_recognize(device);
 }
 
 Kind kind_find(const char *name)

@@ -10,5 +10,5 @@
 static inline bool device_specializes(const DeviceInfo *device)
 {
     const char *value = g_getenv(SPECIALIZATION);
-    return device_compiles_at_launch(device) && value && !g_str_equal(value, "0");
+    return device->compiles_at_launch && value && !g_str_equal(value, "0");
 }

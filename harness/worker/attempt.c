@@ -144,12 +144,20 @@ static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt,
     g_auto(Runs) runs = {0};
     if (!reference)
         return;
+    const WatchedCase watched = {
+        .setup = &runtime->setup,
+        .info = &runtime->info,
+        .device = runtime->device,
+        .context = runtime->context,
+        .outputs = names_outputs(plan) ? plan->outputs : NULL,
+        .lock_step = plan->lock_step,
+        .outcome = outcome,
+        .enqueue = runtime_enqueue,
+        .building = runtime_building,
+        .worker = runtime,
+    };
     if (engine->launcher)
-        engine->launcher->begin_case(
-            runtime->engine_state,
-            &(WatchedCase){&runtime->setup, &runtime->info, runtime->device, runtime->context,
-                           names_outputs(plan) ? plan->outputs : NULL, plan->lock_step, outcome,
-                           runtime_enqueue, runtime_building, runtime});
+        engine->launcher->begin_case(runtime->engine_state, &watched);
     bool ran = make_runs(subject, reference, &runs);
 
     /* What an abandoned kernel leaves behind says nothing about the kernel. */
@@ -187,8 +195,7 @@ Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
     g_autofree char *lack = plan && plan->lacks ? feature_describe_lack(plan->lacks) : NULL;
     programs_trim(runtime);
     local_arrays_trim(runtime->local_arrays);
-    /* Oclgrind's record of what is initialized goes wrong once it reuses a buffer's place. */
-    if (!plan || (runtime->engine->simulates && !runtime_renew(runtime, &error)))
+    if (!plan || (runtime->engine->flaws.needs_fresh_context && !runtime_renew(runtime, &error)))
         outcome_stop(&report.outcome, GAP_ERROR, "%s", error->message);
     else if (lack)
         outcome_stop(&report.outcome, runtime_lack(runtime), "%s", lack);

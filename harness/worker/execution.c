@@ -219,7 +219,7 @@ HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
     bool ok = true;
 
     for (guint i = 0; ok && i < buffers->len; i++) {
-        bool lent = execution->runtime->engine->simulates && !before[i].filled;
+        bool lent = runtime->engine->flaws.needs_lent_memory && !before[i].filled;
         cl_int code = executor_upload(on, &before[i], lent);
         if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
             code == CL_INVALID_IMAGE_SIZE)

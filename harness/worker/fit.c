@@ -32,9 +32,8 @@ static bool buffers_fit(const Plan *plan, const Runtime *runtime, Outcome *outco
 {
     uint64_t only_on_device = 0;
 
-    if (plan->transfers && runtime->engine->simulates)
-        return outcome_stop(outcome, GAP_ENGINE,
-                            "it takes what a transfer leaves out for uninitialized");
+    if (plan->transfers && runtime->engine->flaws.with_transfers)
+        return outcome_stop(outcome, GAP_ENGINE, "%s", runtime->engine->flaws.with_transfers);
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         uint64_t bytes = buffer_bytes(buffer) + 2 * runtime->guard;
@@ -81,8 +80,8 @@ static bool launch_fits(const Launch *launch, const Runtime *runtime, Outcome *o
             return false;
         }
     }
-    if (runtime->engine->simulates && range_is_uneven(&launch->range))
-        return outcome_stop(outcome, GAP_ENGINE, "it has no launches with a smaller last group");
+    if (runtime->engine->flaws.with_uneven_groups && range_is_uneven(&launch->range))
+        return outcome_stop(outcome, GAP_ENGINE, "%s", runtime->engine->flaws.with_uneven_groups);
     bool fits = limit_holds(runtime, LIMIT_GROUP_SIZE, range_group_size(&launch->range),
                             "work-items in a group", outcome);
     for (unsigned d = 0; fits && d < launch->range.dims; d++)
@@ -116,8 +115,8 @@ static bool constants_fit(const Kernel *kernel, const Launch *launch, const Runt
         if (!argument->buffer || kernel->parameters[kernel_position(kernel, launch, i)].space !=
                                      CL_KERNEL_ARG_ADDRESS_CONSTANT)
             continue;
-        /* OpenCL's limit is for each buffer, but Oclgrind applies it to their sum. */
-        bytes = runtime->engine->simulates ? bytes : 0;
+        if (!runtime->engine->flaws.sums_constant_memory)
+            bytes = 0;
         bytes += argument->sub_buffer ? argument->size : buffer_bytes(argument->buffer);
         if (!limit_holds(runtime, LIMIT_CONSTANT_MEMORY, bytes, "bytes of constant memory",
                          outcome))

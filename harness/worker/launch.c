@@ -19,7 +19,8 @@ bool launch_needs_flattening(const Runtime *runtime, const Kernel *kernel, const
 {
     /* A launch in another shape than the kernel requires must reach the driver, to be refused. */
     const size_t *required = kernel->required_size;
-    return runtime->engine->simulates && range_needs_rows(range) && !range_is_uneven(range) &&
+    return runtime->engine->flaws.needs_rows && range_needs_rows(range) &&
+           !range_is_uneven(range) &&
            (!required[0] || memcmp(required, range->local, sizeof range->local) == 0);
 }
 

@@ -81,7 +81,7 @@ static Program *build(const Runtime *runtime, const char *source, const char *op
     if (program->code == CL_SUCCESS) {
         /* Asked for a binary, PoCL makes machine code now rather than inside the first launch. */
         size_t size = 0;
-        if (!runtime->engine->launcher && !device_specializes(&runtime->info))
+        if (!runtime->engine->rewrites_kernels && !device_specializes(&runtime->info))
             clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
         program->names = read_names(program);
     } else if (program->handle) {
@@ -153,17 +153,17 @@ const Kernel *program_kernel(Program *program, const char *name, const Node *whe
         return NULL;
     }
 
+    const Flaws *flaws = &program->runtime->engine->flaws;
     cl_int code = CL_SUCCESS;
     cl_kernel handle = clCreateKernel(program->handle, name, &code);
-    if (code == CL_INVALID_KERNEL_NAME && program->runtime->engine->simulates) {
+    if (code == CL_INVALID_KERNEL_NAME && flaws->partial_language) {
         outcome_stop(outcome, GAP_ENGINE, "it cannot simulate something in %s", name);
         return NULL;
     }
     if (!api_check(outcome, code, "clCreateKernel for %s", name))
         return NULL;
     kernel = kernel_new(handle, name, program->runtime->device);
-    /* Oclgrind adds the local arrays of each kernel whose name starts with this one's. */
-    for (char **other = program->names; program->runtime->engine->simulates && *other; other++) {
+    for (char **other = program->names; flaws->sums_local_arrays && *other; other++) {
         if (g_str_has_prefix(*other, name) && strcmp(*other, name) != 0)
             kernel->own_local_bytes = 0;
     }

@@ -19,7 +19,7 @@ static void drop_context(Runtime *runtime)
 
 Gap runtime_lack(const Runtime *runtime)
 {
-    return runtime->engine->simulates ? GAP_ENGINE : GAP_SKIP;
+    return runtime->engine->has_own_device ? GAP_ENGINE : GAP_SKIP;
 }
 
 Gap runtime_lack_of_room(const Runtime *runtime)
@@ -123,7 +123,7 @@ static bool will_compile(Runtime *runtime, cl_kernel kernel, const Range *range)
     bool has_offset = range->offset[0] || range->offset[1] || range->offset[2];
     bool is_small = (range->global[0] | range->global[1] | range->global[2]) < UINT16_MAX;
 
-    return device_compiles_at_launch(&runtime->info) &&
+    return runtime->info.compiles_at_launch &&
            g_hash_table_add(runtime->compiled,
                             g_strdup_printf("%p %zu %zu %zu %d %d", (void *)kernel, sizes[0],
                                             sizes[1], sizes[2], has_offset, is_small));

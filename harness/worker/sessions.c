@@ -105,7 +105,7 @@ clvet_session *sessions_get(Runtime *runtime, const Attempt *attempt, Outcome *o
         .build_options = g_strstrip(options),
         .prelude = prelude,
         .on_build = announce_build,
-        .allocate = runtime->engine->simulates || attempt->timed ? NULL : allocate_guarded,
+        .allocate = runtime->guard && !attempt->timed ? allocate_guarded : NULL,
         .user = sessions,
     };
     clvet_report report;

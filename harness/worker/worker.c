@@ -44,7 +44,8 @@ static bool run_canary(Runtime *runtime, unsigned planted, GError **error)
         if (!(planted & KIND_BIT(kind)))
             continue;
         g_autofree char *id = g_strconcat(
-            "canary/faults/kind=", runtime->engine->simulates ? "all" : kind_names[kind], NULL);
+            "canary/faults/kind=", runtime->engine->has_own_device ? "all" : kind_names[kind],
+            NULL);
         g_auto(Report) report = attempt_run(runtime, suite, &(Attempt){.id = id});
         planted &= ~outcome_kinds(&report.outcome);
         if ((planted & KIND_BIT(kind)) && report.outcome.gap)

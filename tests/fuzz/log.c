@@ -1,7 +1,7 @@
 /* No log that says something reads as a pass, and whatever is read from one makes a record. */
 #include "target.h"
 
-#include "engines/oclgrind_log.h"
+#include "engines/oclgrind/log.h"
 #include "support/records.h"
 
 #include <string.h>

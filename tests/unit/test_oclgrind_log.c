@@ -1,6 +1,6 @@
 #include "stage.h"
 
-#include "engines/oclgrind_log.h"
+#include "engines/oclgrind/log.h"
 
 #define ACCESS(label, item, group, line)                                                           \
     "\t" label " Global(9,0,0) Local(" item ",0,0) Group(" group ",0,0)\n"                         \

@@ -98,7 +98,7 @@ static bool shrink(Causes *causes, const CaseOptions *how, const Case *subject, 
     copy->device = g_strdup_printf("%zu", how->device->index);
 
     FailureQuery query = {&copy->subject, *how, causes->options->worker_settings, copy->device,
-                          &engine_oclgrind};
+                          engine_simulator()};
     g_autoptr(Plan) plan = plan_without_device(copy->subject.group, subject->plain_id, error);
     copy->reproduction =
         plan && reproducer_supports(plan, error) ? reproduction_new(&query, error) : NULL;

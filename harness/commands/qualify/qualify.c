@@ -58,7 +58,7 @@ static void write_report(const Options *options)
 
 static ExitStatus run(const Command *command, char **argv, GError **error)
 {
-    g_auto(Options) options = {.how.setup.engine = &engine_plain, .query.need_check = true};
+    g_auto(Options) options = {.query.need_check = true};
     g_autofree char *shrink_time = NULL;
     const GOptionEntry own[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &options.out,

@@ -130,13 +130,24 @@ static bool is_spent(const void *state)
     return g_hash_table_size(((const Checker *)state)->programs) > MOST_PROGRAMS;
 }
 
+static const Launcher launcher = {
+    .begin_case = begin_case,
+    .add_buffer = add_buffer,
+    .add_copy = add_copy,
+    .launch = checker_launch,
+    .end_run = end_run,
+};
+
 const Engine engine_native = {
     .name = "native",
+    .title = "the native engine",
     .watches = AUDIT_KINDS,
-    .compares_stores = true,
     .cost_per_second = 2e4,
     .build_options = "",
-    .launcher = &(const Launcher){begin_case, add_buffer, add_copy, checker_launch, end_run},
+    .rewrites_kernels = true,
+    .replay = REPLAY_WITH_CLVET,
+    .flaws.equal_stores = EQUAL_STORES_BY_RERUN,
+    .launcher = &launcher,
     .describe = describe,
     .start = start,
     .stop = stop,

@@ -12,7 +12,7 @@ enum {
 
 static bool is_nvidia(const Checker *checker)
 {
-    return strstr(checker->watched.info->platform, "NVIDIA");
+    return checker->watched.info->family == FAMILY_NVIDIA;
 }
 
 static char *program_text(cl_program program, cl_device_id device, cl_uint what)
@@ -194,7 +194,7 @@ static char *describe_form(const Checker *checker, const Rewritten *rewritten, b
         {"SEARCHED", rewritten->searched},
         {"OPEN_SPACES", rewritten->open_spaces},
         {"POOLED", pooled},
-        {"SERIAL", !is_gpu && strstr(watched->info->platform, "Portable Computing")},
+        {"SERIAL", watched->info->runs_items_in_turn},
         {"CALLS", !is_gpu || rewritten->sites->len > MOST_INLINED_SITES},
         {"GENERIC", rewritten->has_generic_pointers},
         {"NVIDIA", is_nvidia(checker)},

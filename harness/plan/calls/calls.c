@@ -27,14 +27,14 @@ const Field *call_field(size_t index)
 static void plan_route(Planner *planner, const Node *node, Call *call)
 {
     const char *expected = planner_text(planner, node_get(node, "expect"), "any");
-    const char *platform = planner->device->platform;
+    const DeviceInfo *device = planner->device;
 
     call->path = (clvet_path)planner_word(planner, node_get(node, "path"), paths);
     call->max_group_size =
         (size_t)planner_number(planner, node_get(node, "max-group-size"), 0, INT32_MAX, 0);
     call->expected = strcmp(expected, "any") == 0 ? NULL : expected;
     /* The library would say so too, but only after the case's input had been made. */
-    if (call->path == CLVET_PATH_NVIDIA && *platform && !strstr(platform, "NVIDIA"))
+    if (call->path == CLVET_PATH_NVIDIA && *device->platform && device->family != FAMILY_NVIDIA)
         planner_skip(planner, "the device cannot take the nvidia path: it needs NVIDIA's driver");
 }
 

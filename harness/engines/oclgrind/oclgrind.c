@@ -1,6 +1,6 @@
 /* The Oclgrind simulator. docs/audit.md lists the traps that these settings avoid. */
 #include "engines/engine.h"
-#include "engines/oclgrind_log.h"
+#include "engines/oclgrind/log.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -61,7 +61,7 @@ static bool describe(const EngineSetup *setup, DeviceInfo *device, GError **erro
     device->limits[LIMIT_LOCAL_MEMORY] =
         setup->local_memory ? setup->local_memory : USUAL_LOCAL_MEMORY;
     /* The canary writes out of bounds, which only a simulator forgives. */
-    return g_str_equal(device->platform, "Oclgrind") ||
+    return device->family == FAMILY_OCLGRIND ||
            fail(error, "the oclgrind program did not take over OpenCL: the device is %s",
                 device->name);
 }
@@ -105,12 +105,32 @@ static bool is_spent(const void *state)
 
 const Engine engine_oclgrind = {
     .name = "oclgrind",
+    .title = "Oclgrind",
+    .program = "oclgrind",
     .watches = AUDIT_KINDS,
-    .fragile = KIND_BIT(KIND_UNINITIALIZED),
-    .simulates = true,
     .cost_per_second = 200,
     /* Optimised, it misses faults, and dies on some valid code. */
     .build_options = "-cl-opt-disable",
+    .has_own_device = true,
+    .replay = REPLAY_UNDER_OCLGRIND,
+    .flaws =
+        {
+            .equal_stores = EQUAL_STORES_BY_ORDER,
+            .fragile = KIND_BIT(KIND_UNINITIALIZED),
+            .small_cases_only = true,
+            .partial_language = true,
+            .needs_rows = true,
+            /* Its record of what is initialized goes wrong once it reuses a buffer's place. */
+            .needs_fresh_context = true,
+            .needs_lent_memory = true,
+            .sums_constant_memory = true,
+            .sums_local_arrays = true,
+            .with_transfers = "it takes what a transfer leaves out for uninitialized",
+            .with_uneven_groups = "it has no launches with a smaller last group",
+            /* It takes the answers of get_image_width() and its kin for unwritten at random. */
+            .with_image_queries = "Oclgrind cannot check for uninitialized values in a kernel that "
+                                  "asks for the size or format of an image",
+        },
     .wrap_worker = wrap_worker,
     .describe = describe,
     .start = start,
@@ -118,15 +138,3 @@ const Engine engine_oclgrind = {
     .collect = collect,
     .is_spent = is_spent,
 };
-
-bool oclgrind_is_installed(void)
-{
-    g_autofree char *program = g_find_program_in_path("oclgrind");
-    return program != NULL;
-}
-
-EngineSetup oclgrind_posing_as(const DeviceInfo *device)
-{
-    return (EngineSetup){&engine_oclgrind, .group_size = device->limits[LIMIT_GROUP_SIZE],
-                         .local_memory = device->limits[LIMIT_LOCAL_MEMORY]};
-}

@@ -1,4 +1,4 @@
-#include "engines/oclgrind_log.h"
+#include "engines/oclgrind/log.h"
 
 #include "core/oclgrind_messages.h"
 #include "support/records.h"
