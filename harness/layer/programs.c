@@ -139,14 +139,22 @@ static char *with_argument_info(cl_program program, const char *options)
 
 typedef void(CL_CALLBACK *Notify)(cl_program, void *);
 
+/* With that option, NVIDIA's driver fails on a kernel that has no parameters. So a build that fails
+ * is made again as the application asked, and only the one that counts calls the application back.
+ */
 static cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id *devices,
                                 const char *options, Notify notify, void *data)
 {
     note_build(program, options, (Headers){0});
-    char *all = with_argument_info(program, options);
-    cl_int code = NEXT(clBuildProgram, program, count, devices, all ? all : options, notify, data);
+    char *all = notify || !data ? with_argument_info(program, options) : NULL;
+    bool is_built = all && NEXT(clBuildProgram, program, count, devices, all, NULL, NULL) == 0;
+
     free(all);
-    return code;
+    if (!is_built)
+        return NEXT(clBuildProgram, program, count, devices, options, notify, data);
+    if (notify)
+        notify(program, data);
+    return CL_SUCCESS;
 }
 
 static cl_int CL_API_CALL compile(cl_program program, cl_uint count, const cl_device_id *devices,
@@ -155,11 +163,17 @@ static cl_int CL_API_CALL compile(cl_program program, cl_uint count, const cl_de
                                   void *data)
 {
     note_build(program, options, (Headers){header_count, headers, names});
-    char *all = with_argument_info(program, options);
-    cl_int code = NEXT(clCompileProgram, program, count, devices, all ? all : options, header_count,
-                       headers, names, notify, data);
+    char *all = notify || !data ? with_argument_info(program, options) : NULL;
+    bool is_built = all && NEXT(clCompileProgram, program, count, devices, all, header_count,
+                                headers, names, NULL, NULL) == 0;
+
     free(all);
-    return code;
+    if (!is_built)
+        return NEXT(clCompileProgram, program, count, devices, options, header_count, headers,
+                    names, notify, data);
+    if (notify)
+        notify(program, data);
+    return CL_SUCCESS;
 }
 
 static cl_program CL_API_CALL link_parts(cl_context context, cl_uint count,

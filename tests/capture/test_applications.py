@@ -143,3 +143,13 @@ def test_a_folder_in_use_is_left_alone(clvet, capture):
     clvet.write("c/suite.yaml", "mine")
     assert capture(ONE_LAUNCH).status == 2
     assert (clvet.folder / "c/suite.yaml").read_text() == "mine"
+
+
+def test_a_build_that_fails_is_the_applications_own(capture):
+    ran = capture(
+        ONE_LAUNCH
+        + "try: build('kernel void k() { nonsense; }', '-w')\n"
+        + "except cl.Error as error: print(error)"
+    )
+    assert (ran.status, "nonsense" in ran.out) == (0, True), ran
+    assert "-cl-kernel-arg-info" not in ran.out
