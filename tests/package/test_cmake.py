@@ -110,7 +110,8 @@ def test_a_changed_suite_needs_no_new_configuration(project, configure):
 def test_what_cannot_run_is_skipped_and_never_passed(project, configure):
     configure(f"clvet_add_tests({SUITE} AUDIT GPU DEVICE cpu)")
     project.edit(project.suite, "let:", "extensions: cl_no_such_thing\nlet:")
-    assert len(re.findall(r"\*\*\*Skipped", project.ctest())) == 3
+    assert len(re.findall(r"\*\*\*Skipped", project.ctest("-LE", "audit"))) == 2
+    assert "did not check block_sum" in project.ctest("-L", "audit", status=None)
 
 
 def test_several_configurations(project, configure):

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.oclgrind
+
 FAULTS = {
     "global: [8, 8]": "cells[t] = 1; out[i] = cells[t % get_local_size(0)];",
     "global: 64": "cells[t] = 1; out[i] = cells[0];",
@@ -19,7 +21,6 @@ kernel void k(global int *out) {{
 """
 
 
-@pytest.mark.oclgrind
 @pytest.mark.parametrize("launch", FAULTS)
 def test_the_race_shows_until_it_is_fixed(clvet, repro, launch):
     clvet.write("k.cl", KERNEL.format(FAULTS[launch]))

@@ -98,7 +98,8 @@ Outcome stage_judge(const Stage *stage)
 
 const char *stage_verdict(const Stage *stage)
 {
-    static const char *const gaps[] = {"pass", "skip", "error"};
+    static const char *const gaps[] = {
+        [GAP_NONE] = "pass", [GAP_SKIP] = "skip", [GAP_ERROR] = "error"};
     g_auto(Outcome) outcome = stage_judge(stage);
     return outcome.finding_count ? kind_names[outcome.findings->kind] : gaps[outcome.gap];
 }
