@@ -1,0 +1,65 @@
+/* Usage: show_rewritten FILE OPTIONS
+ * Prints what the rewriter makes of a program: its text, and then what the engine is told. */
+#include "engines/rewriter/rewrite.h"
+#include "source/clang.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void print_kernel(const CheckedKernel *kernel)
+{
+    printf("// kernel %s: needs_local %d, unseen %u, writes_unseen %d %d\n", kernel->name,
+           kernel->needs_local, kernel->unseen->len, kernel->writes_unseen[SPACE_LOCAL],
+           kernel->writes_unseen[SPACE_GLOBAL]);
+    if (kernel->obstacle)
+        printf("//   obstacle: %s\n", kernel->obstacle);
+    for (guint i = 0; i < kernel->slots->len; i++) {
+        const Slot *slot = &g_array_index(kernel->slots, Slot, i);
+        printf("//   %s%s %s: parameter %d, %" PRIu64 " bytes in elements of %u\n",
+               slot->is_const ? "const " : "", space_keywords[slot->space], slot->declaration->name,
+               slot->parameter, slot->bytes, slot->element_size);
+    }
+}
+
+static void print_rewritten(const Rewritten *rewritten)
+{
+    printf("%s", rewritten->text);
+    printf("// sub-group barriers %d, async copies %d, hand-offs %d, generic pointers %d\n",
+           rewritten->has_sub_group_barriers, rewritten->has_async_copies, rewritten->has_hand_offs,
+           rewritten->has_generic_pointers);
+    printf("// searched %u, open spaces %u\n// constants:", rewritten->searched,
+           rewritten->open_spaces);
+    for (guint i = 0; i < rewritten->constants->len; i++)
+        printf(" %u", g_array_index(rewritten->constants, guint, i));
+    printf("\n// sites:");
+    for (guint i = 0; i < rewritten->sites->len; i++) {
+        const Site *site = &g_array_index(rewritten->sites, Site, i);
+        int64_t line = 0;
+        tree_line(rewritten->tree, site->at, &line);
+        printf(" %" PRId64 ":%s", line, site->name ? site->name : "");
+    }
+    printf("\n");
+    for (guint i = 0; i < rewritten->kernels->len; i++)
+        print_kernel(rewritten->kernels->pdata[i]);
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *source = NULL;
+
+    if (argc != 3 || !g_file_get_contents(argv[1], &source, NULL, NULL))
+        return 2;
+    g_auto(GStrv) arguments = options_for_clang(argv[2]);
+    g_autofree char *text =
+        clang_run(source, "-E -cl-no-stdinc -nostdinc", (const char *const *)arguments, &error);
+    Tree *tree = text ? tree_parse(text, (const char *const *)arguments, &error) : NULL;
+    Rewritten *rewritten = tree ? rewrite(tree, &error) : NULL;
+    if (!rewritten) {
+        fprintf(stderr, "%s\n", error->message);
+        return 1;
+    }
+    print_rewritten(rewritten);
+    rewritten_free(rewritten);
+    return 0;
+}
