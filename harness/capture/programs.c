@@ -113,8 +113,10 @@ const Tree *captured_program_tree(CapturedProgram *program)
 {
     const Dialect *dialect = probe_of(program) ? probe_dialect(program->probe) : NULL;
 
-    if (dialect && !program->was_parsed && strlen(dialect->code) <= MOST_PARSED)
-        program->tree = tree_parse(dialect->code, (const char *const *)dialect->arguments, NULL);
+    if (dialect && !program->was_parsed && strlen(dialect->code) <= MOST_PARSED) {
+        g_auto(SourceLanguage) language = language_of_options(program->options);
+        program->tree = tree_read(program->source, &language, READ_FORGIVING, NULL);
+    }
     program->was_parsed = true;
     return program->tree;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/recording.h"
-#include "source/ast.h"
+#include "program/tree.h"
 #include "starter/probe.h"
 
 struct CapturedProgram {

@@ -2,18 +2,37 @@
 #pragma once
 
 #include "program/tree.h"
+#include "support/json.h"
+
+enum {
+    /* The JSON names a location's file only when it changes. So the program goes after more blanks
+     * than clang's headers have bytes, and an offset alone tells whether it is the program's. */
+    PADDING = 4 << 20,
+
+    /* The first arguments of the annotations that stand for a kernel's attributes. */
+    MARK_GROUP_SIZE = 0x636c7601,
+    MARK_SUB_GROUP_SIZE = 0x636c7602,
+};
+
+/* ---- nodes.c ---- */
+
+/* Sets the tree's root, functions and kernels. */
+void nodes_read(Tree *tree, const json_t *json);
 
 /* ---- places.c ---- */
 
 /* Sets the tree's text and its lines. Unless it is kept as written, the text loses its line
  * markers, and its requests to unroll, which change no meaning. */
-void places_read(Tree *tree, const char *text, bool as_written);
+void places_read(Tree *tree, const char *source, bool as_written);
 
 /* The place of the line with this number in the tree's text. */
 SourcePlace place_of_line(const Tree *tree, uint64_t number);
 
 /* The alignment that a `#pragma pack` allows at that offset; 0 for any. */
 unsigned packing_at(const Tree *tree, int offset);
+
+/* Up to and with the parenthesis that closes the first one. */
+size_t length_with_parentheses(const char *text);
 
 /* ---- type_names.c ---- */
 
@@ -47,4 +66,6 @@ const CType *type_names_read(TypeNames *names, const char *written, const char *
 /* What a declaration's `aligned` attribute asks for; 0 if it has none. */
 uint64_t asked_alignment(const Ast *declaration);
 
+/* These leave the layout empty if they cannot work it out. */
 void layout_record(Tree *tree, const Ast *record, bool is_union, Layout *layout);
+void layout_enum(const Ast *declaration, Layout *layout);

@@ -127,10 +127,11 @@ typedef struct Ast Ast;
 struct Ast {
     AstKind kind;
     AstOperator op;
-    const CType *type; /* never NULL */
-    const char *name;  /* of a declaration, of what is referred to, or of a member; else empty */
-    int begin, end;    /* -1 if the node is not spelt in the text */
-    int name_at;       /* of a declaration */
+    const CType *type;   /* never NULL */
+    const char *name;    /* of a declaration, of what is referred to, or of a member; else empty */
+    int begin, end;      /* -1 if the node is not spelt in the text */
+    int name_at;         /* of a declaration */
+    const char *swizzle; /* its letters, such as `xy` or `hi`; NULL for any other node */
     Storage storage;
     bool is_lvalue, is_inline;
     /* Whether its first or last token comes out of a macro's body. Its place then takes in the
@@ -179,7 +180,8 @@ typedef enum {
     READ_FORGIVING = 1 << 1,
 } ReadFlags;
 
-Tree *tree_read(const char *source, const Language *language, ReadFlags flags, GError **error);
+Tree *tree_read(const char *source, const SourceLanguage *language, ReadFlags flags,
+                GError **error);
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
 

@@ -46,13 +46,13 @@ typedef struct {
     const char *name;
     const CType *type;
     uint64_t offset;
-} Member;
+} CMember;
 
 /* What all qualified forms of a struct or a union share. It is empty until it has been defined. */
 typedef struct {
     uint64_t size, alignment;
     size_t count;
-    Member *members;
+    CMember *members;
 } Layout;
 
 struct CType {
@@ -63,7 +63,7 @@ struct CType {
     const CType *element; /* of an array; what a pointer points to; what a function returns */
     uint64_t length;      /* of an array; 0 if it has none */
     unsigned lanes;       /* of a vector; otherwise 0 */
-    const Layout *layout; /* of a struct or a union */
+    const Layout *layout; /* of a struct, a union or an enum; may be NULL */
     ImageAccess access;
     uint64_t asked_alignment; /* by a typedef's attribute; otherwise 0 */
 

@@ -53,8 +53,8 @@ static void prepare_child(void *input)
     dup2(*(int *)input, STDIN_FILENO);
 }
 
-char *clang_run(const char *source, const char *action, const char *const *arguments,
-                GError **error)
+char *clang_run_anyway(const char *source, const char *action, const char *const *arguments,
+                       char **errors, GError **error)
 {
     g_autofree char *program = find_clang(error);
     if (!program)
@@ -77,9 +77,23 @@ char *clang_run(const char *source, const char *action, const char *const *argum
                g_spawn_sync(NULL, command, NULL, G_SPAWN_CHILD_INHERITS_STDIN, prepare_child,
                             &input, &output, &messages, &status, error);
     close(input);
-    if (ran && status == 0)
+    if (!ran) {
+        fail(error, "clang did not run to its end");
+        return NULL;
+    }
+    if (status != 0)
+        *errors = g_strdup(*messages ? g_strchomp(messages) : "clang did not run to its end");
+    return g_steal_pointer(&output);
+}
+
+char *clang_run(const char *source, const char *action, const char *const *arguments,
+                GError **error)
+{
+    g_autofree char *errors = NULL;
+    g_autofree char *output = clang_run_anyway(source, action, arguments, &errors, error);
+
+    if (!errors)
         return g_steal_pointer(&output);
-    fail(error, "%s",
-         messages && *messages ? g_strchomp(messages) : "clang did not run to its end");
+    fail(error, "%s", errors);
     return NULL;
 }

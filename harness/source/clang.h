@@ -8,5 +8,10 @@
 char *clang_run(const char *source, const char *action, const char *const *arguments,
                 GError **error);
 
+/* The same, but what clang writes is returned even if it fails. Then `*errors` gets its messages.
+ */
+char *clang_run_anyway(const char *source, const char *action, const char *const *arguments,
+                       char **errors, GError **error);
+
 /* Those of a kernel's acceptable build options that decide what its source means. */
 GStrv options_for_clang(const char *options);

@@ -1,7 +1,6 @@
 /* Usage: show_rewritten FILE OPTIONS
  * Prints what the rewriter makes of a program: its text, and then what the engine is told. */
 #include "engines/rewriter/rewrite.h"
-#include "source/clang.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -34,9 +33,8 @@ static void print_rewritten(const Rewritten *rewritten)
     printf("\n// sites:");
     for (guint i = 0; i < rewritten->sites->len; i++) {
         const Site *site = &g_array_index(rewritten->sites, Site, i);
-        int64_t line = 0;
-        tree_line(rewritten->tree, site->at, &line);
-        printf(" %" PRId64 ":%s", line, site->name ? site->name : "");
+        printf(" %" PRId64 ":%s", tree_place(rewritten->tree, site->at).line,
+               site->name ? site->name : "");
     }
     printf("\n");
     for (guint i = 0; i < rewritten->kernels->len; i++)
@@ -50,15 +48,14 @@ int main(int argc, char **argv)
 
     if (argc != 3 || !g_file_get_contents(argv[1], &source, NULL, NULL))
         return 2;
-    g_auto(GStrv) arguments = options_for_clang(argv[2]);
-    g_autofree char *text =
-        clang_run(source, "-E -cl-no-stdinc -nostdinc", (const char *const *)arguments, &error);
-    Tree *tree = text ? tree_parse(text, (const char *const *)arguments, &error) : NULL;
-    Rewritten *rewritten = tree ? rewrite(tree, &error) : NULL;
-    if (!rewritten) {
+    g_auto(SourceLanguage) language = language_of_options(argv[2]);
+    language.is_of_device = true;
+    Tree *tree = tree_read(source, &language, 0, &error);
+    if (!tree) {
         fprintf(stderr, "%s\n", error->message);
         return 1;
     }
+    Rewritten *rewritten = rewrite(tree);
     print_rewritten(rewritten);
     rewritten_free(rewritten);
     return 0;

@@ -40,9 +40,8 @@ static char *name_item(const Sighting *sighting)
 
 static Place place_at(const Sighting *sighting, int offset, const Files *files)
 {
-    int64_t line = 0;
-    const char *file = tree_line(sighting->program->rewritten->tree, offset, &line);
-    return files_place(files, file, line);
+    SourcePlace place = tree_place(sighting->program->rewritten->tree, offset);
+    return files_place(files, place.file, place.line);
 }
 
 static Place place_of(const Sighting *sighting, const Files *files)

@@ -348,10 +348,9 @@ static void take_log(const Launch *launch, const clv_Log *log)
     for (guint i = 0; i < unseen->len; i++) {
         const Site *site = &g_array_index(launch->program->rewritten->sites, Site,
                                           g_array_index(unseen, guint, i));
-        int64_t line = 0;
-        const char *file = tree_line(launch->program->rewritten->tree, site->at, &line);
+        SourcePlace place = tree_place(launch->program->rewritten->tree, site->at);
         outcome_note(checker->watched.outcome, "%s:%" PRId64 ": %s is unseen, and so not checked",
-                     file, line, site->name);
+                     place.file, place.line, site->name);
     }
 }
 

@@ -1,6 +1,6 @@
 /* Makes the checked forms of a program that the device has built. */
 #include "engines/native/checker.h"
-#include "source/clang.h"
+#include "source/build_options.h"
 #include "support/error.h"
 
 #include <string.h>
@@ -65,42 +65,6 @@ static char *without_preprocessing(const char *options)
     return g_string_free(kept, FALSE);
 }
 
-static int macro_value(const char *const *macros, const char *name)
-{
-    g_autofree char *start = g_strconcat("-D", name, "=", NULL);
-    for (; *macros; macros++) {
-        if (g_str_has_prefix(*macros, start))
-            return (int)g_ascii_strtoll(*macros + strlen(start), NULL, 10);
-    }
-    return 0;
-}
-
-/* Makes clang read the language that the device does. */
-static GStrv language_arguments(const Checker *checker, const char *const *macros)
-{
-    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    g_auto(GStrv) extensions = g_strsplit(checker->watched.info->extensions, " ", -1);
-    int version = macro_value(macros, "__OPENCL_C_VERSION__");
-
-    g_strv_builder_add(arguments, version >= 300   ? "-cl-std=CL3.0"
-                                  : version >= 200 ? "-cl-std=CL2.0"
-                                                   : "-cl-std=CL1.2");
-    if (is_nvidia(checker))
-        g_strv_builder_add_many(arguments, "-target", "nvptx64-nvidia-nvcl", "-Xclang",
-                                "-cl-ext=+all", NULL);
-    if (version >= 300 && !macro_value(macros, "__opencl_c_generic_address_space"))
-        g_strv_builder_add_many(arguments, "-Xclang",
-                                "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__"
-                                "opencl_c_device_enqueue",
-                                NULL);
-    for (char **name = extensions; *name; name++) {
-        if (g_str_has_prefix(*name, "cl_khr_subgroup_") || strstr(*name, "integer_dot") ||
-            strstr(*name, "bit_ops"))
-            g_strv_builder_add_many(arguments, "-D", *name, NULL);
-    }
-    return g_strv_builder_end(arguments);
-}
-
 static Rewritten *rewrite_program(Checker *checker, const CheckedProgram *program,
                                   const char *options, GError **error)
 {
@@ -109,20 +73,10 @@ static Rewritten *rewrite_program(Checker *checker, const CheckedProgram *progra
     if (!macros)
         return NULL;
 
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_auto(GStrv) own = options_for_clang(options);
-    g_strv_builder_addv(builder, (const char **)macros);
-    for (char **word = own; *word; word++) {
-        if (!g_str_has_prefix(*word, "-cl-"))
-            g_strv_builder_add(builder, *word);
-    }
-    g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autofree char *preprocessed = clang_run(source, "-E -undef -cl-no-stdinc -nostdinc",
-                                              (const char *const *)arguments, error);
-    g_auto(GStrv) language = language_arguments(checker, macros);
-    Tree *tree =
-        preprocessed ? tree_parse(preprocessed, (const char *const *)language, error) : NULL;
-    return tree ? rewrite(tree, error) : NULL;
+    g_auto(SourceLanguage) language =
+        language_of_device(macros, checker->watched.info->extensions, is_nvidia(checker), options);
+    Tree *tree = tree_read(source, &language, 0, error);
+    return tree ? rewrite(tree) : NULL;
 }
 
 static void release_form(void *program)

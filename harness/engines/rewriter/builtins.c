@@ -16,7 +16,7 @@ static const Ast *argument(const Ast *call, size_t i)
 /* A pointer as it is written, before it is converted for the call. */
 static const Ast *as_written(const Ast *pointer)
 {
-    while (ast_is(pointer, "ImplicitCastExpr") && spelt_pointer(pointer->children[0]->type) &&
+    while (ast_is(pointer, AST_IMPLICIT_CAST) && ast_is_pointer(pointer->children[0]) &&
            !pointer->children[0]->is_lvalue)
         pointer = pointer->children[0];
     return pointer;
@@ -24,7 +24,7 @@ static const Ast *as_written(const Ast *pointer)
 
 static const char *space_of(Rewriter *rewriter, const Ast *pointer)
 {
-    Space space = pointer_space(rewriter, as_written(pointer));
+    Space space = pointer_space(as_written(pointer));
     rewriter->result->has_generic_pointers |= space == SPACE_GENERIC;
     return space_keywords[space];
 }
@@ -32,7 +32,7 @@ static const char *space_of(Rewriter *rewriter, const Ast *pointer)
 static void walk_argument(Rewriter *rewriter, const Ast *node)
 {
     emit_before(rewriter, node, "(");
-    (spelt_pointer(node->type) ? walk_pointer : walk)(rewriter, node);
+    walk_operand(rewriter, node);
     emit_after(rewriter, node, ")");
 }
 
@@ -50,17 +50,16 @@ static void walk_as_macro(Rewriter *rewriter, const Ast *call)
 static void walk_vector_access(Rewriter *rewriter, const Ast *call, const char *name)
 {
     const Ast *pointer = call->children[call->count - 1];
-    unsigned count =
-        MAX((unsigned)g_ascii_strtoull(name + strcspn(name, G_CSET_DIGITS), NULL, 10), 1);
-    bool is_half = strstr(name, "half");
-    bool is_aligned = strstr(name, "a_half");
+    unsigned count = builtin_width(name);
+    bool is_half = call->builtin->traits & TRAIT_HALVES;
+    bool is_aligned = call->builtin->traits & TRAIT_ALIGNED;
     unsigned stride = is_aligned && count == 3 ? 4 : count;
     g_autofree char *alignment =
         is_half ? g_strdup_printf("%u", is_aligned ? 2 * stride : 2) : g_strdup("sizeof *clv_at");
 
     emit_before(rewriter, call, "%s(%s, %s, %u, %s, %s, %u, %u, %s, ",
-                name[1] == 'l' ? "CLV_VLOAD" : "CLV_VSTORE", name, space_of(rewriter, pointer),
-                add_site(rewriter, call, ast_bare(pointer)->name),
+                call->builtin->effect == EFFECT_VECTOR_LOAD ? "CLV_VLOAD" : "CLV_VSTORE", name,
+                space_of(rewriter, pointer), add_site(rewriter, call, ast_bare(pointer)->name),
                 origin_of_pointer(rewriter, pointer), is_half ? "2" : "sizeof *clv_at", count,
                 stride, alignment);
     walk_as_macro(rewriter, call);
@@ -68,16 +67,15 @@ static void walk_vector_access(Rewriter *rewriter, const Ast *call, const char *
 
 static void walk_pointer_to(Rewriter *rewriter, const Ast *pointer, unsigned how)
 {
-    g_autofree char *pointee = tree_pointee(rewriter->tree, pointer);
     emit_before(rewriter, pointer, "CLV_POINTER(%s, %u, %u, %s, %d, ", space_of(rewriter, pointer),
                 add_site(rewriter, pointer, NULL), how, origin_of_pointer(rewriter, pointer),
-                spelt_lanes(pointee) == 3 ? 3 : 4);
+                pointer->type->element->lanes == 3 ? 3 : 4);
     walk_argument(rewriter, pointer);
     emit(rewriter, ")");
 }
 
 /* Such as sincos(), which stores a second result through its last argument. */
-static void walk_second_result(Rewriter *rewriter, const Ast *call, G_GNUC_UNUSED const char *name)
+static void walk_second_result(Rewriter *rewriter, const Ast *call)
 {
     for (size_t i = 1; i + 1 < call->count; i++)
         walk(rewriter, call->children[i]);
@@ -86,13 +84,19 @@ static void walk_second_result(Rewriter *rewriter, const Ast *call, G_GNUC_UNUSE
 
 /* ---- Atomics and fences ---- */
 
-/* Whether a call of OpenCL C 2.0 orders earlier accesses before itself, across the device. */
-static bool releases(const Rewriter *rewriter, const Ast *call)
+static unsigned atomic_access(BuiltinEffect effect)
 {
-    g_autofree char *text = tree_text(rewriter->tree, call);
-    return !matches("memory_scope_(work_item|sub_group|work_group)", text) &&
-           (matches("memory_order_(release|acq_rel|seq_cst)", text) ||
-            !strstr(text, "memory_order_"));
+    switch (effect) {
+    case EFFECT_ATOMIC_INIT:
+        return CLV_WRITE;
+    case EFFECT_ATOMIC_LOAD:
+        return CLV_ATOMIC_READ;
+    case EFFECT_ATOMIC_STORE:
+        /* It does not read unwritten memory, whatever else it races with. */
+        return CLV_ATOMIC | CLV_ONLY_STORES;
+    default:
+        return CLV_ATOMIC;
+    }
 }
 
 static void walk_atomic(Rewriter *rewriter, const Ast *call, const char *name)
@@ -101,66 +105,29 @@ static void walk_atomic(Rewriter *rewriter, const Ast *call, const char *name)
     const char *space = space_of(rewriter, pointer);
     const char *origin = origin_of_pointer(rewriter, pointer);
     unsigned site = add_site(rewriter, call, NULL);
-    bool is_global = pointer_space(rewriter, as_written(pointer)) != SPACE_LOCAL;
-    bool is_load = g_str_has_prefix(name, "atomic_load");
-    bool fences =
-        matches("^atomic_(store|exchange|compare_|fetch_|flag_)", name) && releases(rewriter, call);
+    bool is_global = pointer_space(as_written(pointer)) != SPACE_LOCAL;
+    BuiltinEffect effect = call->builtin->effect;
+    bool fences = call->builtin->traits & TRAIT_ORDERED && effect != EFFECT_ATOMIC_LOAD &&
+                  releases(rewriter, call);
 
     rewriter->has_atomics |= is_global;
     rewriter->has_fences |= is_global && fences;
-    if (g_str_has_suffix(name, "cmpxchg")) {
+    if (effect == EFFECT_ATOMIC_CMPXCHG) {
         emit_before(rewriter, call, "CLV_CMPXCHG(%s, %s, %u, %s, %d, ", name, space, site, origin,
                     is_global);
         walk_as_macro(rewriter, call);
         return;
     }
-    /* An operation that only stores does not read unwritten memory, whatever else it races with. */
-    unsigned kind = g_str_equal(name, "atomic_init") ? CLV_WRITE
-                    : is_load                        ? CLV_ATOMIC_READ
-                                                     : CLV_ATOMIC;
-    kind |= matches("^atomic_(store|flag_clear)", name) ? CLV_ONLY_STORES : 0;
-    emit_before(rewriter, pointer, "CLV_ATOMIC_AT(%s, %u, %u, %s, %d, %d, ", space, site, kind,
-                origin, is_global, fences);
+    emit_before(rewriter, pointer, "CLV_ATOMIC_AT(%s, %u, %u, %s, %d, %d, ", space, site,
+                atomic_access(effect), origin, is_global, fences);
     walk_argument(rewriter, pointer);
     emit(rewriter, ")");
     for (size_t i = 2; i < call->count; i++) {
-        if (i == 2 && g_str_has_prefix(name, "atomic_compare_"))
+        if (i == 2 && effect == EFFECT_ATOMIC_COMPARE_EXCHANGE)
             walk_pointer_to(rewriter, call->children[i], CLV_READ | CLV_WRITE);
         else
             walk(rewriter, call->children[i]);
     }
-}
-
-/* The text of the lvalue that a pointer points to, as far as that shows without working it out. */
-static char *describe_pointee(const Rewriter *rewriter, const Ast *pointer)
-{
-    while (ast_is(pointer, "ParenExpr ImplicitCastExpr CStyleCastExpr"))
-        pointer = pointer->children[0];
-    bool is_address = ast_is_op(pointer, "UnaryOperator", "&");
-    g_autofree char *text =
-        tree_text(rewriter->tree, is_address ? ast_bare(pointer->children[0]) : pointer);
-    return g_strconcat(text, is_address ? "" : "[0]", NULL);
-}
-
-bool seeds_compare_and_swap(const Rewriter *rewriter, const Ast *lvalue)
-{
-    const GPtrArray *calls = rewriter->function->calls;
-    bool found = false;
-
-    for (guint i = 0; !found && i < calls->len; i++) {
-        const Ast *call = calls->pdata[i];
-        const Ast *loop = g_str_has_suffix(builtin_called(rewriter, call), "cmpxchg") ? call : NULL;
-        while (loop && !ast_is(loop, LOOPS))
-            loop = loop->parent;
-        if (!loop || lvalue->begin > loop->end)
-            continue;
-        g_autofree char *swapped = describe_pointee(rewriter, argument(call, 0));
-        g_autofree char *read = ast_is(lvalue, "UnaryOperator")
-                                    ? describe_pointee(rewriter, lvalue->children[0])
-                                    : tree_text(rewriter->tree, lvalue);
-        found = g_str_equal(read, swapped);
-    }
-    return found;
 }
 
 /* The checker sees the flags on their way to the driver's function. */
@@ -173,7 +140,7 @@ static void walk_flags(Rewriter *rewriter, const Ast *call, const char *observer
         walk(rewriter, call->children[i]);
 }
 
-static void walk_fence(Rewriter *rewriter, const Ast *call, G_GNUC_UNUSED const char *name)
+static void walk_fence(Rewriter *rewriter, const Ast *call)
 {
     if (!releases(rewriter, call)) {
         walk_children(rewriter, call);
@@ -185,9 +152,9 @@ static void walk_fence(Rewriter *rewriter, const Ast *call, G_GNUC_UNUSED const 
 
 /* ---- Barriers ---- */
 
-static void walk_barrier(Rewriter *rewriter, const Ast *call, const char *name)
+static void walk_barrier(Rewriter *rewriter, const Ast *call)
 {
-    bool of_sub_group = strstr(name, "sub_group");
+    bool of_sub_group = call->builtin->scope == CALLED_BY_SUB_GROUP;
     bool is_wide = !of_sub_group && call->count > 2 && releases(rewriter, call);
 
     rewriter->result->has_sub_group_barriers |= of_sub_group;
@@ -198,16 +165,16 @@ static void walk_barrier(Rewriter *rewriter, const Ast *call, const char *name)
                             : "clv_barrier");
 }
 
-static void walk_async(Rewriter *rewriter, const Ast *call, const char *name)
+static void walk_async(Rewriter *rewriter, const Ast *call)
 {
     unsigned site = add_site(rewriter, call, NULL);
 
     rewriter->function->takes_ballots = true;
-    if (*name == 'w')
+    if (call->builtin->effect == EFFECT_ASYNC_WAIT)
         emit_before(rewriter, call, "clv_wait(clv_item, %u, ", site);
     else
         emit_before(rewriter, call, "CLV_%sCOPY(%s, %s, %u, %s, %s, ",
-                    strstr(name, "strided") ? "STRIDED_" : "",
+                    call->builtin->effect == EFFECT_ASYNC_STRIDED_COPY ? "STRIDED_" : "",
                     space_of(rewriter, argument(call, 0)), space_of(rewriter, argument(call, 1)),
                     site, origin_of_pointer(rewriter, argument(call, 0)),
                     origin_of_pointer(rewriter, argument(call, 1)));
@@ -222,54 +189,71 @@ static void add_unseen(Rewriter *rewriter, const Ast *node, const char *what)
     g_array_append_val(rewriter->function->unseen, site);
 }
 
-static void walk_image_write(Rewriter *rewriter, const Ast *call, G_GNUC_UNUSED const char *name)
-{
-    add_unseen(rewriter, call, "a write to an image");
-    walk_children(rewriter, call);
-}
-
-static void walk_harmless(Rewriter *rewriter, const Ast *call, G_GNUC_UNUSED const char *name)
-{
-    walk_children(rewriter, call);
-}
-
 static void walk_unknown(Rewriter *rewriter, const Ast *call, const char *name)
 {
     g_autofree char *what = g_strdup_printf("a call of %s, whose accesses are not known", name);
-    for (size_t i = 1; i < call->count; i++) {
-        if (spelt_pointer(call->children[i]->type) || strstr(name, "barrier"))
-            add_obstacle(rewriter, call, what);
-    }
+    bool matters = call->builtin->effect == EFFECT_OTHER_BARRIER;
+
+    for (size_t i = 1; i < call->count; i++)
+        matters |= ast_is_pointer(call->children[i]);
+    if (matters)
+        add_obstacle(rewriter, call, what);
     walk_children(rewriter, call);
 }
 
-void walk_builtin(Rewriter *rewriter, const Ast *call, const char *name)
+static void walk_effect(Rewriter *rewriter, const Ast *call)
 {
-    static const struct {
-        const char *pattern;
-        void (*walk)(Rewriter *, const Ast *, const char *);
-    } rows[] = {
-        {"^(|work_group_|sub_group_)barrier$", walk_barrier},
-        {"^(mem|write_mem|atomic_work_item)_fence$", walk_fence},
-        {"^atom(ic)?_", walk_atomic},
-        {"^v(load|store)(\\d+|a?_half\\d*(_rt.)?)$", walk_vector_access},
-        {"^(fract|frexp|lgamma_r|modf|remquo|sincos)$", walk_second_result},
-        {"^(async_work_group_(strided_)?copy|wait_group_events)$", walk_async},
-        {"^write_image", walk_image_write},
-        {"^(printf|(__builtin_)?prefetch|to_(global|local|private)|get_fence)$", walk_harmless},
-        {"", walk_unknown},
-    };
-    bool asks = is_collective(name) && may_be_split(rewriter->function, call);
-    size_t row = 0;
+    const char *name = ast_bare(call->children[0])->name;
 
-    while (!matches(rows[row].pattern, name))
-        row++;
+    switch (call->builtin->effect) {
+    case EFFECT_BARRIER:
+        walk_barrier(rewriter, call);
+        break;
+    case EFFECT_FENCE:
+        walk_fence(rewriter, call);
+        break;
+    case EFFECT_ATOMIC_INIT:
+    case EFFECT_ATOMIC_LOAD:
+    case EFFECT_ATOMIC_STORE:
+    case EFFECT_ATOMIC_UPDATE:
+    case EFFECT_ATOMIC_CMPXCHG:
+    case EFFECT_ATOMIC_COMPARE_EXCHANGE:
+        walk_atomic(rewriter, call, name);
+        break;
+    case EFFECT_VECTOR_LOAD:
+    case EFFECT_VECTOR_STORE:
+        walk_vector_access(rewriter, call, name);
+        break;
+    case EFFECT_SECOND_RESULT:
+        walk_second_result(rewriter, call);
+        break;
+    case EFFECT_ASYNC_COPY:
+    case EFFECT_ASYNC_STRIDED_COPY:
+    case EFFECT_ASYNC_WAIT:
+        walk_async(rewriter, call);
+        break;
+    case EFFECT_IMAGE_WRITE:
+        add_unseen(rewriter, call, "a write to an image");
+        walk_children(rewriter, call);
+        break;
+    case EFFECT_NONE:
+        walk_children(rewriter, call);
+        break;
+    default:
+        walk_unknown(rewriter, call, name);
+    }
+}
+
+void walk_builtin(Rewriter *rewriter, const Ast *call)
+{
+    bool asks = is_collective(call) && may_be_split(rewriter->function, call);
+
     if (asks)
         emit_before(rewriter, call, "(clv_together(clv_item, %u) ? ",
                     add_site(rewriter, call, NULL));
-    rows[row].walk(rewriter, call, name);
+    walk_effect(rewriter, call);
     if (asks)
-        emit_after(rewriter, call, g_str_equal(call->type, "void") ? " : (void)0)" : " : 0)");
+        emit_after(rewriter, call, call->type->kind == CTYPE_VOID ? " : (void)0)" : " : 0)");
 }
 
 void walk_assembly(Rewriter *rewriter, const Ast *statement)
@@ -281,8 +265,8 @@ void walk_assembly(Rewriter *rewriter, const Ast *statement)
 
     for (size_t i = 0; i < statement->count; i++) {
         const Ast *operand = statement->children[i];
-        has_address |= spelt_pointer(operand->type);
-        is_local |= spelt_pointer(operand->type) && pointer_space(rewriter, operand) == SPACE_LOCAL;
+        has_address |= ast_is_pointer(operand);
+        is_local |= ast_is_pointer(operand) && pointer_space(operand) == SPACE_LOCAL;
     }
     if (has_address)
         add_unseen(rewriter, statement, "an access in inline assembly");

@@ -3,20 +3,9 @@
  * group takes a ballot first, at a point that all its items reach. */
 #include "engines/rewriter/rewriter.h"
 
-#include <string.h>
-
-bool is_collective(const char *builtin)
+bool is_collective(const Ast *node)
 {
-    return g_str_equal(builtin, "barrier") || g_str_has_prefix(builtin, "work_group_") ||
-           g_str_has_prefix(builtin, "async_work_group_") ||
-           g_str_equal(builtin, "wait_group_events");
-}
-
-static const Ast *body_of(const Ast *node)
-{
-    if (ast_is(node, "FunctionDecl"))
-        return ast_child(node, "CompoundStmt");
-    return node->children[ast_is(node, "DoStmt") ? 0 : node->count - 1];
+    return node->builtin && node->builtin->scope == CALLED_BY_WORK_GROUP;
 }
 
 /* The first barrier that a node may reach, or NULL. */
@@ -27,10 +16,10 @@ static const Ast *any_barrier(const Rewriter *rewriter, const Ast *node)
         return known;
 
     const Function *callee = function_called(rewriter, node);
-    const Ast *found = is_collective(builtin_called(rewriter, node)) ? node : NULL;
+    const Ast *found = is_collective(node) ? node : NULL;
     g_hash_table_insert(rewriter->syncs, (void *)node, NULL); /* in case of recursion */
     if (callee)
-        found = any_barrier(rewriter, body_of(callee->definition));
+        found = any_barrier(rewriter, ast_body(callee->definition));
     for (size_t i = 0; !found && i < node->count; i++)
         found = any_barrier(rewriter, node->children[i]);
     g_hash_table_insert(rewriter->syncs, (void *)node, (void *)found);
@@ -39,8 +28,9 @@ static const Ast *any_barrier(const Rewriter *rewriter, const Ast *node)
 
 static bool jumps_out(const Ast *node, const Ast *from)
 {
-    bool found = ast_is(node, JUMPS) && (node == from || jump_target(node)->begin < from->begin ||
-                                         ast_is(node, "ReturnStmt GotoStmt"));
+    bool found =
+        ast_is(node, AST_JUMPS) && (node == from || ast_jump_target(node)->begin < from->begin ||
+                                    ast_is(node, AST_RETURN, AST_GOTO));
     for (size_t i = 0; !found && i < node->count; i++)
         found = jumps_out(node->children[i], from);
     return found;
@@ -50,16 +40,16 @@ static bool jumps_out(const Ast *node, const Ast *from)
 static const Ast *sure_barrier(const Rewriter *rewriter, const Ast *node)
 {
     const Function *callee = function_called(rewriter, node);
-    const Ast *condition = condition_of(node);
+    const Ast *condition = ast_condition(node);
     const Ast *found = NULL;
 
-    if (!any_barrier(rewriter, node) || is_collective(builtin_called(rewriter, node)))
+    if (!any_barrier(rewriter, node) || is_collective(node))
         return any_barrier(rewriter, node);
     if (callee)
-        return sure_barrier(rewriter, body_of(callee->definition));
-    if (ast_is(node, LOOPS))
-        return sure_barrier(rewriter, body_of(node));
-    if (ast_is(node, "IfStmt") && node->count == 3 && sure_barrier(rewriter, node->children[2]))
+        return sure_barrier(rewriter, ast_body(callee->definition));
+    if (ast_is(node, AST_LOOPS))
+        return sure_barrier(rewriter, ast_body(node));
+    if (ast_is(node, AST_IF) && node->count == 3 && sure_barrier(rewriter, node->children[2]))
         return sure_barrier(rewriter, node->children[1]);
     if (condition)
         return sure_barrier(rewriter, condition);
@@ -80,20 +70,12 @@ static const Ast *barrier_after(const Rewriter *rewriter, const Ast *node, const
     const Ast *found = NULL;
     for (; !found && node != end; node = node->parent) {
         const Ast *around = node->parent;
-        for (size_t i = 0; !found && ast_is(around, "CompoundStmt") && i < around->count; i++)
+        for (size_t i = 0; !found && ast_is(around, AST_BLOCK) && i < around->count; i++)
             found = around->children[i]->begin > node->begin ? find(rewriter, around->children[i])
                                                              : NULL;
-        if (!found && around != end && ast_is(around, LOOPS))
+        if (!found && around != end && ast_is(around, AST_LOOPS))
             found = find(rewriter, around);
     }
-    return found;
-}
-
-static const Ast *find_label(const Ast *node, uint64_t id)
-{
-    const Ast *found = ast_is(node, "LabelStmt") && node->id == id ? node : NULL;
-    for (size_t i = 0; !found && i < node->count; i++)
-        found = find_label(node->children[i], id);
     return found;
 }
 
@@ -108,12 +90,12 @@ static const Ast *barrier_between(const Rewriter *rewriter, const Ast *node, int
 /* A barrier that the items which take a jump miss, or meet once more than the others; or NULL. */
 static const Ast *barrier_at_stake(const Rewriter *rewriter, const Ast *jump)
 {
-    const Ast *target = jump_target(jump);
-    if (ast_is(jump, "GotoStmt")) {
-        int label = find_label(target, jump->target)->begin;
+    const Ast *target = ast_jump_target(jump);
+    if (ast_is(jump, AST_GOTO)) {
+        int label = jump->declaration->begin;
         return barrier_between(rewriter, target, MIN(label, jump->begin), MAX(label, jump->begin));
     }
-    if (ast_is(jump, "BreakStmt") && ast_is(target, LOOPS))
+    if (ast_is(jump, AST_BREAK) && ast_is(target, AST_LOOPS))
         return any_barrier(rewriter, target);
     return barrier_after(rewriter, jump, target, any_barrier);
 }
@@ -133,24 +115,24 @@ static Guard *guard_of(Rewriter *rewriter, const Ast *node, const Ast *barrier)
 static bool continues_early(const Rewriter *rewriter, const Ast *node, const Ast *loop, int end,
                             bool varying)
 {
-    bool found = varying && ast_is(node, "ContinueStmt") && jump_target(node) == loop &&
+    bool found = varying && ast_is(node, AST_CONTINUE) && ast_jump_target(node) == loop &&
                  !barrier_at_stake(rewriter, node);
     for (size_t i = 0; !found && i < node->count && node->children[i]->begin < end; i++)
         found = continues_early(rewriter, node->children[i], loop, end,
-                                varying || (condition_of(node) && is_varying(rewriter, node)));
+                                varying || (ast_condition(node) && is_varying(rewriter, node)));
     return found;
 }
 
 /* The statement whose rest a break or a continue leaves out. */
 static const Ast *scope_left(const Ast *jump)
 {
-    return ast_is(jump, "ContinueStmt") ? body_of(jump_target(jump)) : jump_target(jump);
+    return ast_is(jump, AST_CONTINUE) ? ast_body(ast_jump_target(jump)) : ast_jump_target(jump);
 }
 
 const Ast *deferring_statement(const Rewriter *rewriter, const Ast *jump, const Ast *inner)
 {
-    const Ast *target = jump_target(jump);
-    const Ast *label = ast_is(jump, "GotoStmt") ? find_label(target, jump->target) : NULL;
+    const Ast *target = ast_jump_target(jump);
+    const Ast *label = jump->declaration;
     const Ast *found = NULL;
 
     if (!barrier_at_stake(rewriter, jump))
@@ -159,13 +141,13 @@ const Ast *deferring_statement(const Rewriter *rewriter, const Ast *jump, const 
         const Guard *guard = g_hash_table_lookup(rewriter->guards, node);
         if (label && node->begin <= label->begin && label->begin < node->end)
             break;
-        if (ast_is(node->parent, LOOPS) && node == body_of(node->parent) &&
+        if (ast_is(node->parent, AST_LOOPS) && node == ast_body(node->parent) &&
             continues_early(rewriter, node, node->parent, jump->begin, false))
             found = node;
         if (guard &&
             (guard->ballot == BALLOT_SPLIT || (guard->rejoins && node != scope_left(jump))))
             return found ? found : node;
-        if (ast_is(node, LOOPS " IfStmt SwitchStmt") && is_varying(rewriter, node) &&
+        if (ast_is(node, AST_LOOPS, AST_IF, AST_SWITCH) && is_varying(rewriter, node) &&
             !any_barrier(rewriter, node))
             found = node;
     }
@@ -188,70 +170,70 @@ bool may_be_split(const Function *function, const Ast *node)
 
 static void guard_condition(Rewriter *rewriter, Function *function, const Ast *node)
 {
-    const Ast *condition = condition_of(node);
+    const Ast *condition = ast_condition(node);
     const Ast *any = NULL;
     const Ast *sure = NULL;
 
     for (size_t i = 0; i < node->count; i++) {
         const Ast *child = node->children[i];
-        if (child == condition && !ast_is(node, LOOPS))
+        if (child == condition && !ast_is(node, AST_LOOPS))
             continue;
         any = any ? any : any_barrier(rewriter, child);
         sure = sure ? sure : sure_barrier(rewriter, child);
     }
     if (!any)
         return;
-    bool splits = ast_is(node, "SwitchStmt") || (!sure && !*node->type);
+    bool splits = ast_is(node, AST_SWITCH) || (!sure && ast_is_statement(node));
     guard_of(rewriter, node, sure ? sure : any)->ballot = splits ? BALLOT_SPLIT : BALLOT_AGREE;
     function->takes_ballots = true;
     /* A loop's condition is met again after the group has split. */
     if (splits)
-        add_split(function, ast_is(node, LOOPS) ? node->begin + 1 : condition->end, node->end);
+        add_split(function, ast_is(node, AST_LOOPS) ? node->begin + 1 : condition->end, node->end);
 }
 
 /* Whether no barrier is sure to come in what a jump leaves out after `node`. */
 static bool may_pass(const Rewriter *rewriter, const Function *function, const Ast *jump,
                      const Ast *node)
 {
-    const Ast *target = jump_target(jump);
+    const Ast *target = ast_jump_target(jump);
 
-    if (ast_is(jump, "ReturnStmt"))
+    if (ast_is(jump, AST_RETURN))
         return function->is_kernel && !function->is_called &&
-               !barrier_after(rewriter, node, body_of(function->definition), sure_barrier);
-    return ast_is(target, LOOPS) && !barrier_after(rewriter, node, target, sure_barrier) &&
-           (ast_is(jump, "ContinueStmt") || !sure_barrier(rewriter, target));
+               !barrier_after(rewriter, node, ast_body(function->definition), sure_barrier);
+    return ast_is(target, AST_LOOPS) && !barrier_after(rewriter, node, target, sure_barrier) &&
+           (ast_is(jump, AST_CONTINUE) || !sure_barrier(rewriter, target));
 }
 
 static void guard_jump(Rewriter *rewriter, Function *function, const Ast *jump)
 {
-    const Ast *scope =
-        ast_is(jump, "ReturnStmt") ? body_of(function->definition) : scope_left(jump);
+    const Ast *scope = ast_is(jump, AST_RETURN) ? ast_body(function->definition) : scope_left(jump);
 
     for (const Ast *node = jump; (node = deferring_statement(rewriter, jump, node));) {
         Guard *guard = guard_of(rewriter, node, barrier_at_stake(rewriter, jump));
         bool splits = may_pass(rewriter, function, jump, node);
         guard->splits_rest = splits && (guard->splits_rest || !guard->defers);
-        guard->defers = function->takes_ballots = true;
+        guard->defers = true;
+        function->takes_ballots = true;
         if (!splits)
             continue;
 
         int begin = node->end;
         for (const Ast *around = node; around != scope; around = around->parent)
-            begin = ast_is(around->parent, LOOPS)
+            begin = ast_is(around->parent, AST_LOOPS)
                         ? around->parent->begin + (around->parent == scope)
                         : begin;
         add_split(function, begin, scope->end);
-        if (!ast_is(jump, "ReturnStmt"))
+        if (!ast_is(jump, AST_RETURN))
             guard_of(rewriter, scope, guard->barrier)->rejoins = true;
     }
 }
 
 static void guard_node(Rewriter *rewriter, Function *function, const Ast *node)
 {
-    if (condition_of(node) && is_varying(rewriter, condition_of(node)) &&
-        !spelt_lanes(condition_of(node)->type))
+    if (ast_condition(node) && is_varying(rewriter, ast_condition(node)) &&
+        !ast_condition(node)->type->lanes)
         guard_condition(rewriter, function, node);
-    if (ast_is(node, JUMPS))
+    if (ast_is(node, AST_JUMPS))
         guard_jump(rewriter, function, node);
     for (size_t i = 0; i < node->count; i++)
         guard_node(rewriter, function, node->children[i]);
@@ -273,9 +255,7 @@ void guards_find(Rewriter *rewriter)
 {
     for (guint i = 0; i < rewriter->all_functions->len; i++) {
         Function *function = rewriter->all_functions->pdata[i];
-        if (function->definition) {
-            guard_node(rewriter, function, body_of(function->definition));
-            spread_splits(rewriter, function);
-        }
+        guard_node(rewriter, function, ast_body(function->definition));
+        spread_splits(rewriter, function);
     }
 }

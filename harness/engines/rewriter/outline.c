@@ -1,113 +1,64 @@
 /* Learns a program's functions and variables. */
 #include "engines/rewriter/rewriter.h"
 
-#include <string.h>
-
-#define KEY(id) GSIZE_TO_POINTER((gsize)(id))
-
 Variable *variable_declared(const Rewriter *rewriter, const Ast *declaration)
 {
-    return g_hash_table_lookup(rewriter->variables, KEY(declaration->id));
+    return g_hash_table_lookup(rewriter->variables, declaration->declaration);
 }
 
 Variable *variable_named(const Rewriter *rewriter, const Ast *node)
 {
     node = ast_without_parentheses(node);
-    return ast_is(node, "DeclRefExpr") ? g_hash_table_lookup(rewriter->variables, KEY(node->target))
-                                       : NULL;
+    return node->kind == AST_NAME ? variable_declared(rewriter, node) : NULL;
 }
 
 Function *function_called(const Rewriter *rewriter, const Ast *call)
 {
-    const Ast *callee = ast_is(call, "CallExpr") ? ast_bare(call->children[0]) : NULL;
-    Function *function =
-        callee ? g_hash_table_lookup(rewriter->functions, KEY(callee->target)) : NULL;
-    return function && function->definition ? function : NULL;
+    const Ast *callee = ast_callee(call);
+    return callee ? g_hash_table_lookup(rewriter->functions, callee->declaration) : NULL;
 }
 
-const char *builtin_called(const Rewriter *rewriter, const Ast *node)
+bool has_single_flag(const Variable *variable)
 {
-    return ast_is(node, "CallExpr") && !function_called(rewriter, node)
-               ? ast_bare(node->children[0])->name
-               : "";
+    return ctype_is_scalar(variable->declaration->type) && !variable->escapes;
 }
 
-const Ast *array_behind(const Ast *pointer)
+unsigned element_size(const CType *type)
 {
-    pointer = ast_without_parentheses(pointer);
-    return ast_is_op(pointer, "ImplicitCastExpr", "ArrayToPointerDecay")
-               ? ast_without_parentheses(pointer->children[0])
-               : NULL;
+    type = ctype_innermost(type);
+    return type->kind == CTYPE_NUMBER || type->kind == CTYPE_VECTOR ? (unsigned)ctype_size(type)
+                                                                    : 0;
 }
 
-const Ast *lvalue_root(const Ast *lvalue)
+static void add_function(Rewriter *rewriter, const Ast *definition)
 {
-    const Ast *node = ast_without_parentheses(lvalue);
-    if (!ast_is(node, "MemberExpr ExtVectorElementExpr ArraySubscriptExpr"))
-        return node;
+    Function *function = ARENA_NEW(&rewriter->arena, Function, 1);
 
-    const Ast *base = node->children[0];
-    if (ast_is(node, "ArraySubscriptExpr") && array_behind(base))
-        return lvalue_root(array_behind(base));
-    return spelt_pointer(base->type) || spelt_pointer(node->children[node->count - 1]->type)
-               ? node
-               : lvalue_root(base);
-}
-
-const Ast *condition_of(const Ast *node)
-{
-    const Ast *condition = NULL;
-    if (ast_is(node, "IfStmt WhileStmt SwitchStmt ConditionalOperator") ||
-        ast_is_op(node, "BinaryOperator", "&&") || ast_is_op(node, "BinaryOperator", "||"))
-        condition = node->children[0];
-    if (ast_is(node, "DoStmt ForStmt"))
-        condition = node->children[ast_is(node, "DoStmt") ? 1 : 2];
-    return condition && *condition->kind ? condition : NULL;
-}
-
-const Ast *jump_target(const Ast *jump)
-{
-    const char *targets = ast_is(jump, "BreakStmt")      ? LOOPS " SwitchStmt"
-                          : ast_is(jump, "ContinueStmt") ? LOOPS
-                                                         : "";
-    const Ast *node = jump;
-    while (!ast_is(node, targets) && !ast_is(node->parent, "FunctionDecl"))
-        node = node->parent;
-    return node;
-}
-
-static void add_function(Rewriter *rewriter, const Ast *node)
-{
-    Function *function = g_hash_table_lookup(rewriter->functions, KEY(node->target));
-    if (!function) {
-        function = ARENA_NEW(&rewriter->arena, Function, 1);
-        *function = (Function){node, .variables = g_ptr_array_new(), .calls = g_ptr_array_new(),
-                               .splits = g_array_new(FALSE, FALSE, sizeof(int)),
-                               .unseen = g_array_new(FALSE, FALSE, sizeof(guint))};
-        g_ptr_array_add(rewriter->all_functions, function);
-    }
-    g_hash_table_insert(rewriter->functions, KEY(node->id), function);
-    if (ast_child(node, "CompoundStmt"))
-        function->definition = node;
-    function->is_kernel =
-        function->is_kernel || ast_child(node, "OpenCLKernelAttr DeviceKernelAttr");
+    function->definition = definition;
+    function->variables = g_ptr_array_new();
+    function->calls = g_ptr_array_new();
+    function->splits = g_array_new(FALSE, FALSE, sizeof(int));
+    function->unseen = g_array_new(FALSE, FALSE, sizeof(guint));
+    function->is_kernel = ast_child(definition, AST_KERNEL_ATTRIBUTE);
+    g_ptr_array_add(rewriter->all_functions, function);
+    g_hash_table_insert(rewriter->functions, (void *)definition->declaration, function);
 }
 
 static void add_variable(Rewriter *rewriter, const Ast *node, Function *function)
 {
-    Variable *variable = g_hash_table_lookup(rewriter->variables, KEY(node->target));
+    Variable *variable = variable_declared(rewriter, node);
     if (!variable) {
         variable = ARENA_NEW(&rewriter->arena, Variable, 1);
         *variable = (Variable){node, function, g_hash_table_size(rewriter->variables), .slot = -1};
         if (function)
             g_ptr_array_add(function->variables, variable);
-        if (!function && spelt_space(node->type) == SPACE_GLOBAL)
+        if (!function && node->type->space == SPACE_GLOBAL)
             g_ptr_array_add(rewriter->globals, variable);
     }
-    g_hash_table_insert(rewriter->variables, KEY(node->id), variable);
+    g_hash_table_insert(rewriter->variables, (void *)node->declaration, variable);
     /* A pointer of unknown origin may point into these, which kernels do not list. */
-    if (spelt_space(node->type) == SPACE_CONSTANT || spelt_space(node->type) == SPACE_GLOBAL)
-        rewriter->result->open_spaces |= 1U << spelt_space(node->type);
+    if (node->type->space == SPACE_CONSTANT || node->type->space == SPACE_GLOBAL)
+        rewriter->result->open_spaces |= 1U << node->type->space;
 }
 
 /* Garbage that equals one of these could choose a branch. */
@@ -116,14 +67,12 @@ static void note_constant(Rewriter *rewriter, const Ast *literal)
     const guint most = 4;
     const Ast *user = literal->parent;
     GArray *constants = rewriter->result->constants;
-    g_autofree char *text = tree_text(rewriter->tree, literal);
-    guint value = (guint)g_ascii_strtoull(text, NULL, 0);
+    guint value = (guint)literal->value;
 
-    while (ast_is(user, "ParenExpr ImplicitCastExpr ConstantExpr"))
+    while (ast_is(user, AST_PARENTHESES, AST_IMPLICIT_CAST, AST_CONSTANT))
         user = user->parent;
-    bool is_new =
-        value > 1 && (ast_is(user, "CaseStmt") || ast_is_op(user, "BinaryOperator", "==") ||
-                      ast_is_op(user, "BinaryOperator", "!="));
+    bool is_new = value > 1 && (ast_is(user, AST_CASE) || user->op == OPERATOR_EQUAL ||
+                                user->op == OPERATOR_UNEQUAL);
     for (guint i = 0; i < constants->len; i++)
         is_new = is_new && g_array_index(constants, guint, i) != value;
     if (is_new && constants->len < most)
@@ -132,33 +81,36 @@ static void note_constant(Rewriter *rewriter, const Ast *literal)
 
 static void read_node(Rewriter *rewriter, const Ast *node, Function *function)
 {
-    const Ast *pointed = ast_is_op(node, "UnaryOperator", "&") ? node->children[0] : NULL;
-    if (ast_is(node, "ImplicitCastExpr") && !ast_is(node->parent, "ArraySubscriptExpr"))
-        pointed = array_behind(node);
-    Variable *escaping = pointed ? variable_named(rewriter, lvalue_root(pointed)) : NULL;
+    const Ast *pointed = node->op == OPERATOR_ADDRESS ? node->children[0] : NULL;
+    if (ast_is(node, AST_IMPLICIT_CAST) && !ast_is(node->parent, AST_SUBSCRIPT))
+        pointed = ast_array_behind(node);
+    Variable *escaping = pointed ? variable_named(rewriter, ast_lvalue_root(pointed)) : NULL;
 
     if (escaping)
         escaping->escapes = true;
-    if (ast_is(node, "VarDecl ParmVarDecl"))
+    if (ast_is(node, AST_VARIABLE, AST_PARAMETER))
         add_variable(rewriter, node, function);
-    if (ast_is(node, "IntegerLiteral"))
+    if (ast_is(node, AST_INTEGER))
         note_constant(rewriter, node);
-    if (ast_is(node, "StringLiteral"))
+    if (ast_is(node, AST_STRING))
         rewriter->result->open_spaces |= 1U << SPACE_CONSTANT;
-    if (function && ast_is(node, "CallExpr"))
+    if (function && ast_is(node, AST_CALL))
         g_ptr_array_add(function->calls, (void *)node);
     if (function && function_called(rewriter, node))
         function_called(rewriter, node)->is_called = true;
-    if (function && ast_is(node, "GotoStmt"))
+    if (node->builtin && node->builtin->effect >= EFFECT_ASYNC_COPY &&
+        node->builtin->effect <= EFFECT_ASYNC_WAIT)
+        rewriter->result->has_async_copies = true;
+    if (function && ast_is(node, AST_GOTO))
         function->has_goto = true;
-    rewriter->has_packing |= ast_is(node, "PackedAttr MaxFieldAlignmentAttr");
-    for (size_t i = 0; !ast_is(node, "FunctionDecl") && i < node->count; i++)
+    rewriter->has_packing |= ast_is(node, AST_PACKED, AST_PRAGMA_PACK);
+    for (size_t i = 0; !ast_is(node, AST_FUNCTION) && i < node->count; i++)
         read_node(rewriter, node->children[i], function);
 }
 
 static bool names(const Ast *node, const Ast *declaration)
 {
-    bool found = ast_is(node, "DeclRefExpr") && node->target == declaration->id;
+    bool found = ast_is(node, AST_NAME) && node->declaration == declaration;
     for (size_t i = 0; !found && i < node->count; i++)
         found = names(node->children[i], declaration);
     return found;
@@ -169,13 +121,13 @@ static bool can_flag(const Variable *variable)
 {
     const Ast *node = variable->declaration;
     const Ast *block = node->parent->parent;
+    const CType *type = ctype_innermost(node->type);
 
-    if (!ast_is(node, "VarDecl") || node->initializer ||
-        g_regex_match_simple("\\b(\\w*event_t|sampler_t|queue_t|ndrange_t|reserve_id_t)\\b",
-                             node->type, 0, 0))
+    if (!ast_is(node, AST_VARIABLE) || node->initializer || type->kind == CTYPE_HANDLE ||
+        type->kind == CTYPE_SAMPLER)
         return false;
-    return (spelt_scalar(node->type) && !variable->escapes) ||
-           (ast_is(block, "CompoundStmt") && !ast_is(block->parent, "SwitchStmt") &&
+    return has_single_flag(variable) ||
+           (ast_is(block, AST_BLOCK) && !ast_is(block->parent, AST_SWITCH) &&
             !variable->function->has_goto && !names(node->parent, node));
 }
 
@@ -184,10 +136,10 @@ static void settle_variables(Function *function)
     for (guint i = 0; i < function->variables->len; i++) {
         Variable *variable = function->variables->pdata[i];
         const Ast *node = variable->declaration;
-        if (spelt_space(node->type) != SPACE_PRIVATE || *node->op)
+        if (node->type->space != SPACE_PRIVATE || node->storage != STORAGE_NONE)
             continue;
-        variable->is_followed = spelt_pointer(node->type) && !variable->escapes &&
-                                !ast_is(node->initializer, "InitListExpr");
+        variable->is_followed = ast_is_pointer(node) && !variable->escapes &&
+                                !ast_is(node->initializer, AST_INITIALIZERS);
         variable->is_flagged = can_flag(variable);
         variable->is_varying = variable->escapes;
     }
@@ -198,12 +150,12 @@ void outline_read(Rewriter *rewriter)
     const Ast *root = rewriter->tree->root;
 
     for (size_t i = 0; i < root->count; i++) {
-        if (ast_is(root->children[i], "FunctionDecl"))
-            add_function(rewriter, root->children[i]);
+        if (root->children[i]->definition)
+            add_function(rewriter, root->children[i]->definition);
     }
     for (size_t i = 0; i < root->count; i++) {
         const Ast *node = root->children[i];
-        Function *function = g_hash_table_lookup(rewriter->functions, KEY(node->id));
+        Function *function = g_hash_table_lookup(rewriter->functions, node->declaration);
         if (!function)
             read_node(rewriter, node, NULL);
         for (size_t k = 0; function && function->definition == node && k < node->count; k++)

@@ -1,26 +1,32 @@
-/* Copies the program's text, with more put in. */
+/* Adds edits to the program's text, at a cursor that only moves forward. */
 #include "engines/rewriter/rewriter.h"
 
 #include <inttypes.h>
 
 void copy_to(Rewriter *rewriter, int offset)
 {
-    if (offset > rewriter->cursor)
-        g_string_append_len(rewriter->text, rewriter->tree->text + rewriter->cursor,
-                            offset - rewriter->cursor);
-    skip_to(rewriter, offset);
+    rewriter->cursor = MAX(rewriter->cursor, offset);
 }
 
 void skip_to(Rewriter *rewriter, int offset)
 {
-    rewriter->cursor = MAX(rewriter->cursor, offset);
+    if (offset > rewriter->cursor)
+        text_edits_replace(rewriter->edits, rewriter->cursor, offset, "");
+    copy_to(rewriter, offset);
+}
+
+G_GNUC_PRINTF(2, 0)
+static void insert(Rewriter *rewriter, const char *format, va_list args)
+{
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    text_edits_replace(rewriter->edits, rewriter->cursor, rewriter->cursor, text);
 }
 
 void emit(Rewriter *rewriter, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    g_string_append_vprintf(rewriter->text, format, args);
+    insert(rewriter, format, args);
     va_end(args);
 }
 
@@ -31,15 +37,15 @@ void emit_before(Rewriter *rewriter, const Ast *node, const char *format, ...)
     if (node->begin < rewriter->cursor || node->end < node->begin)
         add_obstacle(rewriter, node, "an expression that starts or ends inside a built-in macro");
     copy_to(rewriter, node->begin);
-    g_string_append_c(rewriter->text, ' ');
-    g_string_append_vprintf(rewriter->text, format, args);
+    emit(rewriter, " ");
+    insert(rewriter, format, args);
     va_end(args);
 }
 
 void emit_after(Rewriter *rewriter, const Ast *node, const char *text)
 {
     copy_to(rewriter, node->end);
-    g_string_append(rewriter->text, text);
+    emit(rewriter, "%s", text);
 }
 
 static int place_of(const Ast *node)
@@ -58,10 +64,9 @@ unsigned add_site(Rewriter *rewriter, const Ast *node, const char *name)
 
 void add_obstacle(Rewriter *rewriter, const Ast *node, const char *what)
 {
-    int64_t line = 0;
-    const char *file = tree_line(rewriter->tree, place_of(node), &line);
+    SourcePlace place = tree_place(rewriter->tree, place_of(node));
     if (!rewriter->function->obstacle)
         rewriter->function->obstacle =
             arena_keep(&rewriter->result->tree->arena,
-                       g_strdup_printf("%s:%" PRId64 " has %s", file, line, what));
+                       g_strdup_printf("%s:%" PRId64 " has %s", place.file, place.line, what));
 }

@@ -7,19 +7,21 @@
 
 static bool is_parameter(const Variable *variable)
 {
-    return ast_is(variable->declaration, "ParmVarDecl");
+    return ast_is(variable->declaration, AST_PARAMETER);
 }
 
-static void add_slot(const Rewriter *rewriter, GArray *slots, const Variable *variable,
-                     int parameter)
+static void add_slot(GArray *slots, const Variable *variable, int parameter)
 {
     const Ast *node = variable->declaration;
-    g_autofree char *type =
-        parameter < 0 ? g_strdup(node->type) : tree_pointee(rewriter->tree, node);
-    Space space = spelt_space(type);
-    Slot slot = {node,      space,
-                 parameter, space == SPACE_CONSTANT || spelt_with(type, "const"),
-                 0,         tree_element_size(rewriter->tree, type)};
+    const CType *type = parameter < 0 ? node->type : node->type->element;
+    Slot slot = {
+        .declaration = node,
+        .space = type->space,
+        .parameter = parameter,
+        .is_const = type->space == SPACE_CONSTANT || type->is_const,
+        .bytes = parameter < 0 ? ctype_size(type) : 0,
+        .element_size = element_size(type),
+    };
     g_array_append_val(slots, slot);
 }
 
@@ -31,43 +33,26 @@ static CheckedKernel *new_kernel(Rewriter *rewriter, const Function *function)
 
     for (guint i = 0; i < rewriter->globals->len; i++) {
         ((Variable *)rewriter->globals->pdata[i])->slot = (int)i;
-        add_slot(rewriter, slots, rewriter->globals->pdata[i], -1);
+        add_slot(slots, rewriter->globals->pdata[i], -1);
     }
     for (guint i = 0; i < function->variables->len; i++) {
         Variable *variable = function->variables->pdata[i];
-        if (is_parameter(variable) && spelt_pointer(variable->declaration->type))
-            add_slot(rewriter, slots, variable, (int)i);
-        if (spelt_space(variable->declaration->type) == SPACE_LOCAL) {
+        if (is_parameter(variable) && ast_is_pointer(variable->declaration))
+            add_slot(slots, variable, (int)i);
+        if (variable->declaration->type->space == SPACE_LOCAL) {
             variable->slot = (int)slots->len;
-            add_slot(rewriter, slots, variable, -1);
+            add_slot(slots, variable, -1);
         }
     }
     *kernel = (CheckedKernel){function->definition->name, slots,
                               .unseen = g_array_new(FALSE, FALSE, sizeof(guint))};
-    for (guint i = 0; i < slots->len; i++)
-        kernel->needs_local |= g_array_index(slots, Slot, i).space == SPACE_LOCAL;
-    return kernel;
-}
-
-static bool measure_slots(const Rewritten *result, GError **error)
-{
-    g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    g_autoptr(GPtrArray) slots = g_ptr_array_new();
-
-    for (guint i = 0; i < result->kernels->len; i++) {
-        const CheckedKernel *kernel = result->kernels->pdata[i];
-        for (guint k = 0; k < kernel->slots->len; k++) {
-            Slot *slot = &g_array_index(kernel->slots, Slot, k);
-            if (slot->parameter >= 0)
-                continue;
-            g_ptr_array_add(slots, slot);
-            g_ptr_array_add(variables, (void *)slot->declaration);
-        }
+    for (guint i = 0; i < slots->len; i++) {
+        const Slot *slot = &g_array_index(slots, Slot, i);
+        kernel->needs_local |= slot->space == SPACE_LOCAL;
+        if (slot->parameter < 0 && slot->bytes == 0)
+            kernel->obstacle = "it has a variable whose size is not known";
     }
-    g_autofree uint64_t *sizes = tree_sizes(result->tree, variables, error);
-    for (guint i = 0; sizes && i < slots->len; i++)
-        ((Slot *)slots->pdata[i])->bytes = sizes[i];
-    return sizes;
+    return kernel;
 }
 
 /* ---- Functions ---- */
@@ -80,10 +65,7 @@ static int parameters_begin(const Rewriter *rewriter, const Ast *node)
 /* At the parenthesis that closes the list. */
 static int parameters_end(const Rewriter *rewriter, const Ast *node)
 {
-    int at = parameters_begin(rewriter, node);
-    for (int depth = 0; depth > 0 || rewriter->tree->text[at] != ')'; at++)
-        depth += (rewriter->tree->text[at] == '(') - (rewriter->tree->text[at] == ')');
-    return at;
+    return tree_past_parentheses(rewriter->tree, node->name_at) - 1;
 }
 
 /* A helper gets the item, and an origin for each pointer. */
@@ -93,13 +75,13 @@ static void write_helper_parameters(Rewriter *rewriter, const Ast *node)
     for (size_t i = 0; i < node->count; i++) {
         const Ast *parameter = node->children[i];
         const Variable *variable = variable_declared(rewriter, parameter);
-        if (!ast_is(parameter, "ParmVarDecl") || !spelt_pointer(parameter->type))
+        if (!ast_is(parameter, AST_PARAMETER) || !ast_is_pointer(parameter))
             continue;
         emit(rewriter, ", clv_Origin");
         if (variable)
             emit(rewriter, " clv_from%u", variable->number);
     }
-    if (ast_child(node, "ParmVarDecl"))
+    if (ast_child(node, AST_PARAMETER))
         emit(rewriter, ", ");
     else
         skip_to(rewriter, parameters_end(rewriter, node));
@@ -109,10 +91,12 @@ static void write_helper_parameters(Rewriter *rewriter, const Ast *node)
 static void write_kernel_parameters(Rewriter *rewriter, const Ast *node,
                                     const CheckedKernel *kernel)
 {
-    bool has_own = ast_child(node, "ParmVarDecl");
-
-    (has_own ? copy_to : skip_to)(rewriter, parameters_end(rewriter, node));
-    emit(rewriter, "%s", has_own ? ", " : "");
+    if (ast_child(node, AST_PARAMETER)) {
+        copy_to(rewriter, parameters_end(rewriter, node));
+        emit(rewriter, ", ");
+    } else {
+        skip_to(rewriter, parameters_end(rewriter, node));
+    }
     for (guint i = 0; i < kernel->slots->len; i++) {
         const Slot *slot = &g_array_index(kernel->slots, Slot, i);
         if (slot->parameter >= 0 && slot->space != SPACE_LOCAL)
@@ -139,28 +123,39 @@ static void write_kernel_start(Rewriter *rewriter, const CheckedKernel *kernel)
 
 static void write_body(Rewriter *rewriter, const Function *function, const CheckedKernel *kernel)
 {
-    const Ast *body = ast_child(function->definition, "CompoundStmt");
-    const char *type = function->definition->type;
+    const Ast *body = ast_body(function->definition);
+    const CType *type = function->definition->type;
 
     copy_to(rewriter, body->begin + 1);
     if (kernel)
         write_kernel_start(rewriter, kernel);
-    if (function->takes_ballots && !g_str_has_prefix(type, "void ("))
-        emit(rewriter, " %.*s clv_result;", (int)strcspn(type, "("), type);
+    if (function->takes_ballots && type->element->kind != CTYPE_VOID)
+        emit(rewriter, " %.*s clv_result;", (int)strcspn(type->spelling, "("), type->spelling);
     for (guint i = 0; i < function->variables->len; i++) {
         const Variable *variable = function->variables->pdata[i];
-        const char *own_type = variable->declaration->type;
         if (variable->is_followed && !is_parameter(variable))
             emit(rewriter, " clv_Origin clv_from%u = CLV_NOWHERE;", variable->number);
-        if (!variable->is_followed && is_parameter(variable) && spelt_pointer(own_type))
+        if (!variable->is_followed && is_parameter(variable) &&
+            ast_is_pointer(variable->declaration))
             emit(rewriter, " clv_escape(clv_from%u);", variable->number);
-        if (variable->is_flagged && spelt_scalar(own_type) && !variable->escapes)
+        if (variable->is_flagged && has_single_flag(variable))
             emit(rewriter, " uint clv_written%u = 0;", variable->number);
     }
     walk_children(rewriter, body);
     copy_to(rewriter, body->end - 1);
     emit(rewriter, "%s", kernel ? "clv_end(clv_item);" : "");
     copy_to(rewriter, body->end);
+}
+
+/* Such as a block, or one of the compiler's own atomic functions. */
+static void refuse_unknown(Rewriter *rewriter, const Ast *node)
+{
+    if (node->kind == AST_UNKNOWN) {
+        g_autofree char *what = g_strdup_printf("a construct that is not known (%s)", node->name);
+        add_obstacle(rewriter, node, what);
+    }
+    for (size_t i = 0; i < node->count; i++)
+        refuse_unknown(rewriter, node->children[i]);
 }
 
 static void write_function(Rewriter *rewriter, const Ast *node, Function *function,
@@ -170,7 +165,7 @@ static void write_function(Rewriter *rewriter, const Ast *node, Function *functi
     rewriter->as_kernel = kernel;
     /* The checks make a function too large to be inlined by choice, and then it would be missing.
      */
-    if (node->is_inline && !g_str_equal(node->op, "static") && !function->is_kernel) {
+    if (node->is_inline && node->storage != STORAGE_STATIC && !function->is_kernel) {
         copy_to(rewriter, node->begin);
         emit(rewriter, " __attribute__((always_inline)) ");
     }
@@ -179,19 +174,26 @@ static void write_function(Rewriter *rewriter, const Ast *node, Function *functi
         write_kernel_parameters(rewriter, node, kernel);
     else
         write_helper_parameters(rewriter, node);
-    if (node == function->definition)
-        write_body(rewriter, function, kernel);
+    if (node != function->definition)
+        return;
+    refuse_unknown(rewriter, ast_body(node));
+    write_body(rewriter, function, kernel);
 }
 
 /* A kernel that others call gets a twin that is a helper. */
 static void write_twin(Rewriter *rewriter, const Ast *node, Function *function)
 {
+    g_autoptr(TextEdits) edits = text_edits_new(rewriter->tree->text);
+    TextEdits *outer = rewriter->edits;
     int resume = rewriter->cursor;
+
+    rewriter->edits = edits;
     rewriter->cursor = node->name_at;
-    emit(rewriter, "\nvoid clv_called_");
     write_function(rewriter, node, function, NULL);
-    emit(rewriter, "%s\n", node == function->definition ? "" : ");");
+    g_autofree char *twin = text_edits_print(edits, node->name_at, rewriter->cursor);
+    rewriter->edits = outer;
     rewriter->cursor = resume;
+    emit(rewriter, "\nvoid clv_called_%s%s\n", twin, node == function->definition ? "" : ");");
 }
 
 static void write_program(Rewriter *rewriter)
@@ -200,12 +202,10 @@ static void write_program(Rewriter *rewriter)
 
     for (size_t i = 0; i < root->count; i++) {
         const Ast *node = root->children[i];
-        Function *function =
-            g_hash_table_lookup(rewriter->functions, GSIZE_TO_POINTER((gsize)node->id));
-        if (!function || !function->definition || node->name_at < rewriter->cursor)
+        Function *function = g_hash_table_lookup(rewriter->functions, node->declaration);
+        if (!function || node->name_at < rewriter->cursor)
             continue;
-        write_function(rewriter, node, function,
-                       function->is_kernel ? rewritten_kernel(rewriter->result, node->name) : NULL);
+        write_function(rewriter, node, function, function->kernel);
         if (function->is_kernel && function->is_called) {
             copy_to(rewriter, node == function->definition
                                   ? node->end
@@ -213,7 +213,6 @@ static void write_program(Rewriter *rewriter)
             write_twin(rewriter, node, function);
         }
     }
-    copy_to(rewriter, (int)strlen(rewriter->tree->text));
 }
 
 /* Gives a kernel what the functions that it calls have. */
@@ -237,11 +236,10 @@ static void finish_kernels(const Rewriter *rewriter)
 
     for (guint i = 0; i < rewriter->all_functions->len; i++) {
         const Function *function = rewriter->all_functions->pdata[i];
-        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        if (!function->is_kernel || !function->definition)
+        CheckedKernel *kernel = function->kernel;
+        if (!kernel)
             continue;
-        CheckedKernel *kernel =
-            (CheckedKernel *)rewritten_kernel(result, function->definition->name);
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         gather(rewriter, kernel, function, seen);
         if (kernel->slots->len > CLV_MOST_REGIONS)
             kernel->obstacle = "it has too many arrays and buffers";
@@ -268,46 +266,49 @@ static void free_kernel(void *data)
     g_free(kernel);
 }
 
-Rewritten *rewrite(Tree *tree, GError **error)
+Rewritten *rewrite(Tree *tree)
 {
-    Rewritten *result = g_new(Rewritten, 1);
+    Rewritten *result = g_new0(Rewritten, 1);
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) varying = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) syncs = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) guards = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) globals = g_ptr_array_new();
-    Rewriter rewriter = {tree,      result,
-                         functions, variables,
-                         varying,   syncs,
-                         guards,    g_ptr_array_new_with_free_func(free_function),
-                         globals,   .text = g_string_new(NULL)};
+    g_autoptr(TextEdits) edits = text_edits_new(tree->text);
+    Rewriter rewriter = {
+        .tree = tree,
+        .result = result,
+        .functions = functions,
+        .variables = variables,
+        .varying = varying,
+        .syncs = syncs,
+        .guards = guards,
+        .all_functions = g_ptr_array_new_with_free_func(free_function),
+        .globals = globals,
+        .edits = edits,
+    };
 
-    *result = (Rewritten){
-        tree,
-        NULL,
-        g_array_new(FALSE, FALSE, sizeof(Site)),
-        g_ptr_array_new_with_free_func(free_kernel),
-        g_array_new(FALSE, FALSE, sizeof(guint)),
-        .has_async_copies = g_regex_match_simple(
-            "\\b(async_work_group_\\w*copy|wait_group_events)\\b", tree->text, G_REGEX_RAW, 0)};
+    result->tree = tree;
+    result->sites = g_array_new(FALSE, FALSE, sizeof(Site));
+    result->kernels = g_ptr_array_new_with_free_func(free_kernel);
+    result->constants = g_array_new(FALSE, FALSE, sizeof(guint));
     arena_init(&rewriter.arena);
     outline_read(&rewriter);
     uniformity_find(&rewriter);
     guards_find(&rewriter);
     for (guint i = 0; i < rewriter.all_functions->len; i++) {
-        const Function *function = rewriter.all_functions->pdata[i];
-        if (function->is_kernel && function->definition)
-            g_ptr_array_add(result->kernels, new_kernel(&rewriter, function));
+        Function *function = rewriter.all_functions->pdata[i];
+        if (!function->is_kernel)
+            continue;
+        function->kernel = new_kernel(&rewriter, function);
+        g_ptr_array_add(result->kernels, function->kernel);
     }
     write_program(&rewriter);
     finish_kernels(&rewriter);
-    result->text = g_string_free(rewriter.text, FALSE);
+    result->text = text_edits_print(edits, 0, (int)strlen(tree->text));
     g_ptr_array_unref(rewriter.all_functions);
     arena_clear(&rewriter.arena);
-
-    if (!measure_slots(result, error))
-        g_clear_pointer(&result, rewritten_free);
     return result;
 }
 

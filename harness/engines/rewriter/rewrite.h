@@ -1,7 +1,7 @@
 /* Rewrites a program so that it checks its own accesses and barriers, with kernels/checker/. */
 #pragma once
 
-#include "source/ast.h"
+#include "program/tree.h"
 
 /* A place in the source that can report a problem. */
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
 } Rewritten;
 
 /* Takes over the tree. */
-Rewritten *rewrite(Tree *tree, GError **error);
+Rewritten *rewrite(Tree *tree);
 void rewritten_free(Rewritten *rewritten);
 
 /* NULL if there is none. */

@@ -1,17 +1,18 @@
 /* The parts of the rewriter. It first learns the program's functions and variables, then which
  * values differ between work-items, then which statements could part a group around a barrier. Last
- * it walks the tree in the order of the text, which it copies with checks put in. */
+ * it walks the tree in the order of the text, and adds the edits that put the checks in. */
 #pragma once
 
 #include "engines/rewriter/rewrite.h"
+#include "program/edits.h"
 
 #include "checker/state.h"
 
 typedef struct {
-    const Ast *declaration; /* the first */
-    const Ast *definition;  /* NULL for a function of the driver's */
+    const Ast *definition;
+    CheckedKernel *kernel; /* NULL for a helper */
     GPtrArray *variables;
-    GPtrArray *calls; /* each CallExpr in it */
+    GPtrArray *calls; /* each call in it */
     GArray *splits;   /* pairs of offsets (int), between which the group may be split */
     bool is_kernel, is_called, has_goto;
     bool returns_varying, called_when_split;
@@ -51,7 +52,7 @@ typedef struct {
 typedef struct {
     const Tree *tree;
     Rewritten *result;
-    GHashTable *functions, *variables; /* by their declarations' ids */
+    GHashTable *functions, *variables; /* by their first declarations */
     GHashTable *varying;               /* the nodes whose value or flow differs between items */
     GHashTable *syncs;                 /* nodes, to the first barrier in each */
     GHashTable *guards;                /* by node */
@@ -59,8 +60,8 @@ typedef struct {
     bool has_packing, has_fences, has_atomics, searches;
     Arena arena;
 
-    GString *text;
-    int cursor;
+    TextEdits *edits;
+    int cursor; /* where the next edit goes */
     Function *function;
     bool as_kernel; /* a kernel that is also called is written twice */
     bool unevaluated;
@@ -77,23 +78,11 @@ Function *function_called(const Rewriter *rewriter, const Ast *call);
 
 Variable *variable_declared(const Rewriter *rewriter, const Ast *declaration);
 
-/* The name of the driver's function that a node calls; otherwise empty. */
-const char *builtin_called(const Rewriter *rewriter, const Ast *node);
+/* Whether its flag clv_writtenN is one word for all of it, and not one for each byte. */
+bool has_single_flag(const Variable *variable);
 
-/* The variable, or else the expression, of which an lvalue is a member, an element or a lane. */
-const Ast *lvalue_root(const Ast *lvalue);
-
-/* The array that a subscript or a pointer stands for directly, or NULL. */
-const Ast *array_behind(const Ast *pointer);
-
-/* The child that chooses a statement's or an operator's way, or NULL. */
-const Ast *condition_of(const Ast *node);
-
-/* The loop, switch or function body that a break, continue, goto or return leaves. */
-const Ast *jump_target(const Ast *jump);
-
-#define LOOPS "ForStmt WhileStmt DoStmt"
-#define JUMPS "BreakStmt ContinueStmt GotoStmt ReturnStmt"
+/* The bytes of a number or a vector, or of such an element of an array; otherwise 0. */
+unsigned element_size(const CType *type);
 
 /* ---- uniformity.c, guards.c ---- */
 
@@ -102,8 +91,8 @@ bool is_varying(const Rewriter *rewriter, const Ast *node);
 
 void guards_find(Rewriter *rewriter);
 
-/* Whether all items of a group must make this call together. */
-bool is_collective(const char *builtin);
+/* Whether it is a call that all items of a group must make together. */
+bool is_collective(const Ast *node);
 
 /* Whether the group may be split there, so that a barrier must not be taken unasked. */
 bool may_be_split(const Function *function, const Ast *node);
@@ -113,6 +102,8 @@ const Ast *deferring_statement(const Rewriter *rewriter, const Ast *jump, const 
 
 /* ---- Writing (output.c) ---- */
 
+/* These move the cursor forward. The first keeps the text that it passes, and the second drops it.
+ */
 void copy_to(Rewriter *rewriter, int offset);
 void skip_to(Rewriter *rewriter, int offset);
 void emit(Rewriter *rewriter, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -127,7 +118,7 @@ unsigned add_site(Rewriter *rewriter, const Ast *node, const char *name);
 /* Makes the function at hand, and each kernel that calls it, one that cannot be checked. */
 void add_obstacle(Rewriter *rewriter, const Ast *node, const char *what);
 
-/* ---- statements.c, expressions.c, origins.c, builtins.c ---- */
+/* ---- statements.c, expressions.c, origins.c, builtins.c, atomics.c ---- */
 
 void walk(Rewriter *rewriter, const Ast *node);
 void walk_children(Rewriter *rewriter, const Ast *node);
@@ -136,14 +127,33 @@ void walk_expression(Rewriter *rewriter, const Ast *node);
 /* For a pointer whose origin the caller passes on or checks against. */
 void walk_pointer(Rewriter *rewriter, const Ast *node);
 
+/* Likewise if the node is a pointer, and otherwise as walk(). */
+void walk_operand(Rewriter *rewriter, const Ast *node);
+
 /* `how` is a set of CLV_ kinds. */
 void walk_access(Rewriter *rewriter, const Ast *lvalue, unsigned how);
 
-void walk_builtin(Rewriter *rewriter, const Ast *call, const char *name);
+void walk_builtin(Rewriter *rewriter, const Ast *call);
 void walk_assembly(Rewriter *rewriter, const Ast *statement);
 
 /* Whether a read only fetches the first guess for a loop of compare-and-swaps. */
 bool seeds_compare_and_swap(const Rewriter *rewriter, const Ast *lvalue);
+
+/* Whether a call orders earlier accesses before itself, across the device. */
+bool releases(Rewriter *rewriter, const Ast *call);
+
+/* The array that a pointer was derived from. */
+typedef struct {
+    enum {
+        ORIGIN_ANYWHERE, /* it is not known, so each access must search for its region */
+        ORIGIN_NOWHERE,  /* the pointer is null */
+        ORIGIN_VARIABLE,
+        ORIGIN_FOLLOWED, /* it is that of the pointer in `variable` */
+    } kind;
+    const Variable *variable;
+} Origin;
+
+Origin find_origin(Rewriter *rewriter, const Ast *pointer);
 
 /* Expressions of the type clv_Origin, which the rewriter owns. They have no side effects. */
 const char *origin_of_pointer(Rewriter *rewriter, const Ast *pointer);
@@ -154,6 +164,4 @@ const char *origin_of_variable(Rewriter *rewriter, const Variable *variable);
 const Ast *origin_operand(Rewriter *rewriter, const Ast *pointer);
 
 /* Where a pointer points. */
-Space pointer_space(const Rewriter *rewriter, const Ast *pointer);
-
-#define UNKNOWN_ORIGIN "CLV_ANYWHERE"
+Space pointer_space(const Ast *pointer);

@@ -11,13 +11,13 @@ static void walk_variable(Rewriter *rewriter, const Ast *node)
     const Ast *value = node->initializer;
 
     /* Anything else is worked out when the program is built. */
-    if (!value || spelt_space(node->type) != SPACE_PRIVATE || *node->op)
+    if (!value || node->type->space != SPACE_PRIVATE || node->storage != STORAGE_NONE)
         return;
-    const char *origin = variable->is_followed ? origin_of_pointer(rewriter, value) : NULL;
-    if (!origin) {
+    if (!variable->is_followed) {
         walk(rewriter, value);
-    } else if (!g_str_equal(origin, "CLV_NOWHERE")) {
-        emit_before(rewriter, value, "(clv_from%u = %s, ", variable->number, origin);
+    } else if (find_origin(rewriter, value).kind != ORIGIN_NOWHERE) {
+        emit_before(rewriter, value, "(clv_from%u = %s, ", variable->number,
+                    origin_of_pointer(rewriter, value));
         walk_pointer(rewriter, value);
         emit_after(rewriter, value, ")");
     }
@@ -28,10 +28,10 @@ static void walk_declarations(Rewriter *rewriter, const Ast *statement)
     walk_children(rewriter, statement);
     copy_to(rewriter, statement->end);
 
-    for (size_t i = 0; ast_is(statement->parent, "CompoundStmt") && i < statement->count; i++) {
+    for (size_t i = 0; ast_is(statement->parent, AST_BLOCK) && i < statement->count; i++) {
         const Ast *node = statement->children[i];
         const Variable *variable =
-            ast_is(node, "VarDecl") ? variable_declared(rewriter, node) : NULL;
+            ast_is(node, AST_VARIABLE) ? variable_declared(rewriter, node) : NULL;
         if (variable && variable->slot >= 0 && !rewriter->as_kernel)
             add_obstacle(rewriter, node, "a local variable in a kernel that another one calls");
         if (variable && variable->slot >= 0)
@@ -39,12 +39,12 @@ static void walk_declarations(Rewriter *rewriter, const Ast *statement)
                  origin_of_variable(rewriter, variable));
         if (!variable || !variable->is_flagged)
             continue;
-        if (spelt_scalar(node->type) && !variable->escapes)
+        if (has_single_flag(variable))
             emit(rewriter, " clv_written%u = 0;", variable->number);
         else
             emit(rewriter, " uchar clv_written%u[sizeof %s] = {0};", variable->number, node->name);
         /* A struct's padding may be copied to an output, which should be the same in every run. */
-        if (!tree_element_size(rewriter->tree, node->type) && !spelt_scalar(node->type))
+        if (!element_size(node->type) && !ctype_is_scalar(node->type))
             emit(rewriter, " clv_zero((private uchar *)&%s, sizeof %s);", node->name, node->name);
     }
 }
@@ -58,7 +58,7 @@ static guint add_way_out(Guard *guard, const Ast *jump)
         guard->jumps = g_ptr_array_new();
     for (guint i = 0; i < guard->jumps->len; i++) {
         const Ast *known = guard->jumps->pdata[i];
-        if (known->kind == jump->kind && known->target == jump->target)
+        if (known->kind == jump->kind && known->declaration == jump->declaration)
             return i + 1;
     }
     g_ptr_array_add(guard->jumps, (void *)jump);
@@ -68,11 +68,8 @@ static guint add_way_out(Guard *guard, const Ast *jump)
 /* The guard of the loop's body, if a `continue` must go through its end; else NULL. */
 static const Guard *end_of_turn(const Rewriter *rewriter, const Ast *jump)
 {
-    const Ast *loop = ast_is(jump, "ContinueStmt") ? jump_target(jump) : NULL;
-    const Guard *turn =
-        loop ? g_hash_table_lookup(rewriter->guards,
-                                   loop->children[ast_is(loop, "DoStmt") ? 0 : loop->count - 1])
-             : NULL;
+    const Ast *loop = ast_is(jump, AST_CONTINUE) ? ast_jump_target(jump) : NULL;
+    const Guard *turn = loop ? g_hash_table_lookup(rewriter->guards, ast_body(loop)) : NULL;
     return turn && (turn->defers || turn->rejoins) && turn->ballot == BALLOT_NONE ? turn : NULL;
 }
 
@@ -86,11 +83,12 @@ static void emit_jump(Rewriter *rewriter, const Ast *jump, const Ast *inner)
         Guard *guard = g_hash_table_lookup(rewriter->guards, deferring);
         emit(rewriter, "{ clv_way%u = %u; goto clv_after%u; }", guard->number,
              add_way_out(guard, jump), guard->number);
-    } else if (end_of_turn(rewriter, jump) && inner->parent != jump_target(jump)) {
+    } else if (end_of_turn(rewriter, jump) && inner->parent != ast_jump_target(jump)) {
         emit(rewriter, "goto clv_after%u;", end_of_turn(rewriter, jump)->number);
-    } else if (ast_is(jump, "ReturnStmt")) {
+    } else if (ast_is(jump, AST_RETURN)) {
         emit(rewriter, "{ %sreturn%s; }", rewriter->as_kernel ? "clv_end(clv_item); " : "",
-             g_str_has_prefix(rewriter->function->definition->type, "void (") ? "" : " clv_result");
+             rewriter->function->definition->type->element->kind == CTYPE_VOID ? ""
+                                                                               : " clv_result");
     } else {
         emit(rewriter, "%s;", text);
     }
@@ -99,14 +97,14 @@ static void emit_jump(Rewriter *rewriter, const Ast *jump, const Ast *inner)
 static void walk_jump(Rewriter *rewriter, const Ast *jump)
 {
     if (!deferring_statement(rewriter, jump, jump) && !end_of_turn(rewriter, jump) &&
-        !(rewriter->as_kernel && ast_is(jump, "ReturnStmt"))) {
+        !(rewriter->as_kernel && ast_is(jump, AST_RETURN))) {
         walk_children(rewriter, jump);
         return;
     }
     emit_before(rewriter, jump, "{ ");
     if (jump->count) {
         skip_to(rewriter, jump->children[0]->begin);
-        emit(rewriter, "%s(", g_str_equal(jump->children[0]->type, "void") ? "" : "clv_result = ");
+        emit(rewriter, "%s(", jump->children[0]->type->kind == CTYPE_VOID ? "" : "clv_result = ");
         walk(rewriter, jump->children[0]);
         emit_after(rewriter, jump->children[0], "); ");
     }
@@ -129,8 +127,8 @@ static void emit_ballot(Rewriter *rewriter, const Guard *guard, bool splits, con
 
 static void walk_condition(Rewriter *rewriter, const Ast *condition, const Guard *guard)
 {
-    bool is_value = ast_is(condition->parent, "SwitchStmt");
-    emit_before(rewriter, condition, "(%s)(int)", is_value ? condition->type : "int");
+    bool is_value = ast_is(condition->parent, AST_SWITCH);
+    emit_before(rewriter, condition, "(%s)(int)", is_value ? condition->type->spelling : "int");
     emit_ballot(rewriter, guard, guard->ballot == BALLOT_SPLIT, condition, condition);
     emit(rewriter, "%s(", is_value ? "" : "!!");
     walk_expression(rewriter, condition);
@@ -150,7 +148,7 @@ static void walk_guarded(Rewriter *rewriter, const Ast *node, Guard *guard)
         emit(rewriter, " clv_item->split = clv_split%u;", number);
 
     if (guard->jumps) {
-        const Ast *choice = condition_of(node) ? condition_of(node) : guard->jumps->pdata[0];
+        const Ast *choice = ast_condition(node) ? ast_condition(node) : guard->jumps->pdata[0];
         emit(rewriter, " clv_way%u = ", number);
         emit_ballot(rewriter, guard, guard->splits_rest, choice, node);
         emit(rewriter, "clv_way%u);", number);
@@ -174,10 +172,38 @@ void walk_children(Rewriter *rewriter, const Ast *node)
 {
     /* An initialiser's parts come in the order of the members that they are for. */
     g_autofree const Ast **children = g_memdup2(node->children, node->count * sizeof(Ast *));
-    if (ast_is(node, "InitListExpr") && node->count)
+    if (ast_is(node, AST_INITIALIZERS) && node->count)
         qsort(children, node->count, sizeof(Ast *), by_place);
     for (size_t i = 0; i < node->count; i++)
         walk(rewriter, children[i]);
+}
+
+static void walk_unguarded(Rewriter *rewriter, const Ast *node)
+{
+    switch (node->kind) {
+    case AST_BREAK:
+    case AST_CONTINUE:
+    case AST_GOTO:
+    case AST_RETURN:
+        walk_jump(rewriter, node);
+        break;
+    case AST_DECLARATIONS:
+        walk_declarations(rewriter, node);
+        break;
+    case AST_VARIABLE:
+        walk_variable(rewriter, node);
+        break;
+    case AST_ASSEMBLY:
+        walk_assembly(rewriter, node);
+        break;
+    case AST_REPEATED:
+        break;
+    default:
+        if (ast_is_statement(node))
+            walk_children(rewriter, node);
+        else if (ast_is_expression(node))
+            walk_expression(rewriter, node);
+    }
 }
 
 void walk(Rewriter *rewriter, const Ast *node)
@@ -185,21 +211,10 @@ void walk(Rewriter *rewriter, const Ast *node)
     Guard *guard = g_hash_table_lookup(rewriter->guards, node);
     const Guard *outer = g_hash_table_lookup(rewriter->guards, node->parent);
 
-    if (outer && outer->ballot && node == condition_of(node->parent))
+    if (outer && outer->ballot && node == ast_condition(node->parent))
         walk_condition(rewriter, node, outer);
     else if (guard && (guard->defers || guard->rejoins || guard->ballot == BALLOT_SPLIT))
         walk_guarded(rewriter, node, guard);
-    else if (ast_is(node, JUMPS))
-        walk_jump(rewriter, node);
-    else if (ast_is(node, "DeclStmt"))
-        walk_declarations(rewriter, node);
-    else if (ast_is(node, "VarDecl"))
-        walk_variable(rewriter, node);
-    else if (ast_is(node, "GCCAsmStmt"))
-        walk_assembly(rewriter, node);
-    else if (g_str_has_suffix(node->kind, "Stmt"))
-        walk_children(rewriter, node);
-    else if (*node->type && !g_str_has_suffix(node->kind, "Decl") &&
-             !ast_is(node, "OpaqueValueExpr"))
-        walk_expression(rewriter, node);
+    else
+        walk_unguarded(rewriter, node);
 }

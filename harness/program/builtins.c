@@ -1,0 +1,117 @@
+#include "program/builtins.h"
+
+#include <fnmatch.h>
+#include <glib.h>
+#include <string.h>
+
+#define SUB_GROUPS "cl_khr_subgroups or __opencl_c_subgroups or cl_intel_subgroups"
+#define COLLECTIVES "__opencl_c_work_group_collective_functions"
+#define IMAGES "__opencl_c_images"
+
+#define WORK_GROUP .scope = CALLED_BY_WORK_GROUP
+#define SUB_GROUP .scope = CALLED_BY_SUB_GROUP
+#define VARIES .uniformity = UNIFORM_NEVER
+#define UNIFORM .uniformity = UNIFORM_ALWAYS
+
+/* The first row that matches a name is its row. */
+static const Builtin builtins[] = {
+    {"get_local_id", EFFECT_LOCAL_ID, VARIES},
+    {"get_local_linear_id", EFFECT_LOCAL_ID, VARIES},
+    {"get_global_id", EFFECT_GLOBAL_ID, VARIES},
+    {"get_global_linear_id", EFFECT_GLOBAL_ID, VARIES},
+    {"get_group_id", .effect = EFFECT_GROUP_ID},
+
+    {"barrier", EFFECT_BARRIER, WORK_GROUP},
+    {"work_group_barrier", EFFECT_BARRIER, WORK_GROUP, UNIFORM},
+    {"sub_group_barrier", EFFECT_BARRIER, SUB_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID,
+     .extension = SUB_GROUPS},
+    {"*barrier*", EFFECT_OTHER_BARRIER, VARIES},
+    {"mem_fence", .effect = EFFECT_FENCE},
+    {"write_mem_fence", .effect = EFFECT_FENCE},
+    {"read_mem_fence", .effect = EFFECT_READ_FENCE},
+    {"atomic_work_item_fence", EFFECT_FENCE, VARIES, .traits = TRAIT_ORDERED},
+
+    {"atomic_init", EFFECT_ATOMIC_INIT, VARIES},
+    {"atomic_load*", EFFECT_ATOMIC_LOAD, VARIES, .traits = TRAIT_ORDERED},
+    {"atomic_store*", EFFECT_ATOMIC_STORE, VARIES, .traits = TRAIT_ORDERED},
+    {"atomic_flag_clear*", EFFECT_ATOMIC_STORE, VARIES, .traits = TRAIT_ORDERED},
+    {"atomic_flag_*", EFFECT_ATOMIC_UPDATE, VARIES, .traits = TRAIT_ORDERED},
+    {"atomic_exchange*", EFFECT_ATOMIC_UPDATE, VARIES, .traits = TRAIT_ORDERED},
+    {"atomic_fetch_*", EFFECT_ATOMIC_UPDATE, VARIES, .traits = TRAIT_ORDERED},
+    {"atomic_compare_*", EFFECT_ATOMIC_COMPARE_EXCHANGE, VARIES, .traits = TRAIT_ORDERED},
+    {"atomic_cmpxchg", EFFECT_ATOMIC_CMPXCHG, VARIES},
+    {"atom_cmpxchg", EFFECT_ATOMIC_CMPXCHG, VARIES},
+    {"atomic_*", EFFECT_ATOMIC_UPDATE, VARIES},
+    {"atom_*", EFFECT_ATOMIC_UPDATE, VARIES},
+
+    {"vloada_half*", EFFECT_VECTOR_LOAD, .traits = TRAIT_HALVES | TRAIT_ALIGNED},
+    {"vload_half*", EFFECT_VECTOR_LOAD, .traits = TRAIT_HALVES},
+    {"vload?", .effect = EFFECT_VECTOR_LOAD},
+    {"vload16", .effect = EFFECT_VECTOR_LOAD},
+    {"vstorea_half*", EFFECT_VECTOR_STORE, .traits = TRAIT_HALVES | TRAIT_ALIGNED},
+    {"vstore_half*", EFFECT_VECTOR_STORE, .traits = TRAIT_HALVES},
+    {"vstore?", .effect = EFFECT_VECTOR_STORE},
+    {"vstore16", .effect = EFFECT_VECTOR_STORE},
+
+    {"fract", .effect = EFFECT_SECOND_RESULT},
+    {"frexp", .effect = EFFECT_SECOND_RESULT},
+    {"lgamma_r", .effect = EFFECT_SECOND_RESULT},
+    {"modf", .effect = EFFECT_SECOND_RESULT},
+    {"remquo", .effect = EFFECT_SECOND_RESULT},
+    {"sincos", .effect = EFFECT_SECOND_RESULT},
+
+    {"async_work_group_copy", EFFECT_ASYNC_COPY, WORK_GROUP},
+    {"async_work_group_strided_copy", EFFECT_ASYNC_STRIDED_COPY, WORK_GROUP},
+    {"async_work_group_*", WORK_GROUP},
+    {"wait_group_events", EFFECT_ASYNC_WAIT, WORK_GROUP},
+
+    {"read_image*", EFFECT_IMAGE_READ, .extension = IMAGES},
+    {"write_image*", EFFECT_IMAGE_WRITE, .extension = IMAGES},
+
+    {"work_group_scan*", WORK_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID, .extension = COLLECTIVES},
+    {"work_group_broadcast", WORK_GROUP, UNIFORM, .traits = TRAIT_BY_REAL_ID,
+     .extension = COLLECTIVES},
+    {"work_group_*", WORK_GROUP, UNIFORM, .extension = COLLECTIVES},
+
+    {"get_max_sub_group_size", UNIFORM, .traits = TRAIT_BY_REAL_ID, .extension = SUB_GROUPS},
+    {"get_*num_sub_groups", UNIFORM, .extension = SUB_GROUPS},
+    {"get_sub_group_*", VARIES, .traits = TRAIT_BY_REAL_ID, .extension = SUB_GROUPS},
+    {"sub_group_*", SUB_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID, .extension = SUB_GROUPS},
+    {"intel_sub_group_*", SUB_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID,
+     .extension = "cl_intel_subgroups"},
+    {"*sub_group*", SUB_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID},
+
+    {"printf", .effect = EFFECT_NONE},
+    {"prefetch", .effect = EFFECT_NONE},
+    {"__builtin_prefetch", .effect = EFFECT_NONE},
+    {"to_global", .effect = EFFECT_NONE},
+    {"to_local", .effect = EFFECT_NONE},
+    {"to_private", .effect = EFFECT_NONE},
+    {"get_fence", .effect = EFFECT_NONE},
+
+    {"__builtin_amdgcn*", VARIES, .traits = TRAIT_BY_REAL_ID},
+    {"__nvvm_*", VARIES, .traits = TRAIT_BY_REAL_ID},
+    {"__*", VARIES},
+    {"*local_id*", VARIES},
+    {"*global_id*", VARIES},
+    {"*", .effect = EFFECT_UNKNOWN},
+};
+
+const Builtin *builtin_named(const char *name)
+{
+    const Builtin *row = builtins;
+    while (fnmatch(row->pattern, name, 0) != 0)
+        row++;
+    return row;
+}
+
+bool builtin_is_atomic(const Builtin *builtin)
+{
+    return builtin->effect >= EFFECT_ATOMIC_INIT &&
+           builtin->effect <= EFFECT_ATOMIC_COMPARE_EXCHANGE;
+}
+
+unsigned builtin_width(const char *name)
+{
+    return MAX((unsigned)g_ascii_strtoull(name + strcspn(name, G_CSET_DIGITS), NULL, 10), 1);
+}
