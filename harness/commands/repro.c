@@ -1,14 +1,14 @@
 #include "commands/command.h"
-#include "reproducer/reproducer.h"
-#include "shrinking/shrink.h"
-#include "supervisor/terminal.h"
-#include "support/error.h"
-#include "support/shell.h"
-
 #include "plan/format.h"
 #include "reproducer/reproduction.h"
+#include "shrinking/shrink.h"
 #include "source/flat_source.h"
 #include "supervisor/driver_settings.h"
+#include "supervisor/terminal.h"
+#include "support/error.h"
+#include "support/folder.h"
+#include "support/shell.h"
+
 #include <inttypes.h>
 
 enum {
@@ -131,16 +131,20 @@ static bool write_folder(const Request *request, const Reproduction *reproductio
     g_autoptr(GString) command = g_string_new("clvet");
     g_autoptr(GString) usage = g_string_new("cd");
     g_autofree char *beside = g_strconcat(*request->out == '-' ? "./" : "", request->out, NULL);
+    g_auto(Trial) trial = {0};
 
     for (; *argv; argv++)
         shell_append(command, *argv);
-    if (!reproduction_write(reproduction, request->out, command->str, error))
+    if (!reproduction_write(reproduction, request->out, command->str, &trial, error))
         return false;
+    if (trial.result == TRIAL_MISSES_FAULT)
+        return fail(error, "%s has the files of a reproducer, but %s", request->out, trial.story);
 
     shell_append(usage, beside);
     screen_print(screen, BOLD, "Wrote");
-    screen_print(screen, PLAIN, " %s; to run it:\n  %s && cc *.c -lOpenCL -lm && ./a.out\n",
-                 request->out, usage->str);
+    screen_print(screen, PLAIN, " %s, %s %s\nTo run it:\n  %s && cc *.c -lOpenCL -lm && ./a.out\n",
+                 request->out, trial.result == TRIAL_SHOWS_FAULT ? "and" : "but", trial.story,
+                 usage->str);
     return true;
 }
 

@@ -245,9 +245,3 @@ unsigned device_flushed_size(const DeviceInfo *info, const char *options)
         return sizeof(cl_double);
     return info->limits[LIMIT_DENORMALS] ? sizeof(cl_half) : sizeof(cl_float);
 }
-
-const char *parameter_name_in_source(const char *name)
-{
-    /* PoCL renames a parameter that is called like a built-in function. */
-    return strncmp(name, "_cl_", strlen("_cl_")) == 0 ? name + strlen("_cl_") : name;
-}

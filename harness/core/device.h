@@ -97,6 +97,3 @@ bool device_has_any(const DeviceInfo *info, const char *names);
 
 /* Up to this size of float, kernels that are built with `options` may flush denormals to zero. */
 unsigned device_flushed_size(const DeviceInfo *info, const char *options);
-
-/* A kernel parameter's name as its source has it, from the name that a driver gives. */
-const char *parameter_name_in_source(const char *name);

@@ -195,3 +195,9 @@ cl_int buffer_fill(cl_command_queue queue, cl_mem buffer, size_t bytes, unsigned
     }
     return code == CL_SUCCESS ? clFinish(queue) : code;
 }
+
+const char *parameter_name_in_source(const char *name)
+{
+    /* PoCL renames a parameter that is called like a built-in function. */
+    return strncmp(name, "_cl_", strlen("_cl_")) == 0 ? name + strlen("_cl_") : name;
+}

@@ -88,3 +88,6 @@ void memory_release(Memory *memory);
 /* Sets the first `bytes` of a buffer, and waits. It uses no clEnqueueFillBuffer: NVIDIA's driver
  * loses the context over a fill that reaches past 2 GiB. */
 cl_int buffer_fill(cl_command_queue queue, cl_mem buffer, size_t bytes, unsigned char value);
+
+/* A kernel parameter's name as its source has it, from the name that a driver gives. */
+const char *parameter_name_in_source(const char *name);

@@ -20,7 +20,7 @@ void append_scalar(GString *text, const Type *type, uint64_t bits)
 }
 
 /* Structs, halves, infinities and NaNs go as bytes. */
-void append_value(GString *text, const Argument *argument)
+static void append_value(GString *text, const Argument *argument)
 {
     const Type *type = argument->type.scalar;
     for (uint64_t i = 0; type && i < argument->size / type->size; i++)
@@ -35,8 +35,27 @@ void append_value(GString *text, const Argument *argument)
     g_string_append_c(text, '}');
 }
 
-void append_settings(GString *text, const DeviceInfo *device)
+void append_argument(GString *text, size_t position, const Argument *argument)
 {
+    if (argument->name) {
+        append_c_string(text, "position_of(kernel, ", argument->name);
+        g_string_append(text, "), ");
+    } else {
+        g_string_append_printf(text, "%zu, ", position);
+    }
+    if (argument->kind == ARGUMENT_BUFFER && !argument->buffer)
+        g_string_append(text, "sizeof(cl_mem), NULL");
+    if (argument->kind == ARGUMENT_LOCAL)
+        g_string_append_printf(text, "%" PRIu64 ", NULL", argument->size);
+    if (argument->kind == ARGUMENT_VALUE) {
+        g_string_append_printf(text, "%" PRIu64 ", ", argument->size);
+        append_value(text, argument);
+    }
+}
+
+GString *c_settings(const DeviceInfo *device)
+{
+    GString *text = g_string_new(NULL);
     g_auto(GStrv) settings = driver_settings(device);
 
     for (char **entry = settings; *entry; entry++) {
@@ -45,4 +64,5 @@ void append_settings(GString *text, const DeviceInfo *device)
         append_c_string(text, ", ", sides[1]);
         g_string_append(text, ", 0);\n");
     }
+    return text;
 }

@@ -5,7 +5,8 @@
 
 /* A float must be finite. */
 void append_scalar(GString *text, const Type *type, uint64_t bits);
-/* A compound literal with the argument's bytes. */
-void append_value(GString *text, const Argument *argument);
+/* The arguments of clSetKernelArg() after the kernel, with a comma between them. For a buffer or a
+ * sampler there is only the position, and the comma after it. */
+void append_argument(GString *text, size_t position, const Argument *argument);
 /* Statements that set the driver's variables, unless the user has. */
-void append_settings(GString *text, const DeviceInfo *device);
+GString *c_settings(const DeviceInfo *device);

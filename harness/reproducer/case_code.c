@@ -1,8 +1,8 @@
-/* repro.c: the case's buffers, steps and checks as C, after the definitions that they need. */
-#include "reproducer/amalgam.h"
+/* repro.c: the case's buffers, steps and checks as C, after the files of clvet's that they need. */
 #include "reproducer/reproducer.h"
 
 #include "reproducer/c_values.h"
+#include "reproducer/runner_source.h"
 #include "support/c_text.h"
 #include "support/specialization.h"
 #include <inttypes.h>
@@ -16,7 +16,7 @@ static const char heading[] =
     " * It exits with 1 while the fault is there, 0 once it is fixed, and 2 if it cannot tell.\n"
     " * The case itself (buffers, launches and checks) is at the end of this file. */\n"
     "#define _GNU_SOURCE\n"
-    "#define CL_TARGET_OPENCL_VERSION 120\n";
+    "#define CL_TARGET_OPENCL_VERSION 120\n\n";
 
 /* ---- Buffers ---- */
 
@@ -137,36 +137,23 @@ static void append_expected(GString *text, const Plan *plan)
 
 /* ---- Steps ---- */
 
-static void append_argument(GString *text, size_t position, const Argument *argument)
+static void append_pass(GString *text, size_t position, const Argument *argument)
 {
-    const Buffer *buffer = argument->buffer;
+    const Sampler *sampler = &argument->sampler;
+    const char *function = argument->kind == ARGUMENT_SAMPLER ? "pass_sampler" : "pass";
 
-    g_string_append_printf(text, "    pass%s(kernel, ",
-                           argument->kind == ARGUMENT_SAMPLER ? "_sampler"
-                           : !buffer                          ? ""
-                           : argument->sub_buffer             ? "_part"
-                                                              : "_buffer");
-    if (argument->name)
-        append_c_string(text, "position_of(kernel, ", argument->name);
-    else
-        g_string_append_printf(text, "%zu", position);
-    g_string_append(text, argument->name ? "), " : ", ");
-
-    if (buffer)
-        g_string_append_printf(text, "BUFFER_%s", buffer->name);
-    else if (argument->kind == ARGUMENT_SAMPLER)
-        g_string_append_printf(text, "(Sampler){%u, %#x, %#x}", argument->sampler.normalized,
-                               argument->sampler.addressing, argument->sampler.filter);
-    else if (argument->kind == ARGUMENT_BUFFER)
-        g_string_append(text, "sizeof(cl_mem), NULL");
-    else
-        g_string_append_printf(text, "%" PRIu64 ", %s", argument->size,
-                               argument->kind == ARGUMENT_LOCAL ? "NULL" : "");
+    if (argument->buffer)
+        function = argument->sub_buffer ? "pass_part" : "pass_buffer";
+    g_string_append_printf(text, "    %s(kernel, ", function);
+    append_argument(text, position, argument);
+    if (argument->buffer)
+        g_string_append_printf(text, "BUFFER_%s", argument->buffer->name);
     if (argument->sub_buffer)
         g_string_append_printf(text, ", %" PRIu64 ", %" PRIu64 ", %s", argument->offset,
                                argument->size, access_name(argument->access));
-    if (argument->kind == ARGUMENT_VALUE)
-        append_value(text, argument);
+    if (argument->kind == ARGUMENT_SAMPLER)
+        g_string_append_printf(text, "(Sampler){%u, %#x, %#x}", sampler->normalized,
+                               sampler->addressing, sampler->filter);
     g_string_append(text, ");\n");
 }
 
@@ -184,16 +171,15 @@ static bool goes_as_rows(const Reproducer *reproducer, const Range *range)
 }
 
 static void append_launch(GString *text, const Reproducer *reproducer, const Launch *launch,
-                          guint program)
+                          Range range, guint program)
 {
-    Range range = reproducer_range(reproducer, launch);
     bool as_rows = goes_as_rows(reproducer, &range);
 
     g_string_append_printf(text, "\n    kernel = kernel_of(program%u", program);
     append_c_string(text, ", ", launch->kernel);
     g_string_append(text, ");\n");
     for (size_t i = 0; i < launch->argument_count; i++)
-        append_argument(text, i, &launch->arguments[i]);
+        append_pass(text, i, &launch->arguments[i]);
     g_string_append_printf(text, "    enqueue%s(kernel, %s(Range){%u",
                            device_specializes(reproducer->failure->device) ? "_compiling" : "",
                            as_rows ? "range_as_rows(" : "", launch->range.dims);
@@ -219,10 +205,9 @@ static void append_transfer(GString *text, const Step *step)
 }
 
 /* An expression for the text that goes before the launch's source. */
-static char *prelude_of(const Reproducer *reproducer, const Launch *launch, bool is_subject)
+static char *prelude_of(const Reproducer *reproducer, Range range, bool is_subject)
 {
     const CaseOptions *how = &reproducer->failure->how;
-    Range range = reproducer_range(reproducer, launch);
 
     if (goes_as_rows(reproducer, &range)) {
         g_autofree char *macros = ids_shape_macros(&range);
@@ -239,6 +224,7 @@ static void append_steps(GString *text, const Reproducer *reproducer, const Scri
 {
     bool is_subject = script == &reproducer->specimen->plan->script;
     g_autofree char *options = reproducer_options(reproducer, script);
+    const json_t *kernels = is_subject ? reproducer->kernels : reproducer->reference_kernels;
     g_autoptr(GPtrArray) preludes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) steps = g_string_new(script->source ? "    cl_kernel kernel = NULL;\n" : "");
 
@@ -259,7 +245,8 @@ static void append_steps(GString *text, const Reproducer *reproducer, const Scri
         if (step->kind != STEP_LAUNCH)
             continue;
 
-        g_autofree char *prelude = prelude_of(reproducer, &step->launch, is_subject);
+        Range range = reproducer_range(reproducer, &step->launch, kernels);
+        g_autofree char *prelude = prelude_of(reproducer, range, is_subject);
         guint program = preludes->len;
         if (!g_ptr_array_find_with_equal_func(preludes, prelude, g_str_equal, &program)) {
             g_string_append_printf(text, "    cl_program program%u = build(%s, %s", program,
@@ -268,7 +255,7 @@ static void append_steps(GString *text, const Reproducer *reproducer, const Scri
             g_string_append(text, ");\n");
             g_ptr_array_add(preludes, g_steal_pointer(&prelude));
         }
-        append_launch(steps, reproducer, &step->launch, program);
+        append_launch(steps, reproducer, &step->launch, range, program);
     }
     g_string_append_printf(text, "%s}\n\n", steps->str);
 }
@@ -337,8 +324,6 @@ static void append_checks(GString *text, const Plan *plan)
     for (guint i = 0; i < plan->checks->len; i++) {
         const Check *check = plan_check(plan, i);
         bool is_short = !check->members[1].name;
-        if (check->judge == judge_untouched)
-            continue; /* judge_evidence() sees to that, without the details */
         g_string_append_printf(text, "    %s(&(%s){", check->judge_name, check->settings_name);
         for (const Member *member = check->members; member->name; member++) {
             g_autoptr(GString) value = g_string_new(NULL);
@@ -350,15 +335,6 @@ static void append_checks(GString *text, const Plan *plan)
         }
         g_string_append_printf(text, "%s}, evidence);\n", is_short ? "" : "\n    ");
     }
-    for (guint i = 0; i < plan->buffers->len; i++) {
-        const Buffer *buffer = plan->buffers->pdata[i];
-        if (buffer->scratch && !buffer->on_device)
-            g_string_append_printf(
-                text,
-                "    allow_change(&(Region){view_whole(BUFFER_%s, &type_%s, %" PRIu64
-                ")}, evidence);\n",
-                buffer->name, buffer->type->name, buffer->count);
-    }
     g_string_append(text, "}\n\n");
 }
 
@@ -369,9 +345,9 @@ static void append_main(GString *text, const Reproducer *reproducer)
     const Failure *failure = reproducer->failure;
     const Engine *engine = failure->how.setup.engine;
     unsigned kinds = outcome_kinds(&reproducer->specimen->verdict.report.outcome);
+    g_autoptr(GString) settings = c_settings(failure->device);
 
-    g_string_append(text, "int main(int argc, char **argv)\n{\n");
-    append_settings(text, failure->device);
+    g_string_append_printf(text, "int main(int argc, char **argv)\n{\n%s", settings->str);
     if (engine->replay == REPLAY_UNDER_OCLGRIND && failure->how.setup.group_size)
         g_string_append_printf(text,
                                "    setenv(\"OCLGRIND_MAX_WGSIZE\", \"%" PRIu64 "\", true);\n",
@@ -391,8 +367,11 @@ static void append_main(GString *text, const Reproducer *reproducer)
 char *case_code(const Reproducer *reproducer)
 {
     const Plan *plan = reproducer->specimen->plan;
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(heading);
 
+    runner_source_append(text, plan,
+                         reproducer->failure->how.setup.engine->replay == REPLAY_UNDER_OCLGRIND);
+    g_string_append(text, "/* ---- The case ---- */\n\n");
     append_inputs(text, plan);
     append_steps(text, reproducer, &plan->script);
     if (plan->has_reference)
@@ -401,7 +380,5 @@ char *case_code(const Reproducer *reproducer)
     if (plan->checks->len)
         append_checks(text, plan);
     append_main(text, reproducer);
-
-    g_autofree char *needed = amalgam_for(text->str);
-    return g_strconcat(heading, needed, "\n/* ---- The case ---- */\n\n", text->str, NULL);
+    return g_string_free(text, FALSE);
 }

@@ -1,10 +1,10 @@
 /* README.md: what the fault is, where it showed, and how to see it. */
 #include "reproducer/reproducer.h"
+#include "reproducer/template.h"
 #include "source/flat_source.h"
+#include "supervisor/driver_settings.h"
 #include "support/shell.h"
 
-#include "reproducer/template.h"
-#include "supervisor/driver_settings.h"
 #include <inttypes.h>
 
 /* Text from users and drivers goes into code blocks, where Markdown leaves it alone. */
@@ -61,19 +61,27 @@ static GString *list_kernels(const Script *script)
     return text;
 }
 
-static const char *describe_conditions(const CaseOptions *how)
+static GString *describe_conditions(const CaseOptions *how)
 {
-    if (how->setup.engine->replay == REPLAY_UNDER_OCLGRIND)
-        return "\nThe fault shows under Oclgrind, which the program starts by itself.\n";
-    if (how->setup.engine->replay == REPLAY_WITH_CLVET)
-        return "\nOnly clvet's native engine shows the fault, so the program needs clvet: on the "
-               "PATH, or named in `CLVET`.\nIt audits `suite.yaml`, which has the launches. "
-               "`REPRO_DEVICE` picks another device.\n";
+    const Engine *engine = how->setup.engine;
+    GString *text = g_string_new("\n");
+
+    if (engine->replay == REPLAY_UNDER_OCLGRIND)
+        g_string_append(text,
+                        "The fault shows under Oclgrind, which the program starts by itself.\n");
+    if (engine->replay == REPLAY_WITH_CLVET)
+        g_string_append_printf(text,
+                               "Only %s shows the fault, so the program needs clvet: on the PATH, "
+                               "or named in `CLVET`.\n"
+                               "It audits `suite.yaml`, which has the launches.\n",
+                               engine->title);
     if (how->attempt.shake != SHAKE_NONE)
-        return "\nThe fault shows once `ids.h` has permuted the work-items' ids, so the kernel "
-               "relies on their order.\nSet `REPRO_DEVICE` to part of a name to run it on another "
-               "device.\n";
-    return "\nSet `REPRO_DEVICE` to part of a name to run it on another device.\n";
+        g_string_append(text, "The fault shows once `ids.h` has permuted the work-items' ids, so "
+                              "the kernel relies on their order.\n");
+    if (!engine->has_own_device)
+        g_string_append(text,
+                        "Set `REPRO_DEVICE` to part of a name to run it on another device.\n");
+    return text;
 }
 
 static GString *describe_simulation(const Reproducer *reproducer, const char *obstacle)
@@ -96,13 +104,6 @@ static GString *describe_simulation(const Reproducer *reproducer, const char *ob
     return text;
 }
 
-static GString *count_elements(uint64_t count, const char *unit)
-{
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%" PRIu64 "%s%s", count, unit, *unit && count != 1 ? "s" : "");
-    return text;
-}
-
 static void set_line(json_t *words, const char *key, const char *text)
 {
     g_autofree char *line = g_strdup(text ? text : "");
@@ -120,7 +121,8 @@ static GString *describe_triage(const Triage *triage)
     return text;
 }
 
-char *readme_text(const Reproducer *reproducer, const char *no_simulation, bool is_short)
+char *readme_text(const Reproducer *reproducer, const char *no_simulation, bool is_short,
+                  const Trial *trial)
 {
     const Failure *failure = reproducer->failure;
     const Specimen *specimen = reproducer->specimen;
@@ -138,12 +140,14 @@ char *readme_text(const Reproducer *reproducer, const char *no_simulation, bool 
     set_line(words, "case", specimen->plan->id);
     set_line(words, "version", CLVET_VERSION);
     set_line(words, "command", reproducer->command);
-    json_set_text(words, "conditions", describe_conditions(&failure->how));
+    json_set_text(words, "trial", trial->story);
+    template_take(words, "conditions", describe_conditions(&failure->how));
     template_take(words, "kernels", list_kernels(&specimen->plan->script));
     template_take(words, "findings", describe_findings(specimen));
-    template_take(words, "elements", count_elements(specimen_elements(specimen), ""));
-    template_take(words, "original_elements",
-                  count_elements(reproducer->original_elements, " element"));
+    json_object_set_new(words, "elements", json_sprintf("%" PRIu64, specimen_elements(specimen)));
+    json_object_set_new(words, "original_elements",
+                        json_sprintf("%" PRIu64 " element%s", reproducer->original_elements,
+                                     reproducer->original_elements == 1 ? "" : "s"));
     template_take(words, "simulation", describe_simulation(reproducer, no_simulation));
     template_take(words, "triage", describe_triage(reproducer->triage));
     json_set_text(

@@ -3,9 +3,9 @@
 #include "engines/ids.h"
 #include "plan/inputs.h"
 #include "source/flat_source.h"
+#include "source/headers.h"
 #include "support/error.h"
 
-#include "source/headers.h"
 #include <inttypes.h>
 #include <sys/stat.h>
 
@@ -41,13 +41,24 @@ bool reproducer_supports(const Plan *plan, GError **error)
     return true;
 }
 
-Range reproducer_range(const Reproducer *reproducer, const Launch *launch)
+Range range_as_required(const Launch *launch, const json_t *kernels)
+{
+    const json_t *required =
+        json_object_get(json_object_get(kernels, launch->kernel), "required_size");
+    Range range = launch->range;
+
+    for (size_t d = 0; d < 3 && !launch->range.local[0]; d++)
+        range.local[d] = (size_t)json_integer_value(json_array_get(required, d));
+    return range;
+}
+
+Range reproducer_range(const Reproducer *reproducer, const Launch *launch, const json_t *kernels)
 {
     const Failure *failure = reproducer->failure;
     if (!failure->how.setup.engine->watches)
         return launch->range;
     uint64_t simulated = failure->how.setup.group_size;
-    return range_with_groups(launch->range,
+    return range_with_groups(range_as_required(launch, kernels),
                              simulated ? simulated : failure->device->limits[LIMIT_GROUP_SIZE]);
 }
 
@@ -99,9 +110,13 @@ static bool write_view(Folder *folder, const char *path, const View *view, const
     return file && folder_close(folder, file, error);
 }
 
-static bool write_data(const Plan *plan, const HostBuffer *before, const HostBuffer *expected,
-                       Folder *folder, GError **error)
+static bool write_data(const Plan *plan, const HostBuffer *before, Folder *folder, GError **error)
 {
+    g_auto(Outcome) trouble = {0};
+    g_autoptr(HostBuffer) expected = inputs_expected(plan, before, &trouble);
+    if (!expected)
+        return fail(error, "%s", trouble.reason);
+
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         g_autofree char *path = reproducer_data_path(buffer);
@@ -165,37 +180,78 @@ static bool write_sources(const Reproducer *reproducer, Folder *folder, GError *
            (!*ids || folder_write(folder, "ids.h", ids, error));
 }
 
-bool reproducer_write(const Reproducer *reproducer, const char *path, GError **error)
+/* Whether only the kernels can tell some launch's groups, or the order of its arguments. */
+static bool needs_signatures(const Script *script)
+{
+    for (guint i = 0; i < script->steps->len; i++) {
+        const Launch *launch = &script_step(script, i)->launch;
+        if (launch->kernel &&
+            (!launch->range.local[0] || (launch->argument_count && launch->arguments->name)))
+            return true;
+    }
+    return false;
+}
+
+/* Empty if the program does not build. */
+static json_t *read_kernels(const Failure *failure, const Script *script)
+{
+    json_t *by_name = json_object();
+    if (!needs_signatures(script))
+        return by_name;
+
+    g_autofree char *options = g_strjoin(" ", script->options, failure->how.attempt.options, NULL);
+    g_autoptr(json_t) request =
+        json_pack("{soso}", "signatures", json_text(script->source), "options", json_text(options));
+    g_autoptr(Workers) workers = workers_new(&failure->settings);
+    Process *worker = workers_get(workers, &failure->how.setup, NULL);
+    g_autoptr(json_t) reply = worker ? process_ask(worker, request, "building", NULL) : NULL;
+    const json_t *kernels = json_object_get(reply, "kernels");
+
+    for (size_t i = 0; i < json_array_size(kernels); i++) {
+        json_t *kernel = json_array_get(kernels, i);
+        json_object_set(by_name, json_get_text(kernel, "name"), kernel);
+    }
+    return by_name;
+}
+
+static bool write_host(const Reproducer *reproducer, const char *short_host,
+                       const HostBuffer *before, Folder *folder, GError **error)
 {
     const Plan *plan = reproducer->specimen->plan;
+
+    if (reproducer->failure->how.setup.engine->replay == REPLAY_WITH_CLVET)
+        return clvet_host_write(reproducer, before, folder, error);
+    if (short_host)
+        return folder_write(folder, "repro.c", short_host, error);
+
+    g_autofree char *code = case_code(reproducer);
+    return write_data(plan, before, folder, error) && folder_write(folder, "repro.c", code, error);
+}
+
+bool reproducer_write(Reproducer reproducer, const char *path, Trial *trial, GError **error)
+{
+    const Plan *plan = reproducer.specimen->plan;
     g_auto(Outcome) trouble = {0};
     g_autoptr(HostBuffer) before = inputs_make(plan, 0, plan->poison, &trouble);
-    g_autoptr(HostBuffer) expected = before ? inputs_expected(plan, before, &trouble) : NULL;
-    if (!expected)
+    if (!before)
         return fail(error, "%s", trouble.reason);
 
-    for (const HostBuffer *buffer = before;
-         reproducer->failure->how.setup.engine->replay == REPLAY_WITH_CLVET && buffer->name;
-         buffer++) {
-        if (buffer->image.kind)
-            return fail(error, "only the native engine shows this fault, and its reproducers have "
-                               "no images; to report it, give the suite and the case");
-    }
-    const char *obstacle = simulation_obstacle(plan);
+    g_autoptr(json_t) kernels = read_kernels(reproducer.failure, &plan->script);
+    g_autoptr(json_t) reference_kernels = read_kernels(reproducer.failure, &plan->reference);
+    reproducer.kernels = kernels;
+    reproducer.reference_kernels = reference_kernels;
 
-    bool is_native = reproducer->failure->how.setup.engine->replay == REPLAY_WITH_CLVET;
-    g_autofree char *short_host = short_host_code(reproducer);
-    g_autofree char *program = is_native || short_host ? NULL : case_code(reproducer);
-    g_autofree char *readme = readme_text(reproducer, obstacle, short_host);
+    const char *obstacle = simulation_obstacle(plan);
+    g_autofree char *short_host = short_host_code(&reproducer);
     g_autoptr(Folder) folder = folder_new(path);
-    bool written = write_sources(reproducer, folder, error) &&
-                   (is_native    ? native_case_write(reproducer, before, folder, error)
-                    : short_host ? folder_write(folder, "repro.c", short_host, error)
-                                 : write_data(plan, before, expected, folder, error) &&
-                                       folder_write(folder, "repro.c", program, error)) &&
-                   (obstacle || simulation_write(reproducer, before, folder, error)) &&
-                   folder_write(folder, "README.md", readme, error);
-    return written && folder_keep(folder, error);
+    if (!write_sources(&reproducer, folder, error) ||
+        !write_host(&reproducer, short_host, before, folder, error) ||
+        (!obstacle && !simulation_write(&reproducer, before, folder, error)))
+        return false;
+
+    *trial = trial_run(folder_place(folder), reproducer.timeout);
+    g_autofree char *readme = readme_text(&reproducer, obstacle, short_host, trial);
+    return folder_write(folder, "README.md", readme, error) && folder_keep(folder, error);
 }
 
 bool reproducer_is_whole(const char *path)

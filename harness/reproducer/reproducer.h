@@ -1,7 +1,7 @@
-/* Writes a failing specimen out as files that need nothing of clvet's. */
+/* What the writers of a reproducer's files share. Other layers use reproduction.h. */
 #pragma once
 
-#include "shrinking/failure.h"
+#include "reproducer/reproduction.h"
 #include "support/folder.h"
 
 typedef struct {
@@ -11,36 +11,33 @@ typedef struct {
     const char *command; /* that wrote it */
     uint64_t original_elements;
     const Triage *triage;
+    const json_t *kernels, *reference_kernels; /* by name, as kernel_describe() gives them */
 } Reproducer;
 
-/* Fails, with the reason, for a plan that no reproducer can run or judge. */
-bool reproducer_supports(const Plan *plan, GError **error);
-
-bool reproducer_write(const Reproducer *reproducer, const char *path, GError **error);
-
-/* Whether the folder has the files that every reproducer has. They may have been edited. */
-bool reproducer_is_whole(const char *path);
+bool reproducer_write(Reproducer reproducer, const char *path, Trial *trial, GError **error);
 
 /* The options that a worker builds the script with. */
 char *reproducer_options(const Reproducer *reproducer, const Script *script);
 
 /* With the groups that the audit chose, if the suite leaves them to the driver. */
-Range reproducer_range(const Reproducer *reproducer, const Launch *launch);
+Range reproducer_range(const Reproducer *reproducer, const Launch *launch, const json_t *kernels);
+/* With the groups that its kernel requires, if any, in that same case. */
+Range range_as_required(const Launch *launch, const json_t *kernels);
 
 /* Where a buffer's data goes, and where one of the plan's expected contents does. */
 char *reproducer_data_path(const Buffer *buffer);
 char *reproducer_expected_path(size_t index);
 
-/* For a fault that only the native engine shows: a suite of the one case, and a program that has
- * clvet audit it. */
-bool native_case_write(const Reproducer *reproducer, const HostBuffer *before, Folder *folder,
-                       GError **error);
+/* For REPLAY_WITH_CLVET: suite.yaml, its data, and repro.c. */
+bool clvet_host_write(const Reproducer *reproducer, const HostBuffer *before, Folder *folder,
+                      GError **error);
 
 /* Each of these makes one file. */
 char *case_code(const Reproducer *reproducer);
 /* NULL unless the specimen is generated or pinned, and small enough for 150 lines. */
 char *short_host_code(const Reproducer *reproducer);
-char *readme_text(const Reproducer *reproducer, const char *no_simulation, bool is_short);
+char *readme_text(const Reproducer *reproducer, const char *no_simulation, bool is_short,
+                  const Trial *trial);
 
 /* Why oclgrind-kernel cannot run the plan, or NULL. */
 const char *simulation_obstacle(const Plan *plan);

@@ -102,7 +102,7 @@ void reproduction_shrink(Reproduction *reproduction, const Suite *witness, doubl
 }
 
 bool reproduction_write(const Reproduction *reproduction, const char *path, const char *command,
-                        GError **error)
+                        Trial *trial, GError **error)
 {
     Reproducer reproducer = reproducer_of(reproduction, search_best(reproduction->search));
     g_autoptr(Failure) stand_in =
@@ -114,5 +114,5 @@ bool reproduction_write(const Reproduction *reproduction, const char *path, cons
         reproducer.specimen = stand_in->original;
         reproducer.timeout = failure_timeout(stand_in, stand_in->original, reproducer.timeout);
     }
-    return reproducer_write(&reproducer, path, error);
+    return reproducer_write(reproducer, path, trial, error);
 }

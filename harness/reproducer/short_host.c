@@ -78,20 +78,9 @@ static bool append_launch(GString *text, const Launch *launch)
         if (argument->sub_buffer || argument->kind == ARGUMENT_SAMPLER)
             return false;
         g_string_append(text, "    MUST(code = clSetKernelArg(kernel, ");
-        if (argument->name)
-            append_c_string(text, "position_of(kernel, ", argument->name);
-        else
-            g_string_append_printf(text, "%zu", i);
-        g_string_append(text, argument->name ? "), " : ", ");
+        append_argument(text, i, argument);
         if (argument->buffer)
             g_string_append_printf(text, "sizeof(cl_mem), &buffer_%s", argument->buffer->name);
-        else if (argument->kind == ARGUMENT_BUFFER)
-            g_string_append(text, "sizeof(cl_mem), NULL");
-        else
-            g_string_append_printf(text, "%" PRIu64 ", %s", argument->size,
-                                   argument->kind == ARGUMENT_LOCAL ? "NULL" : "");
-        if (argument->kind == ARGUMENT_VALUE)
-            append_value(text, argument);
         g_string_append(text, "));\n");
     }
     g_string_append_printf(text, "    MUST(code = clEnqueueNDRangeKernel(queue, kernel, %u, ",
@@ -179,20 +168,15 @@ static bool has_plain_buffers(const Plan *plan)
 static char *fill_in(const Reproducer *reproducer, GString *data, GString *steps)
 {
     g_autoptr(json_t) words = json_object();
-    GString *device = g_string_new(NULL);
-    GString *settings = g_string_new(NULL);
-    GString *seconds = g_string_new(NULL);
     size_t lines = 0;
 
-    append_c_string(device, "", reproducer->failure->device->name);
-    append_settings(settings, reproducer->failure->device);
-    g_string_printf(seconds, "%.0f", MIN(reproducer->timeout, 1e8) + BUILD_SECONDS);
+    template_set_c_string(words, "device", reproducer->failure->device->name);
+    template_take(words, "settings", c_settings(reproducer->failure->device));
+    json_object_set_new(words, "seconds",
+                        json_sprintf("%.0f", MIN(reproducer->timeout, 1e8) + BUILD_SECONDS));
     json_set_text(words, "helpers", strstr(steps->str, "position_of(") ? position_helper : "");
     json_set_text(words, "data", data->str);
     json_set_text(words, "steps", steps->str);
-    template_take(words, "device", device);
-    template_take(words, "settings", settings);
-    template_take(words, "seconds", seconds);
 
     g_autofree char *code = template_fill("short_host.c.in", words);
     for (const char *at = code; (at = strchr(at, '\n')); at++)

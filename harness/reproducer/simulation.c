@@ -98,32 +98,12 @@ static void write_argument(FILE *file, const Plan *plan, const Argument *argumen
     fputc('\n', file);
 }
 
-/* The kernel's `parameters`, as kernel_describe() gives them; NULL if it does not build. */
-static json_t *read_parameters(const Reproducer *reproducer, const char *kernel)
-{
-    const Failure *failure = reproducer->failure;
-    const Script *script = &reproducer->specimen->plan->script;
-    g_autofree char *options = g_strjoin(" ", script->options, failure->how.attempt.options, NULL);
-    g_autoptr(json_t) request =
-        json_pack("{soso}", "signatures", json_text(script->source), "options", json_text(options));
-    g_autoptr(Workers) workers = workers_new(&failure->settings);
-    Process *worker = workers_get(workers, &failure->how.setup, NULL);
-    g_autoptr(json_t) reply = worker ? process_ask(worker, request, "building", NULL) : NULL;
-    const json_t *kernels = json_object_get(reply, "kernels");
-
-    for (size_t i = 0; i < json_array_size(kernels); i++) {
-        if (g_strcmp0(json_get_text(json_array_get(kernels, i), "name"), kernel) == 0)
-            return json_incref(json_object_get(json_array_get(kernels, i), "parameters"));
-    }
-    return NULL;
-}
-
 /* The format has positions only. */
 static const Argument *argument_at(const Launch *launch, const json_t *parameters, size_t position)
 {
     const char *name = json_get_text(json_array_get(parameters, position), "name");
     for (size_t i = 0; name && i < launch->argument_count; i++) {
-        if (strcmp(launch->arguments[i].name, name) == 0)
+        if (g_strcmp0(launch->arguments[i].name, name) == 0)
             return &launch->arguments[i];
     }
     return &launch->arguments[position];
@@ -134,11 +114,13 @@ bool simulation_write(const Reproducer *reproducer, const HostBuffer *before, Fo
 {
     const Plan *plan = reproducer->specimen->plan;
     const Launch *launch = &script_step(&plan->script, 0)->launch;
-    Range range = reproducer_range(reproducer, launch);
+    Launch as_run = *launch;
+    as_run.range = reproducer_range(reproducer, launch, reproducer->kernels);
+    Range range = range_as_required(&as_run, reproducer->kernels);
     const size_t *global = range.global;
     const size_t *local = range.local;
-    bool by_name = launch->argument_count && launch->arguments->name;
-    g_autoptr(json_t) parameters = by_name ? read_parameters(reproducer, launch->kernel) : NULL;
+    const json_t *parameters =
+        json_object_get(json_object_get(reproducer->kernels, launch->kernel), "parameters");
     FILE *file = folder_create(folder, "kernel.sim", error);
     if (!file)
         return false;

@@ -1,6 +1,7 @@
 #include "reproducer/template.h"
 
 #include "source/files.h"
+#include "support/c_text.h"
 
 static gboolean put_word(const GMatchInfo *match, GString *text, void *words)
 {
@@ -20,4 +21,12 @@ void template_take(json_t *words, const char *key, GString *text)
 {
     json_set_text(words, key, text->str);
     g_string_free(text, TRUE);
+}
+
+void template_set_c_string(json_t *words, const char *key, const char *text)
+{
+    GString *literal = g_string_new(text ? NULL : "NULL");
+    if (text)
+        append_c_string(literal, "", text);
+    template_take(words, key, literal);
 }

@@ -73,6 +73,11 @@ static bool make_draft(Folder *folder, GError **error)
     return folder->keeper != NULL;
 }
 
+const char *folder_place(const Folder *folder)
+{
+    return folder->draft ? folder->draft : folder->path;
+}
+
 FILE *folder_create(Folder *folder, const char *name, GError **error)
 {
     if (folder->draft && !folder->keeper && !make_draft(folder, error))
@@ -80,8 +85,7 @@ FILE *folder_create(Folder *folder, const char *name, GError **error)
     g_free(folder->open_path);
     folder->open_path = g_build_filename(folder->path, name, NULL);
 
-    g_autofree char *path =
-        g_build_filename(folder->draft ? folder->draft : folder->path, name, NULL);
+    g_autofree char *path = g_build_filename(folder_place(folder), name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
     if (!make_folders(folder, parent, error))
         return NULL;

@@ -19,6 +19,9 @@ void folder_free(Folder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Folder, folder_free)
 bool folder_keep(Folder *folder, GError **error);
 
+/* Where the files are until folder_keep(). */
+const char *folder_place(const Folder *folder);
+
 /* A new file, to be ended by folder_close(). */
 FILE *folder_create(Folder *folder, const char *name, GError **error);
 bool folder_close(Folder *folder, FILE *file, GError **error);

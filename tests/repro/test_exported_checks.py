@@ -179,4 +179,5 @@ def test_it_judges_as_the_oracle_does(clvet, repro, name):
         exits.append(program())
     assert exits == expected
     judges = re.findall(r"^void judge_(\w+)", program.read("repro.c"), re.MULTILINE)
-    assert len(set(judges) - {"untouched", "written"}) == 1
+    large = {"sort", "scan", "reduce", "histogram"}
+    assert large & set(judges) == large & set(check)

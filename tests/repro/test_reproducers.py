@@ -26,7 +26,7 @@ def shrink_control(repro, name, *words):
 @pytest.mark.parametrize(
     ("name", "words", "said"),
     [
-        ("fill_one_too_many", [], "outside the buffer"),
+        ("fill_one_too_many", [], "outside it"),
         ("fill_one_group_size", [], "clEnqueueNDRangeKernel failed"),
         ("fill_crash", [], "crash: "),
         ("fill_hang", ["--timeout", 1], "hang: "),

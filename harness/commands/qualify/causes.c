@@ -1,7 +1,6 @@
 #include "commands/qualify/causes.h"
 
 #include "plan/format.h"
-#include "reproducer/reproducer.h"
 #include "reproducer/reproduction.h"
 #include "source/flat_source.h"
 #include "support/error.h"
@@ -130,8 +129,14 @@ static bool write_folder(const Causes *causes, const Copy *copy, const char *fol
 {
     if (!copy->reproduction)
         return fail(error, "%s", copy->error ? copy->error->message : "it did not fail again");
-    return set_aside(causes, folder, error) &&
-           reproduction_write(copy->reproduction, folder, causes->command, error);
+
+    g_auto(Trial) trial = {0};
+    if (!set_aside(causes, folder, error) ||
+        !reproduction_write(copy->reproduction, folder, causes->command, &trial, error))
+        return false;
+    if (trial.result != TRIAL_SHOWS_FAULT)
+        warn("%s has the files of a reproducer, but %s", folder, trial.story);
+    return true;
 }
 
 bool causes_write(Causes *causes, const CaseOptions *how, const Case *subject, const char *folder,

@@ -1,6 +1,6 @@
 #include "commands/qualify/mending.h"
 
-#include "reproducer/reproducer.h"
+#include "reproducer/reproduction.h"
 #include "supervisor/results_reader.h"
 #include "support/error.h"
 

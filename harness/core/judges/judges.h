@@ -28,9 +28,8 @@ typedef struct {
     unsigned shift, bits;     /* if `bits` is not 0, only that digit of the key counts */
 } Sort;
 
-/* Each slice is in order, has the pairs that it had bit for bit, and perhaps is stable. The second
- * function also names the wrong elements, and is quick on long slices. */
-Judge judge_sort, judge_sort_in_detail;
+/* Each slice is in order, has the pairs that it had bit for bit, and perhaps is stable. */
+Judge judge_sort;
 
 typedef enum {
     OP_SUM,

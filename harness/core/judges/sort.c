@@ -71,18 +71,3 @@ SortFault sort_find_fault(const SortSlice *subject)
         return SORT_WRONG;
     return moved && subject->sort->stable && !subject->unordered ? SORT_UNSTABLE : SORT_RIGHT;
 }
-
-void judge_sort(const void *settings, const Evidence *evidence)
-{
-    const Sort *sort = settings;
-    SortFault fault = SORT_RIGHT;
-
-    for (uint64_t slice = 0; slice < sort->keys.slices && !fault; slice++) {
-        SortSlice subject = sort_slice(sort, evidence, slice);
-        fault = sort_find_fault(&subject);
-        if (fault)
-            outcome_add(evidence->outcome, fault == SORT_WRONG ? KIND_MISMATCH : KIND_UNSTABLE,
-                        "slice %zu %s", (size_t)slice,
-                        fault == SORT_WRONG ? "is not its input in order" : "has reordered ties");
-    }
-}

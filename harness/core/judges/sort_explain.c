@@ -107,7 +107,7 @@ static void judge_slice(const SortSlice *subject, SortFaults *faults)
     }
 }
 
-void judge_sort_in_detail(const void *settings, const Evidence *evidence)
+void judge_sort(const void *settings, const Evidence *evidence)
 {
     const Sort *sort = settings;
     bool has_keys = sort->has_sorted_keys;

@@ -86,10 +86,7 @@ static void plan(Planner *planner, const Node *node)
     width -= sort->shift;
     sort->bits =
         (unsigned)planner_number(planner, node_get(node, "bits"), 1, width, shift ? width : 0);
-
-    /* A reproducer's README has the details, so its program need only decide. */
-    Check check = {judge_sort_in_detail, sort, "judge_sort", "Sort", members};
-    g_array_append_val(planner->plan->checks, check);
+    PLAN_CHECK(planner, judge_sort, Sort, members, sort);
 }
 
 static const Field fields[] = {

@@ -20,7 +20,7 @@ char *read_text(const char *path)
 
 void make_buffer(HostBuffer *buffers, HostBuffer buffer, Poison *poison)
 {
-    buffer.guard = buffer.image.kind ? 0 : repro.guard;
+    buffer.guard = buffer.image.kind || buffer.device_bytes ? 0 : repro.guard;
     if (!host_buffer_allocate(&buffer))
         stop(CANNOT_TELL, "out of memory");
     host_buffer_write_guards(&buffer);

@@ -1,5 +1,5 @@
 /* What a reproducer has beside core/: a device, data files, and a verdict. None of this is linked
- * into clvet. amalgam.c copies the definitions that a case needs into its repro.c. */
+ * into clvet. runner_source.c copies the files that a case needs into its repro.c. */
 #pragma once
 
 #include "core/executor.h"

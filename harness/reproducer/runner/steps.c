@@ -1,7 +1,5 @@
 #include "runner.h"
 
-#include "core/device.h"
-
 #include <stdlib.h>
 
 /* Seconds for anything but the kernels. */

@@ -62,30 +62,13 @@ Verdict in_child(Verdict (*attempt)(void))
     return repro.trace->doing && (!repro.simulated || number == SIGALRM) ? FAULTY : CANNOT_TELL;
 }
 
-/* The checks have put back what may change. Without checks, only the guard zones count. */
-static void find_change(const HostBuffer *before, const HostBuffer *after)
-{
-    int64_t bytes = (int64_t)before->bytes;
-    for (int64_t at = -(int64_t)before->guard; at < bytes + (int64_t)before->guard; at++) {
-        bool outside = at < 0 || at >= bytes;
-        if (before->data[at] != after->data[at] &&
-            (outside ||
-             (repro.check && !host_buffer_is_padding(before, (uint64_t)at / before->type->size)))) {
-            outcome_add(&repro.outcome, outside ? KIND_OUT_OF_BOUNDS : KIND_MISMATCH,
-                        "byte %lld of '%s' changed, %s", (long long)at, before->name,
-                        outside ? "outside the buffer" : "though it is no output");
-            return;
-        }
-    }
-}
-
 Verdict judge_evidence(const Evidence *evidence)
 {
     const Outcome *outcome = evidence->outcome;
     if (repro.check)
         repro.check(evidence);
     for (size_t i = 0; evidence->before[i].name; i++)
-        find_change(&evidence->before[i], &evidence->after[i]);
+        host_buffer_check_guards(&evidence->before[i], &evidence->after[i], evidence->outcome);
     for (size_t i = 0; i < outcome->finding_count; i++) {
         const Finding *finding = &outcome->findings[i];
         printf("%s: %s\n", kind_names[finding->kind], finding->message);
