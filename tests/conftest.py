@@ -153,3 +153,9 @@ def small_device(tmp_path_factory):
 def driver_without_fills(tmp_path_factory):
     """The environment under which clEnqueueFillBuffer does nothing."""
     return preloading("lost_fills", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def wrong_compiler(tmp_path_factory):
+    """The environment under which every driver but Oclgrind compiles `-=` as `+=`."""
+    return preloading("wrong_compiler", tmp_path_factory)

@@ -1,9 +1,8 @@
 #include "benchmark/benchmarks.h"
 
-#include "benchmark/samples.h"
+#include "plan/format.h"
 #include "support/error.h"
 
-#include "plan/format.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -68,6 +67,24 @@ Verdict bench_run(const Bench *bench, const Benchmark *benchmark, uint64_t n)
     return verdict_reach(bench->workers, &how, &subject);
 }
 
+static int compare_times(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* From 0, the least sample, to 4, the greatest. It interpolates between neighbours. */
+static double quartile(const GArray *samples, size_t which)
+{
+    g_autofree double *sorted = g_memdup2(samples->data, samples->len * sizeof(double));
+    size_t quarters = (samples->len - 1) * which;
+
+    qsort(sorted, samples->len, sizeof *sorted, compare_times);
+    double below = sorted[quarters / 4];
+    return below + (sorted[(quarters + 3) / 4] - below) * (double)(quarters % 4) / 4;
+}
+
 double bench_copy_bandwidth(const Bench *bench)
 {
     double best = 0;
@@ -75,8 +92,7 @@ double bench_copy_bandwidth(const Bench *bench)
         uint64_t n = benchmark_size(&copies[i], bench->device);
         g_auto(Verdict) verdict = bench_run(bench, &copies[i], n);
         if (verdict.status == STATUS_PASS)
-            best = MAX(best, (double)(n * copies[i].traffic) /
-                                 samples_summarise(verdict.report.samples).median);
+            best = MAX(best, (double)(n * copies[i].traffic) / quartile(verdict.report.samples, 2));
     }
     return best;
 }
@@ -88,14 +104,17 @@ json_t *bench_record(const Benchmark *benchmark, uint64_t n, const Verdict *verd
         json_pack("{sssssI}", "type", "bench", "name", benchmark->name, "n", (json_int_t)n);
 
     verdict_to_record(verdict, record);
-    if (!verdict->report.samples)
+    const GArray *times = verdict->report.samples;
+    if (!times)
         return record;
-    Summary times = samples_summarise(verdict->report.samples);
-    json_object_update_new(record, json_pack("{sfsfsfsfsI}", "median_ms", times.median, "min_ms",
-                                             times.least, "max_ms", times.most, "spread_ms",
-                                             times.spread, "samples", (json_int_t)times.count));
+    json_object_update_new(record,
+                           json_pack("{sfsfsfsfsI}", "median_ms", quartile(times, 2), "min_ms",
+                                     quartile(times, 0), "max_ms", quartile(times, 4), "spread_ms",
+                                     quartile(times, 3) - quartile(times, 1), "samples",
+                                     (json_int_t)times->len));
     if (bandwidth > 0)
-        json_object_set_new(record, "bandwidth_share",
-                            json_real((double)(n * benchmark->traffic) / times.median / bandwidth));
+        json_object_set_new(
+            record, "bandwidth_share",
+            json_real((double)(n * benchmark->traffic) / quartile(times, 2) / bandwidth));
     return record;
 }

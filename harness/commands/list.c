@@ -66,7 +66,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         return EXIT_PASSED;
     }
 
-    options.query.small_only = audit && options.auditor->flaws.small_cases_only;
+    options.query.engine = audit ? options.auditor : NULL;
     g_autoptr(Selection) selection = selection_make(&options.query, error);
     g_autoptr(GPtrArray) cases =
         selection ? selection_shard(selection, NULL, options.shard, NULL, error) : NULL;

@@ -48,11 +48,6 @@ static ExitStatus run_command(char **argv, GError **error)
     return EXIT_UNANSWERED;
 }
 
-static bool is_any(const char *word, const char *const *choices)
-{
-    return g_strv_contains(choices, word);
-}
-
 static ExitStatus dispatch(int argc, char **argv, GError **error)
 {
     if (argc < 2) {
@@ -62,7 +57,7 @@ static ExitStatus dispatch(int argc, char **argv, GError **error)
     if (strcmp(argv[1], "help") == 0 && argc > 2)
         return run_command((char *[]){argv[2], "--help", NULL}, error);
 
-    if (is_any(argv[1], (const char *const[]){"help", "--help", "-h", NULL}))
+    if (g_strv_contains((const char *const[]){"help", "--help", "-h", NULL}, argv[1]))
         print_usage(stdout);
     else if (strcmp(argv[1], "--version") == 0)
         puts("clvet " CLVET_VERSION);

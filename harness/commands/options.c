@@ -19,68 +19,66 @@ enum {
 };
 
 /* Text is taken as a file name, so that it passes through whatever the locale. */
-#define TEXT(name, target, value, help)                                                            \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_FILENAME, target, help, value                                     \
-    }
-#define TEXTS(name, target, value, help)                                                           \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, value                               \
-    }
-#define FLAG(name, target, help)                                                                   \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL                                          \
-    }
+#define TEXT G_OPTION_ARG_FILENAME
+#define TEXTS G_OPTION_ARG_FILENAME_ARRAY
+#define FLAG G_OPTION_ARG_NONE
+#define AT(member) offsetof(Options, member)
 
-static void add_shared(GOptionContext *context, Options *o, Takes takes)
+static const struct {
+    Takes group;
+    const char *name;
+    GOptionArg type;
+    size_t at;
+    const char *value, *help;
+} shared[] = {
+    {TAKES_DEVICE, "device", TEXT, AT(typed.device), "TEXT",
+     "An index, all, gpu, cpu or part of a name (also CLVET_DEVICE)"},
+    {TAKES_SOURCE, "source", TEXTS, AT(query.sources), "FILE",
+     "Test this file instead of the suite's own; repeat it for several"},
+    {TAKES_SOURCE, "require", TEXTS, AT(query.properties), "PROPERTY",
+     "With --source: hold it to this property too, such as stable"},
+    {TAKES_CASES, "case", TEXTS, AT(query.globs), "GLOB", "Only the cases whose ids match"},
+    {TAKES_CASES, "tier", TEXT, AT(typed.tier), "TIER", "quick (the default), full or soak"},
+    {TAKES_CASES, "programs", TEXT, AT(typed.programs), "N",
+     "Generate so many programs, whatever the tier"},
+    {TAKES_SHARD, "shard", TEXT, AT(typed.shard), "I/N", "Only part I of N, counted from 1"},
+    {TAKES_SWEEP, "sweep", FLAG, AT(typed.sweep), NULL,
+     "Also build without optimisation, and for each OpenCL C version"},
+    {TAKES_SHAKE, "shake", FLAG, AT(typed.shake), NULL,
+     "Also run with local and group ids reversed, and shuffled"},
+    {TAKES_SEED, "seed", TEXT, AT(typed.seed), "N", "Seed the inputs (default 1)"},
+    {TAKES_TIMEOUT, "timeout", TEXT, AT(typed.timeout), "SECONDS",
+     "For each case, builds apart (default 60, more for large cases)"},
+    {TAKES_SEED, "build-options", TEXT, AT(typed.build_options), "TEXT",
+     "Add these to every build"},
+    {TAKES_ENGINE, "engine", TEXT, AT(typed.engine), "ENGINE",
+     "What audits: oclgrind (the default, if installed), native, or all"},
+    {TAKES_LIMITS, "max-group-size", TEXT, AT(typed.max_group_size), "N",
+     "Simulate a device with this limit"},
+    {TAKES_LIMITS, "local-memory", TEXT, AT(typed.local_memory), "BYTES",
+     "Simulate a device with this much"},
+    {TAKES_JOBS, "jobs", TEXT, AT(typed.jobs), "N", "Run so many workers"},
+    {TAKES_VERDICTS, "repeat", TEXT, AT(typed.repeat), "N",
+     "Run each case N times; one that passes and fails is flaky"},
+    {TAKES_VERDICTS, "fail-fast", FLAG, AT(fail_fast), NULL, "Stop at the first failure"},
+    {TAKES_WAIVERS, "waivers", TEXTS, AT(waivers), "FILE",
+     "Expect the failures listed there; known is the built-in list"},
+    {TAKES_VERDICTS, "verbose", FLAG, AT(verbose), NULL, "Show every case"},
+    {TAKES_TRIAGE, "triage", FLAG, AT(triage), NULL,
+     "Say of each failure whether the kernel or the driver is suspect"},
+    {TAKES_RESULTS, "results", TEXT, AT(results), "FILE", "Write JSON Lines there"},
+    {TAKES_RESUME, "resume", FLAG, AT(resume), NULL, "Carry on in the --results file"},
+    {0, G_OPTION_REMAINING, TEXTS, AT(query.suites), NULL, NULL},
+};
+
+static void add_shared(GOptionContext *context, Options *options, Takes takes)
 {
-    const struct {
-        Takes group;
-        GOptionEntry entry;
-    } rows[] = {
-        {TAKES_DEVICE, TEXT("device", &o->typed.device, "TEXT",
-                            "An index, all, gpu, cpu or part of a name (also CLVET_DEVICE)")},
-        {TAKES_SOURCE, TEXTS("source", &o->query.sources, "FILE",
-                             "Test this file instead of the suite's own; repeat it for several")},
-        {TAKES_SOURCE, TEXTS("require", &o->query.properties, "PROPERTY",
-                             "With --source: hold it to this property too, such as stable")},
-        {TAKES_CASES, TEXTS("case", &o->query.globs, "GLOB", "Only the cases whose ids match")},
-        {TAKES_CASES, TEXT("tier", &o->typed.tier, "TIER", "quick (the default), full or soak")},
-        {TAKES_CASES,
-         TEXT("programs", &o->typed.programs, "N", "Generate so many programs, whatever the tier")},
-        {TAKES_SHARD, TEXT("shard", &o->typed.shard, "I/N", "Only part I of N, counted from 1")},
-        {TAKES_SWEEP, FLAG("sweep", &o->typed.sweep,
-                           "Also build without optimisation, and for each OpenCL C version")},
-        {TAKES_SHAKE, FLAG("shake", &o->typed.shake,
-                           "Also run with local and group ids reversed, and shuffled")},
-        {TAKES_SEED, TEXT("seed", &o->typed.seed, "N", "Seed the inputs (default 1)")},
-        {TAKES_TIMEOUT, TEXT("timeout", &o->typed.timeout, "SECONDS",
-                             "For each case, builds apart (default 60, more for large cases)")},
-        {TAKES_SEED,
-         TEXT("build-options", &o->typed.build_options, "TEXT", "Add these to every build")},
-        {TAKES_ENGINE, TEXT("engine", &o->typed.engine, "ENGINE",
-                            "What audits: oclgrind (the default, if installed), native, or all")},
-        {TAKES_LIMITS, TEXT("max-group-size", &o->typed.max_group_size, "N",
-                            "Simulate a device with this limit")},
-        {TAKES_LIMITS,
-         TEXT("local-memory", &o->typed.local_memory, "BYTES", "Simulate a device with this much")},
-        {TAKES_JOBS, TEXT("jobs", &o->typed.jobs, "N", "Run so many workers")},
-        {TAKES_VERDICTS, TEXT("repeat", &o->typed.repeat, "N",
-                              "Run each case N times; one that passes and fails is flaky")},
-        {TAKES_VERDICTS, FLAG("fail-fast", &o->fail_fast, "Stop at the first failure")},
-        {TAKES_WAIVERS, TEXTS("waivers", &o->waivers, "FILE",
-                              "Expect the failures listed there; known is the built-in list")},
-        {TAKES_VERDICTS, FLAG("verbose", &o->verbose, "Show every case")},
-        {TAKES_TRIAGE, FLAG("triage", &o->triage,
-                            "Say of each failure whether the kernel or the driver is suspect")},
-        {TAKES_RESULTS, TEXT("results", &o->results, "FILE", "Write JSON Lines there")},
-        {TAKES_RESUME, FLAG("resume", &o->resume, "Carry on in the --results file")},
-        {0, TEXTS(G_OPTION_REMAINING, &o->query.suites, NULL, NULL)},
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        const GOptionEntry entries[] = {rows[i].entry, G_OPTION_ENTRY_NULL};
-        if (!rows[i].group || (takes & rows[i].group))
+    for (size_t i = 0; i < G_N_ELEMENTS(shared); i++) {
+        const GOptionEntry entries[] = {{shared[i].name, 0, 0, shared[i].type,
+                                         (char *)options + shared[i].at, shared[i].help,
+                                         shared[i].value},
+                                        G_OPTION_ENTRY_NULL};
+        if (!shared[i].group || (takes & shared[i].group))
             g_option_context_add_main_entries(context, entries, NULL);
     }
 }
@@ -190,7 +188,7 @@ static bool read_values(Options *o, Takes takes, GError **error)
         return false;
 
     setup->engine = o->audits ? o->auditor : &engine_plain;
-    o->query.small_only = setup->engine->flaws.small_cases_only;
+    o->query.engine = setup->engine;
     o->jobs = (unsigned)jobs;
     o->query.sweep = o->typed.sweep;
     o->how.repeat = (unsigned)repeat;
@@ -240,27 +238,14 @@ bool options_parse(Options *options, const Command *command, Takes takes, const 
 
 void options_clear(Options *options)
 {
-    char *texts[] = {options->results,
-                     options->out,
-                     options->typed.device,
-                     options->typed.tier,
-                     options->typed.shard,
-                     options->typed.seed,
-                     options->typed.repeat,
-                     options->typed.jobs,
-                     options->typed.timeout,
-                     options->typed.build_options,
-                     options->typed.max_group_size,
-                     options->typed.local_memory,
-                     options->typed.engine,
-                     options->typed.programs};
-    GStrv lists[] = {options->query.suites, options->query.sources, options->query.properties,
-                     options->query.globs, options->waivers};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        g_strfreev(lists[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(shared); i++) {
+        void **value = (void **)((char *)options + shared[i].at);
+        if (shared[i].type == TEXT)
+            g_free(*value);
+        else if (shared[i].type == TEXTS)
+            g_strfreev(*value);
+    }
+    g_free(options->out);
 }
 
 void options_warn_of_fallback(const Options *options)
@@ -272,10 +257,7 @@ void options_warn_of_fallback(const Options *options)
 
 GPtrArray *options_devices(const Options *options, GError **error)
 {
-    const EngineSetup *setup = &options->how.setup;
-    g_autoptr(GPtrArray) devices = devices_probe(setup, error);
-    const char *wanted = setup->engine->has_own_device ? NULL : options->device;
-    return devices ? devices_choose(devices, wanted, error) : NULL;
+    return devices_find(&options->how.setup, options->device, error);
 }
 
 unsigned options_jobs(const Options *options)

@@ -60,9 +60,9 @@ void host_buffer_check_guards(const HostBuffer *before, const HostBuffer *after,
             text_append(&rows, "%s%s[%" PRId64 "] was set to %s", rows ? "\n" : "", before->name,
                         at / type->size, type_format(type, got).text);
     }
+    Facts facts = {.object = before->name,
+                   .count = (int64_t)count,
+                   .total = (int64_t)(before->bytes / type->size)};
     if (count)
-        outcome_add(outcome, KIND_OUT_OF_BOUNDS,
-                    "'%s' has %zu elements, and %zu outside it %s written", before->name,
-                    before->bytes / type->size, count, count == 1 ? "was" : "were")
-            ->detail = rows;
+        outcome_add(outcome, RULE_CHANGED_GUARD, facts)->detail = rows;
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *start;
-    Kind kind;          /* KIND_COUNT if it is harmless */
+    Rule rule;          /* RULE_NONE if it is harmless */
     const char *advice; /* may be NULL */
 } OclgrindMessage;
 

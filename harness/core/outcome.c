@@ -3,19 +3,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const kind_names[KIND_COUNT] = {
-    "mismatch",      "unstable",    "out-of-bounds", "data-race", "barrier-divergence",
-    "uninitialized", "build-error", "api-error",     "crash",     "timeout"};
-
-Finding *outcome_add(Outcome *outcome, Kind kind, const char *format, ...)
+Finding finding_new(Rule rule, Facts facts, const char *quote)
 {
-    size_t at = outcome->finding_count++;
-    va_list args;
-    va_start(args, format);
-    outcome->findings = reallocate(outcome->findings, (at + 1) * sizeof(Finding));
-    outcome->findings[at] = (Finding){.kind = kind, .message = text_vformat(format, args)};
-    va_end(args);
-    return &outcome->findings[at];
+    Finding finding = {.rule = rule, .kind = rule_table[rule].kind, .facts = facts};
+
+    for (const FactField *field = fact_texts; field->name; field++) {
+        if (FACT_TEXT(&facts, field))
+            FACT_TEXT(&finding.facts, field) = text_format("%s", FACT_TEXT(&facts, field));
+    }
+    finding.message = quote ? text_format("%s", quote) : rule_word(rule, facts);
+    return finding;
+}
+
+void finding_qualify(Finding *finding, const char *condition)
+{
+    free((char *)finding->facts.condition);
+    finding->facts.condition = text_format("%s", condition);
+    text_append(&finding->message, " (%s)", condition);
+}
+
+Finding *outcome_add(Outcome *outcome, Rule rule, Facts facts)
+{
+    Finding finding = finding_new(rule, facts, NULL);
+    return outcome_take(outcome, &finding);
 }
 
 Finding *outcome_take(Outcome *outcome, Finding *finding)
@@ -70,7 +80,7 @@ static bool same_line(const Place *a, const Place *b)
     return a->line == b->line && strcmp(a->file ? a->file : "", b->file ? b->file : "") == 0;
 }
 
-bool finding_same_site(const Finding *a, const Finding *b)
+static bool finding_same_site(const Finding *a, const Finding *b)
 {
     for (int turn = 0; turn < 2 && a->kind == b->kind; turn++) {
         if (same_line(&a->places[0], &b->places[turn]) &&
@@ -101,7 +111,7 @@ void outcome_merge(Outcome *outcome, Outcome *other, const char *condition)
             continue;
         finding = outcome_take(outcome, finding);
         if (condition)
-            text_append(&finding->message, " (%s)", condition);
+            finding_qualify(finding, condition);
     }
     for (size_t i = 0; i < other->note_count; i++)
         outcome_note(outcome, "%s", other->notes[i]);
@@ -118,6 +128,8 @@ void finding_clear(Finding *finding)
         free(finding->places[i].source);
         free(finding->places[i].who);
     }
+    for (const FactField *field = fact_texts; field->name; field++)
+        free((char *)FACT_TEXT(&finding->facts, field));
     free(finding->message);
     free(finding->detail);
 }

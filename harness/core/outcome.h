@@ -2,29 +2,8 @@
  * other. Only the supervisor turns them into a verdict. */
 #pragma once
 
+#include "core/rules.h"
 #include "core/text.h"
-
-#include <stdbool.h>
-#include <stdint.h>
-
-typedef enum {
-    KIND_MISMATCH,
-    KIND_UNSTABLE,
-    KIND_OUT_OF_BOUNDS,
-    KIND_DATA_RACE,
-    KIND_BARRIER_DIVERGENCE,
-    KIND_UNINITIALIZED,
-    KIND_BUILD_ERROR,
-    KIND_API_ERROR,
-    KIND_CRASH,
-    KIND_TIMEOUT,
-    KIND_COUNT
-} Kind;
-
-extern const char *const kind_names[KIND_COUNT];
-
-/* A set of kinds has this bit for each. */
-#define KIND_BIT(kind) (1U << (kind))
 
 /* Each text is NULL where it is not known. */
 typedef struct {
@@ -35,10 +14,12 @@ typedef struct {
 } Place;
 
 typedef struct {
+    Rule rule;
     Kind kind;
-    char *message, *detail;
-    Place places[2]; /* a race or a divergent barrier has a second one */
-    bool two_stores; /* a race between stores, which may be of one value */
+    Facts facts;
+    char *message, *detail; /* for people; nothing may depend on their words */
+    Place places[2];        /* a race or a divergent barrier has a second one */
+    bool two_stores;        /* a race between stores, which may be of one value */
 } Finding;
 
 /* Why a case was not checked in full, from best to worst. */
@@ -58,8 +39,14 @@ typedef struct {
     size_t note_count;
 } Outcome;
 
+/* Copies the facts. The rule words them, unless `quote` has the words of whatever found it. */
+Finding finding_new(Rule rule, Facts facts, const char *quote);
+
+/* Says that it happened only under this condition. */
+void finding_qualify(Finding *finding, const char *condition);
+
 /* Returns the new finding, for the caller to add a place or detail before it adds another. */
-Finding *outcome_add(Outcome *outcome, Kind kind, const char *format, ...) PRINTF_LIKE(3);
+Finding *outcome_add(Outcome *outcome, Rule rule, Facts facts);
 
 /* Records a gap, unless there is one as bad already. Returns false. */
 bool outcome_stop(Outcome *outcome, Gap gap, const char *format, ...) PRINTF_LIKE(3);
@@ -70,9 +57,7 @@ void outcome_note(Outcome *outcome, const char *format, ...) PRINTF_LIKE(2);
 /* The set of kinds that were found. */
 unsigned outcome_kinds(const Outcome *outcome);
 
-/* Whether two findings have one cause: the same kind at the same lines, in either order. */
-bool finding_same_site(const Finding *a, const Finding *b);
-
+/* Whether it has a finding of the same kind at the same lines, in either order. */
 bool outcome_has_site(const Outcome *outcome, const Finding *finding);
 
 /* Moves a finding of another outcome into this one, and returns it. */

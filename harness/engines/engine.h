@@ -19,15 +19,6 @@ typedef struct {
     unsigned ignored;                  /* the kinds that it does not look for */
 } EngineSetup;
 
-enum {
-    /* What the results alone can show. */
-    PLAIN_KINDS = (KIND_BIT(KIND_COUNT) - 1) & ~KIND_BIT(KIND_DATA_RACE) &
-                  ~KIND_BIT(KIND_BARRIER_DIVERGENCE) & ~KIND_BIT(KIND_UNINITIALIZED),
-    /* What takes watching each access. */
-    AUDIT_KINDS = KIND_BIT(KIND_DATA_RACE) | KIND_BIT(KIND_BARRIER_DIVERGENCE) |
-                  KIND_BIT(KIND_UNINITIALIZED) | KIND_BIT(KIND_OUT_OF_BOUNDS),
-};
-
 /* A case, as an engine that takes over its launches sees it. */
 typedef struct {
     const EngineSetup *setup;

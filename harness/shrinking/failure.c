@@ -76,30 +76,9 @@ double failure_timeout(const Failure *failure, const Specimen *specimen, double 
     return failure->settings.timeout > 0 ? MIN(seconds, failure->settings.timeout) : seconds;
 }
 
-Kind outcome_main_kind(const Outcome *outcome, Kind preferred)
-{
-    static const Kind causes_first[] = {
-        KIND_BUILD_ERROR, KIND_BARRIER_DIVERGENCE, KIND_OUT_OF_BOUNDS,
-        KIND_DATA_RACE,   KIND_UNINITIALIZED,
-    };
-    if (outcome_kinds(outcome) & KIND_BIT(preferred))
-        return preferred;
-    for (size_t i = 0; i < G_N_ELEMENTS(causes_first); i++) {
-        if ((outcome_kinds(outcome) & KIND_BIT(causes_first[i])))
-            return causes_first[i];
-    }
-    Kind kind = 0;
-    while (kind + 1 < KIND_COUNT && !(outcome_kinds(outcome) & KIND_BIT(kind)))
-        kind++;
-    return kind;
-}
-
 static DeviceInfo *choose_device(const FailureQuery *query, EngineSetup setup, GError **error)
 {
-    g_autoptr(GPtrArray) all = devices_probe(&setup, error);
-    g_autoptr(GPtrArray) meant =
-        all ? devices_choose(all, setup.engine->has_own_device ? NULL : query->device, error)
-            : NULL;
+    g_autoptr(GPtrArray) meant = devices_find(&setup, query->device, error);
     if (meant && meant->len > 1) {
         fail(error, "a reproducer is for one device, but '%s' means %u", query->device, meant->len);
         return NULL;
@@ -136,7 +115,7 @@ static bool occurs(Failure *failure, const char *where, GString *story)
     const Outcome *outcome = &failure->original->verdict.report.outcome;
     Status status = failure->original->verdict.status;
 
-    failure->kind = outcome_main_kind(outcome, KIND_BUILD_ERROR);
+    failure->kind = kind_at_root(outcome_kinds(outcome), KIND_BUILD_ERROR);
     g_string_append_printf(story, "\n  %s: %s%s%s", where, status_name(status),
                            outcome->reason ? ": " : "", outcome->reason ? outcome->reason : "");
     return status_is_failure(status);

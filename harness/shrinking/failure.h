@@ -46,8 +46,5 @@ Triage *failure_triage(const Failure *failure, const GPtrArray *devices, const S
 /* Whether a specimen that has run failed with the same kind of finding. */
 bool failure_shows(const Failure *failure, const Specimen *specimen);
 
-/* The `preferred` kind if it was found, and else the likeliest cause of the others. */
-Kind outcome_main_kind(const Outcome *outcome, Kind preferred);
-
 /* So many seconds, and more for a costly specimen, but no more than --timeout. */
 double failure_timeout(const Failure *failure, const Specimen *specimen, double seconds);

@@ -228,12 +228,13 @@ void search_confirm(Search *search)
     for (guint back = 1; accepted->len; back *= 2) {
         g_autoptr(Workers) workers = workers_new(&failure->settings);
         Specimen *best = accepted->pdata[accepted->len - 1];
-        failure->kind = outcome_main_kind(&best->verdict.report.outcome, failure->kind);
+        failure->kind = kind_at_root(outcome_kinds(&best->verdict.report.outcome), failure->kind);
         workers_set_timeout(workers, search_timeout(search));
         failure_run(failure, workers, best);
         if (failure_shows(failure, best))
             return;
         g_ptr_array_set_size(accepted, (int)(accepted->len - MIN(back, accepted->len)));
     }
-    failure->kind = outcome_main_kind(&failure->original->verdict.report.outcome, failure->kind);
+    failure->kind =
+        kind_at_root(outcome_kinds(&failure->original->verdict.report.outcome), failure->kind);
 }

@@ -78,3 +78,9 @@ GPtrArray *devices_choose(const GPtrArray *devices, const char *text, GError **e
     fail(error, "no device matches '%s'; there are:%s", text, list->str);
     return NULL;
 }
+
+GPtrArray *devices_find(const EngineSetup *setup, const char *text, GError **error)
+{
+    g_autoptr(GPtrArray) all = devices_probe(setup, error);
+    return all ? devices_choose(all, setup->engine->has_own_device ? NULL : text, error) : NULL;
+}

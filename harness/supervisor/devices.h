@@ -11,3 +11,6 @@ GPtrArray *devices_probe(const EngineSetup *setup, GError **error);
 /* Copies of those of `devices` that `text` means: an index, `all`, part of a name, or a type. NULL
  * means the first GPU, or else the first device. */
 GPtrArray *devices_choose(const GPtrArray *devices, const char *text, GError **error);
+
+/* Both in one. An engine with a device of its own has only that. */
+GPtrArray *devices_find(const EngineSetup *setup, const char *text, GError **error);

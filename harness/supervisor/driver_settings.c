@@ -1,5 +1,4 @@
 #include "supervisor/driver_settings.h"
-#include "supervisor/driver_variables.h"
 #include "support/specialization.h"
 
 #include <stdlib.h>

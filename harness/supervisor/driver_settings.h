@@ -11,6 +11,10 @@ GStrv driver_environment(void);
 /* The entries (`NAME=value`) of that environment that bear on the device, sorted. */
 GStrv driver_settings(const DeviceInfo *device);
 
+/* Whether the variable changes how the driver of this device, or any driver if that is NULL, builds
+ * or runs kernels. driver_variables.c lists them. */
+bool driver_reads(const DeviceInfo *device, const char *name, const char *value);
+
 /* Whether the entry is one of clvet's defaults. */
 bool driver_setting_is_default(const char *entry);
 

@@ -3,9 +3,7 @@
  *
  * Variables that say where files go, what is logged or which devices are listed are left out.
  * Shards of one run may well differ in them. */
-#include "supervisor/driver_variables.h"
-
-#include <glib.h>
+#include "supervisor/driver_settings.h"
 
 static const char pocl[] =
     "POCL_(AFFINITY|BINARY_SPECIALIZE_WG|BITCODE_FINALIZER|BUILDING|DEVICES|"

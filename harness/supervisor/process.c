@@ -16,7 +16,6 @@
 #include <unistd.h>
 
 enum {
-    KEPT_OUTPUT = 4096,
     CHUNK = 65536,
     PATIENCE = 300 /* seconds for a driver to start, list its devices or build a program */
 };
@@ -24,8 +23,9 @@ enum {
 struct Process {
     GPid pid; /* 0 once it has been waited for */
     int status;
-    int line, printed; /* the socket, and the pipe behind its stdout and stderr */
-    GString *inbox, *output;
+    int line, out, err; /* the socket, and the pipes behind its stdout and stderr */
+    GString *inbox;
+    GString *output, *complaints; /* the last of what came from both pipes, and from `err` */
 };
 
 static void prepare_child(void *supervisor)
@@ -43,25 +43,20 @@ static void prepare_child(void *supervisor)
 static bool spawn(Process *process, char **argv, char **environment, GError **error)
 {
     int line[2];
-    int printed[2];
     pid_t supervisor = getpid();
 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0)
         return fail(error, "cannot start a worker: %s", g_strerror(errno));
     process->line = line[0];
-    if (pipe2(printed, O_CLOEXEC) != 0) {
-        close(line[1]);
-        return fail(error, "cannot start a worker: %s", g_strerror(errno));
-    }
-    process->printed = printed[0];
-    fcntl(process->printed, F_SETFL, O_NONBLOCK);
 
     bool started = g_spawn_async_with_pipes_and_fds(
         NULL, (const char *const *)argv, (const char *const *)environment,
-        G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &supervisor, -1, printed[1], printed[1], &line[1],
-        (const int[]){WORKER_FD}, 1, &process->pid, NULL, NULL, NULL, error);
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, prepare_child, &supervisor, -1, -1, -1,
+        &line[1], (const int[]){WORKER_FD}, 1, &process->pid, NULL, &process->out, &process->err,
+        error);
     close(line[1]);
-    close(printed[1]);
+    fcntl(process->out, F_SETFL, O_NONBLOCK);
+    fcntl(process->err, F_SETFL, O_NONBLOCK);
     return started;
 }
 
@@ -80,7 +75,12 @@ Process *process_start(const EngineSetup *setup, GError **error)
     g_auto(GStrv) argv = g_strv_builder_end(builder);
 
     g_autoptr(Process) process = g_new(Process, 1);
-    *process = (Process){0, 0, -1, -1, g_string_new(NULL), g_string_new(NULL)};
+    *process = (Process){.line = -1,
+                         .out = -1,
+                         .err = -1,
+                         .inbox = g_string_new(NULL),
+                         .output = g_string_new(NULL),
+                         .complaints = g_string_new(NULL)};
     return spawn(process, argv, environment, error) ? g_steal_pointer(&process) : NULL;
 }
 
@@ -100,9 +100,11 @@ void process_free(Process *process)
         return;
     reap(process);
     close(process->line);
-    close(process->printed);
+    close(process->out);
+    close(process->err);
     g_string_free(process->inbox, TRUE);
     g_string_free(process->output, TRUE);
+    g_string_free(process->complaints, TRUE);
     g_free(process);
 }
 
@@ -121,26 +123,38 @@ static bool read_into(int fd, GString *text)
     return got > 0 || (got < 0 && (errno == EINTR || errno == EAGAIN));
 }
 
-static bool read_output(Process *process)
+static void keep_last(GString *text)
 {
-    bool open = read_into(process->printed, process->output);
-    if (process->output->len > KEPT_OUTPUT)
-        g_string_erase(process->output, 0, (gssize)(process->output->len - KEPT_OUTPUT));
+    if (text->len > KEPT_OUTPUT)
+        g_string_erase(text, 0, (gssize)(text->len - KEPT_OUTPUT));
+}
+
+static bool read_output(Process *process, int fd)
+{
+    size_t old = process->output->len;
+    bool open = read_into(fd, process->output);
+    if (fd == process->err)
+        g_string_append(process->complaints, process->output->str + old);
+    keep_last(process->output);
+    keep_last(process->complaints);
     return open;
 }
 
 Receipt process_receive(Process *process, double seconds, json_t **message)
 {
     double deadline = (double)g_get_monotonic_time() / 1e3 + seconds * 1e3;
-    struct pollfd watched[] = {{process->line, POLLIN, 0}, {process->printed, POLLIN, 0}};
+    struct pollfd watched[] = {
+        {process->line, POLLIN, 0}, {process->out, POLLIN, 0}, {process->err, POLLIN, 0}};
     const char *end = NULL;
 
     while (!(end = memchr(process->inbox->str, '\n', process->inbox->len))) {
         double left = deadline - (double)g_get_monotonic_time() / 1e3;
-        if (poll(watched, 2, (int)CLAMP(left + 1, 0, INT_MAX)) < 0)
+        if (poll(watched, G_N_ELEMENTS(watched), (int)CLAMP(left + 1, 0, INT_MAX)) < 0)
             continue;
-        if (watched[1].revents && !read_output(process))
-            watched[1].fd = -1;
+        for (size_t i = 1; i < G_N_ELEMENTS(watched); i++) {
+            if (watched[i].revents && !read_output(process, watched[i].fd))
+                watched[i].fd = -1;
+        }
         if (watched[0].revents && !read_into(process->line, process->inbox))
             return DIED;
         if (!watched[0].revents && left <= 0)
@@ -189,9 +203,18 @@ char *process_describe_end(Process *process)
                   : g_strdup_printf("exited with status %d", WEXITSTATUS(process->status));
 }
 
+const char *process_complaints(Process *process)
+{
+    read_output(process, process->out);
+    read_output(process, process->err);
+    return process->complaints->str;
+}
+
 char *process_take_output(Process *process)
 {
-    read_output(process);
+    read_output(process, process->out);
+    read_output(process, process->err);
+    g_string_truncate(process->complaints, 0);
     char *text = g_strstrip(g_utf8_make_valid(process->output->str, (gssize)process->output->len));
     g_string_truncate(process->output, 0);
     if (!*text)

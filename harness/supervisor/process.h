@@ -8,6 +8,10 @@
 
 typedef struct Process Process;
 
+enum {
+    KEPT_OUTPUT = 4096
+};
+
 typedef enum {
     RECEIVED,
     DIED,
@@ -38,3 +42,6 @@ char *process_describe_end(Process *process);
 
 /* The end of what it printed since this was last called, or NULL if nothing. */
 char *process_take_output(Process *process);
+
+/* The part of that which went to stderr, without taking it. */
+const char *process_complaints(Process *process);

@@ -1,7 +1,6 @@
 #include "supervisor/results.h"
 
 #include "supervisor/driver_settings.h"
-#include "supervisor/driver_variables.h"
 #include "supervisor/results_reader.h"
 #include "support/error.h"
 #include "support/records.h"
@@ -67,11 +66,6 @@ json_t *results_run_record(const char *command, uint64_t seed, const char *tier,
     json_object_set_new(run, "environment", describe_environment(device));
     json_set_int(run, "sections", (int64_t)sections);
     return run;
-}
-
-static void count(Section *section, const char *status)
-{
-    json_set_int(section->totals, status, json_get_int(section->totals, status) + 1);
 }
 
 /* The name of a member in which two objects differ, or NULL. */
@@ -175,7 +169,7 @@ static bool keep_record(void *context, json_t *record, GError **error)
     } else if (id) {
         json_set_text(section->earlier, id, status);
         section->seconds += json_number_value(json_object_get(record, "seconds"));
-        count(section, status);
+        json_tally(section->totals, status);
     }
     if (!section->reopened)
         json_append_line(section->kept, record);
@@ -366,7 +360,7 @@ const char *results_earlier(const Results *results, const char *id)
 
 bool results_add(Results *results, const json_t *record, GError **error)
 {
-    count(current(results), json_get_text(record, "status"));
+    json_tally(current(results)->totals, json_get_text(record, "status"));
     return write_record(results, record, error);
 }
 

@@ -34,6 +34,11 @@ typedef enum {
     BY_ID /* a case named in full is taken whatever its tier, and audited whatever its size */
 } Match;
 
+static bool is_small_only(const Query *query)
+{
+    return query->engine && query->engine->flaws.small_cases_only;
+}
+
 static Match match(Selector *selector, const Group *group, const char *id)
 {
     char **globs = selector->query->globs;
@@ -139,7 +144,7 @@ static Case *add_case(Selector *selector, const Plan *plan, const Compiler *comp
     g_ptr_array_add(selector->selection->cases, subject);
     read_headers(selector, plan->group->suite, &plan->script);
     read_headers(selector, plan->group->suite, &plan->reference);
-    if (selector->query->small_only)
+    if (is_small_only(selector->query))
         simulator_choice_take(selector->choice, plan);
     return subject;
 }
@@ -156,11 +161,11 @@ static void leave_out(Selector *selector, const Plan *plan)
 }
 
 /* One case stands for each kernel that the suite's choice would keep from the audit altogether. */
-static bool add_missed_kernels(Selector *selector)
+static bool add_missed_kernels(Selector *selector, const Suite *suite)
 {
-    const Group *group = NULL;
-    for (const char *id; (id = simulator_choice_next_missed(selector->choice, &group));) {
-        g_autoptr(Plan) plan = plan_without_device(group, id, selector->error);
+    for (char *next; (next = simulator_choice_next_missed(selector->choice));) {
+        g_autofree char *id = next;
+        g_autoptr(Plan) plan = plan_without_device(suite_group_of(suite, id), id, selector->error);
         if (!plan)
             return false;
         add_case(selector, plan, NULL, id)->left_out =
@@ -191,7 +196,7 @@ static bool select_id(void *context, const Group *group, const char *plain_id)
             return plan != NULL;
         if (!is_checked(selector, plan))
             return false;
-        if (selector->query->small_only && !plan->audited && found != BY_ID)
+        if (is_small_only(selector->query) && !plan->audited && found != BY_ID)
             leave_out(selector, plan);
         else
             add_case(selector, plan, compiler, swept ? swept : plain_id);
@@ -241,7 +246,7 @@ static bool select_group(Selector *selector, const Group *group)
     if (!matrix_visit(group, select_id, selector, selector->error))
         return false;
     if (selection->cases->len == taken && selection->unaudited > unaudited)
-        simulator_choice_warn_of_group(group);
+        simulator_choice_warn_of_group(group, query->engine);
     if (!query->globs && group->suite->origin == ON_DISK)
         oversights_warn(&oversights, group);
     return true;
@@ -252,14 +257,14 @@ static bool select_suite(Selector *selector, const Suite *suite)
 {
     const GPtrArray *cases = selector->selection->cases;
     guint first = cases->len;
-    g_autoptr(SimulatorChoice) choice = simulator_choice_new();
+    g_auto(SimulatorChoice) choice = {0};
 
-    selector->choice = choice;
+    selector->choice = &choice;
     for (guint i = 0; i < suite->groups->len; i++) {
         if (!select_group(selector, suite->groups->pdata[i]))
             return false;
     }
-    if (!add_missed_kernels(selector))
+    if (!add_missed_kernels(selector, suite))
         return false;
     bool tests_source = !suite->sources || first == cases->len;
     for (guint i = first; i < cases->len && !tests_source; i++)
@@ -287,10 +292,11 @@ static bool check_found(const Selector *selector)
     }
     if (selection->cases->len == 0 && selection->unaudited)
         return fail(selector->error,
-                    "audit takes none of these %zu cases: they are too large for Oclgrind, or "
+                    "audit takes none of these %zu cases: they are too large for %s, or "
                     "'audit:' leaves them out; --case with a whole id audits one anyway, and "
-                    "--engine native takes all",
-                    selection->unaudited);
+                    "--engine %s takes all",
+                    selection->unaudited, query->engine->title,
+                    engine_alternative(query->engine)->name);
     return selection->cases->len > 0 ||
            fail(selector->error, "no case is selected in the %s tier", tier_name(query->tier));
 }
@@ -361,8 +367,7 @@ static json_t *count_by_suite(const GPtrArray *cases)
     json_t *counts = json_object();
     for (guint i = 0; i < cases->len; i++) {
         const Case *subject = cases->pdata[i];
-        const char *name = subject->group->suite->name;
-        json_set_int(counts, name, json_get_int(counts, name) + 1);
+        json_tally(counts, subject->group->suite->name);
     }
     return counts;
 }

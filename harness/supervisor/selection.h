@@ -2,6 +2,7 @@
  * found before anything runs. */
 #pragma once
 
+#include "engines/engine.h"
 #include "plan/plan.h"
 #include "supervisor/compilers.h"
 #include "supervisor/shard.h"
@@ -30,8 +31,8 @@ typedef struct {
     Tier tier;
     uint64_t programs; /* how many a group generates; 0 for as many as its tier has */
     bool sweep;
-    bool small_only; /* choose for a simulator; see simulator_choice.h */
-    bool need_check; /* refuse a case that checks nothing */
+    const Engine *engine; /* that is to take the cases, unless NULL; see simulator_choice.h */
+    bool need_check;      /* refuse a case that checks nothing */
 } Query;
 
 typedef struct {

@@ -2,56 +2,31 @@
 
 #include "support/error.h"
 
-/* A kernel, and the first case that was left with it. */
-typedef struct {
-    const char *kernel; /* as launched_kernel() names it */
-    const Group *group;
-    const char *id;
-} Left;
-
-struct SimulatorChoice {
-    GStringChunk *texts; /* equal texts are one pointer */
-    GHashTable *taken, *left_kernels;
-    GArray *left;
-    guint next;
-};
-
-SimulatorChoice *simulator_choice_new(void)
+void simulator_choice_clear(SimulatorChoice *choice)
 {
-    SimulatorChoice *choice = g_new0(SimulatorChoice, 1);
-    choice->texts = g_string_chunk_new(1024);
-    choice->taken = g_hash_table_new(NULL, NULL);
-    choice->left_kernels = g_hash_table_new(NULL, NULL);
-    choice->left = g_array_new(FALSE, FALSE, sizeof(Left));
-    return choice;
+    json_decref(choice->taken);
+    json_decref(choice->left);
 }
 
-void simulator_choice_free(SimulatorChoice *choice)
+static void add_kernels(json_t **kernels, const Plan *plan)
 {
-    g_string_chunk_free(choice->texts);
-    g_hash_table_unref(choice->taken);
-    g_hash_table_unref(choice->left_kernels);
-    g_array_unref(choice->left);
-    g_free(choice);
-}
-
-/* Two programs may each have a kernel of one name. NULL if the step is no launch. */
-static char *launched_kernel(SimulatorChoice *choice, const Script *script, guint step)
-{
-    if (script_step(script, step)->kind != STEP_LAUNCH)
-        return NULL;
-    g_autofree char *name = g_strdup_printf("%p %s", (const void *)script->source,
-                                            script_step(script, step)->launch.kernel);
-    return g_string_chunk_insert_const(choice->texts, name);
+    if (!*kernels)
+        *kernels = json_object();
+    for (guint i = 0; i < plan->script.steps->len; i++) {
+        const Step *step = script_step(&plan->script, i);
+        if (step->kind != STEP_LAUNCH)
+            continue;
+        /* Two programs may each have a kernel of one name. */
+        g_autofree char *key =
+            g_strdup_printf("%p %s", (const void *)plan->script.source, step->launch.kernel);
+        if (!json_object_get(*kernels, key))
+            json_set_text(*kernels, key, plan->id);
+    }
 }
 
 void simulator_choice_take(SimulatorChoice *choice, const Plan *plan)
 {
-    for (guint i = 0; i < plan->script.steps->len; i++) {
-        char *kernel = launched_kernel(choice, &plan->script, i);
-        if (kernel)
-            g_hash_table_add(choice->taken, kernel);
-    }
+    add_kernels(&choice->taken, plan);
 }
 
 /* In the built-in suites, the small cases of each group are the choice. */
@@ -70,32 +45,27 @@ const char *simulator_choice_obstacle(const Plan *plan)
 
 void simulator_choice_leave(SimulatorChoice *choice, const Plan *plan)
 {
-    for (guint i = 0; i < plan->script.steps->len && !is_built_in(plan->group); i++) {
-        char *kernel = launched_kernel(choice, &plan->script, i);
-        if (kernel && g_hash_table_add(choice->left_kernels, kernel)) {
-            Left left = {kernel, plan->group, g_string_chunk_insert_const(choice->texts, plan->id)};
-            g_array_append_val(choice->left, left);
-        }
-    }
+    if (!is_built_in(plan->group))
+        add_kernels(&choice->left, plan);
 }
 
-void simulator_choice_warn_of_group(const Group *group)
+void simulator_choice_warn_of_group(const Group *group, const Engine *engine)
 {
     const Node *node = group->node;
     if (node && !is_built_in(group) && !node_get(node, "audit"))
-        warn("%s:%u: the suite's 'audit:' takes no case of the group '%s'; --engine native takes "
-             "them all",
-             node->file, node->line, group->name);
+        warn("%s:%u: the suite's 'audit:' takes no case of the group '%s'; --engine %s takes them "
+             "all",
+             node->file, node->line, group->name, engine_alternative(engine)->name);
 }
 
-const char *simulator_choice_next_missed(SimulatorChoice *choice, const Group **group)
+char *simulator_choice_next_missed(SimulatorChoice *choice)
 {
-    while (choice->next < choice->left->len) {
-        const Left *left = &g_array_index(choice->left, Left, choice->next++);
-        if (!g_hash_table_contains(choice->taken, left->kernel)) {
-            *group = left->group;
-            return left->id;
-        }
+    char *id = NULL;
+    for (void *first; !id && (first = json_object_iter(choice->left));) {
+        g_autofree char *kernel = g_strdup(json_object_iter_key(first));
+        if (!json_object_get(choice->taken, kernel))
+            id = g_strdup(json_get_text(choice->left, kernel));
+        json_object_del(choice->left, kernel);
     }
-    return NULL;
+    return id;
 }

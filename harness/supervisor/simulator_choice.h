@@ -3,13 +3,18 @@
  */
 #pragma once
 
+#include "engines/engine.h"
 #include "plan/plan.h"
+#include "support/json.h"
 
-typedef struct SimulatorChoice SimulatorChoice;
+/* Start with it zeroed. Both objects go by kernels. */
+typedef struct {
+    json_t *taken;
+    json_t *left; /* the id of the first case that was left with each */
+} SimulatorChoice;
 
-SimulatorChoice *simulator_choice_new(void);
-void simulator_choice_free(SimulatorChoice *choice);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SimulatorChoice, simulator_choice_free)
+void simulator_choice_clear(SimulatorChoice *choice);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SimulatorChoice, simulator_choice_clear)
 
 /* Notes the kernels of a case that gets a verdict. */
 void simulator_choice_take(SimulatorChoice *choice, const Plan *plan);
@@ -21,7 +26,8 @@ const char *simulator_choice_obstacle(const Plan *plan);
 void simulator_choice_leave(SimulatorChoice *choice, const Plan *plan);
 
 /* For a group of which no case is taken. One with an `audit` key of its own has asked for that. */
-void simulator_choice_warn_of_group(const Group *group);
+void simulator_choice_warn_of_group(const Group *group, const Engine *engine);
 
-/* The next of those cases with a kernel that no taken case launches; NULL if there is none. */
-const char *simulator_choice_next_missed(SimulatorChoice *choice, const Group **group);
+/* The id of the next such case with a kernel that no taken case launches; NULL if there is none.
+ */
+char *simulator_choice_next_missed(SimulatorChoice *choice);

@@ -1,5 +1,7 @@
 #include "supervisor/terminal.h"
 
+#include "support/cause.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -14,7 +16,6 @@ struct Terminal {
     size_t cases, done, failures, unshown;
     gint64 started;
     size_t totals[STATUS_COUNT];
-    Outcome sites;    /* of the findings shown so far */
     json_t *suites;   /* names to the count of each status */
     json_t *causes;   /* to how often each was seen */
     json_t *skips;    /* reasons, likewise */
@@ -45,7 +46,6 @@ void terminal_free(Terminal *terminal)
 {
     if (!terminal)
         return;
-    outcome_clear(&terminal->sites);
     json_decref(terminal->suites);
     json_decref(terminal->causes);
     json_decref(terminal->skips);
@@ -60,20 +60,12 @@ Screen *terminal_screen(Terminal *terminal)
     return &terminal->screen;
 }
 
-/* Returns the new count. */
-static int64_t tally(json_t *counts, const char *key)
-{
-    int64_t count = json_get_int(counts, key) + 1;
-    json_object_set_new_nocheck(counts, key, json_integer(count));
-    return count;
-}
-
 void terminal_count(Terminal *terminal, const Case *subject, Status status)
 {
     const char *suite = subject->group->suite->name;
     if (!json_object_get(terminal->suites, suite))
         json_object_set_new(terminal->suites, suite, json_object());
-    tally(json_object_get(terminal->suites, suite), status_name(status));
+    json_tally(json_object_get(terminal->suites, suite), status_name(status));
     terminal->totals[status]++;
     terminal->done++;
     terminal->failures += status_is_failure(status);
@@ -126,33 +118,28 @@ void terminal_show_triage(Screen *screen, const Triage *triage)
 static bool is_new_suspect(Terminal *terminal, const Triage *triage)
 {
     g_autofree char *key = g_strjoin(": ", suspect_names[triage->suspect], triage->cause, NULL);
-    return tally(terminal->suspects, key) == 1;
+    return json_tally(terminal->suspects, key) == 1;
 }
 
-/* Messages that differ only in their numbers, or in the case that they name, have one cause. */
-static bool is_news(Terminal *terminal, const char *scope, const char *message, int64_t shown)
+/* A gap's reason is free text, often another program's. Those that differ only in their numbers, or
+ * in the case's id, are shown once. */
+static bool is_new_reason(Terminal *terminal, const Case *subject, const char *reason)
 {
-    const char *end = strstr(message, " (in case ");
-    g_autoptr(GString) cause = g_string_new(scope);
-    for (const char *at = message; *at && at != end; at++) {
-        if (!g_ascii_isdigit(*at))
-            g_string_append_c(cause, *at);
-    }
-    return tally(terminal->causes, cause->str) <= shown || terminal->verbose;
+    g_autoptr(GString) gist = g_string_new(reason);
+    g_string_replace(gist, subject->plain_id, "", 0);
+    for (char digit[] = "0"; *digit <= '9'; (*digit)++)
+        g_string_replace(gist, digit, "", 0);
+    return json_tally(terminal->causes, gist->str) == 1 || terminal->verbose;
 }
 
 static bool is_new_finding(Terminal *terminal, const Case *subject, const Finding *finding)
 {
-    if (!finding->places[0].file)
-        return is_news(terminal, subject->group->suite->name, finding->message, SHOWN_PER_CAUSE);
-    if (outcome_has_site(&terminal->sites, finding))
-        return terminal->verbose;
-
-    Finding *site = outcome_add(&terminal->sites, finding->kind, "%s", finding->message);
-    for (size_t i = 0; i < G_N_ELEMENTS(site->places); i++)
-        site->places[i] =
-            (Place){.file = g_strdup(finding->places[i].file), .line = finding->places[i].line};
-    return true;
+    bool has_line = finding->places[0].file;
+    g_autofree char *cause = finding_cause(finding);
+    g_autofree char *key =
+        g_strconcat(has_line ? "" : subject->group->suite->name, "/", cause, NULL);
+    return json_tally(terminal->causes, key) <= (has_line ? 1 : SHOWN_PER_CAUSE) ||
+           terminal->verbose;
 }
 
 static void show_trouble(Terminal *terminal, const Case *subject, const Verdict *verdict,
@@ -170,7 +157,8 @@ static void show_trouble(Terminal *terminal, const Case *subject, const Verdict 
         else
             repeated |= KIND_BIT(outcome->findings[i].kind);
     }
-    if (!(outcome->reason && is_news(terminal, "", outcome->reason, 1)) && findings->len == 0) {
+    if (!(outcome->reason && is_new_reason(terminal, subject, outcome->reason)) &&
+        findings->len == 0) {
         if (terminal->unshown++ < MOST_LISTED)
             json_array_append_new(terminal->omitted, json_string(subject->id));
         return;
@@ -208,9 +196,9 @@ void terminal_show(Terminal *terminal, const Case *subject, const Verdict *verdi
 
     terminal_count(terminal, subject, verdict->status);
     if (verdict->status == STATUS_SKIP)
-        tally(terminal->skips, outcome->reason);
+        json_tally(terminal->skips, outcome->reason);
     for (size_t i = 0; verdict->status == STATUS_PASS && i < outcome->note_count; i++)
-        tally(terminal->notes, outcome->notes[i]);
+        json_tally(terminal->notes, outcome->notes[i]);
 
     if (verdict->status >= STATUS_ERROR)
         show_trouble(terminal, subject, verdict, triage, rerun);

@@ -3,6 +3,7 @@
 #include "source/assemble.h"
 
 const char *const suspect_names[] = {"unknown", "kernel", "driver"};
+static const char *const basis_names[] = {"group", "shape", "unshrunk"};
 
 /* A way to run the case. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     Triage *triage;
     const Case *subject;
     Way failing;
+    char *unoptimised;  /* its options, with -cl-opt-disable */
     unsigned kinds;     /* that it failed with */
     const char *fault;  /* the kind that an audit has found in the kernel */
     bool doubted_fault; /* only the suspected driver's build of the checks found it */
@@ -23,12 +25,6 @@ typedef struct {
     unsigned passes, failures; /* on other implementations */
     Way right;                 /* the first that passed; else it has no workers */
 } Inquiry;
-
-static void witness_clear(void *witness)
-{
-    g_free(((Witness *)witness)->name);
-    g_free(((Witness *)witness)->message);
-}
 
 static bool source_has(const Inquiry *inquiry, const char *pattern)
 {
@@ -52,11 +48,13 @@ static Verdict hear(Inquiry *inquiry, const Way *way, const char *name)
     Verdict verdict = verdict_reach(way->workers, &way->how, inquiry->subject);
     const Outcome *outcome = &verdict.report.outcome;
     const Finding *first = outcome->finding_count ? outcome->findings : NULL;
-    Witness witness = {g_strdup(name), verdict.status,
-                       first ? g_strconcat(kind_names[first->kind], ": ", first->message, NULL)
-                             : g_strdup(outcome->reason)};
+    g_autofree char *finding =
+        first ? g_strconcat(kind_names[first->kind], ": ", first->message, NULL) : NULL;
+    json_t *witness =
+        json_pack("{soss}", "ran", json_text(name), "status", status_name(verdict.status));
 
-    g_array_append_val(inquiry->triage->witnesses, witness);
+    json_set_text(witness, "message", finding ? finding : outcome->reason);
+    json_array_append_new(inquiry->triage->evidence, witness);
     if (verdict.status == STATUS_PASS && !inquiry->right.workers)
         inquiry->right = *way;
     return verdict;
@@ -116,7 +114,7 @@ static Way way_on(const Inquiry *inquiry, const DeviceInfo *device, const Engine
 }
 
 /* The suspected driver may miscompile the checks too, so a finding there needs a second build. */
-static void hear_native_audit(Inquiry *inquiry, const DeviceInfo *device, const char *unoptimised)
+static void hear_native_audit(Inquiry *inquiry, const DeviceInfo *device)
 {
     Way way = way_on(inquiry, device, engine_for_real_devices());
     g_autofree char *name = name_device("the native audit on ", device);
@@ -128,7 +126,7 @@ static void hear_native_audit(Inquiry *inquiry, const DeviceInfo *device, const 
     inquiry->audited = verdict.report.judged && !inquiry->fault;
     if (!inquiry->fault || device->index != inquiry->failing.how.device->index)
         return;
-    way.how.attempt.options = unoptimised;
+    way.how.attempt.options = inquiry->unoptimised;
     g_auto(Verdict) second = hear(inquiry, &way, "the native audit without optimisation");
     inquiry->doubted_fault = second.report.judged && !audit_fault(&second);
 }
@@ -136,8 +134,6 @@ static void hear_native_audit(Inquiry *inquiry, const DeviceInfo *device, const 
 static void hear_all(Inquiry *inquiry, const GPtrArray *devices)
 {
     const CaseOptions *how = &inquiry->failing.how;
-    const char *options = how->attempt.options;
-    g_autofree char *unoptimised = g_strjoin(" ", "-cl-opt-disable", options, NULL);
     bool needs_audit = !is_known_right(inquiry);
 
     hear_simulator(inquiry);
@@ -153,19 +149,17 @@ static void hear_all(Inquiry *inquiry, const GPtrArray *devices)
             !g_str_equal(device->platform_version, how->device->platform_version))
             count_opinion(inquiry, &verdict);
         if (needs_audit && verdict.status == STATUS_PASS)
-            hear_native_audit(inquiry, device, unoptimised);
+            hear_native_audit(inquiry, device);
     }
     if (needs_audit)
-        hear_native_audit(inquiry, how->device, unoptimised);
+        hear_native_audit(inquiry, how->device);
     if ((inquiry->fault && !inquiry->doubted_fault) || (inquiry->failures && !inquiry->passes))
         return;
 
     Way way = inquiry->failing;
-    way.how.attempt.options = unoptimised;
+    way.how.attempt.options = inquiry->unoptimised;
     g_auto(Verdict) verdict = hear(inquiry, &way, "this device with -cl-opt-disable");
     inquiry->passes_unoptimised = verdict.status == STATUS_PASS;
-    if (inquiry->right.how.attempt.options == unoptimised)
-        inquiry->right.workers = NULL;
 }
 
 /* ---- Comparing outputs ---- */
@@ -173,14 +167,10 @@ static void hear_all(Inquiry *inquiry, const GPtrArray *devices)
 static json_t *right_outputs(const Inquiry *inquiry)
 {
     g_autoptr(json_t) none = json_object();
-    g_autofree char *unoptimised =
-        g_strjoin(" ", "-cl-opt-disable", inquiry->failing.how.attempt.options, NULL);
-    Way way = inquiry->right.workers ? inquiry->right : inquiry->failing;
+    Way way = inquiry->right;
 
-    if (!inquiry->right.workers && !inquiry->passes_unoptimised)
+    if (!way.workers)
         return NULL;
-    if (!inquiry->right.workers)
-        way.how.attempt.options = unoptimised;
     way.how.attempt.pinned = none;
     g_auto(Verdict) verdict = verdict_reach(way.workers, &way.how, inquiry->subject);
     return json_incref(verdict.report.outputs);
@@ -252,11 +242,12 @@ static void decide(const Inquiry *inquiry)
                  "it passes when run in another way, but no audit could rule out a race");
     } else {
         const char *excuse = excuse_for_driver(inquiry);
-        conclude(
-            triage, excuse ? SUSPECT_UNKNOWN : SUSPECT_DRIVER,
-            excuse
-                ? excuse
-                : "an audit finds no fault in the kernel, and it passes when run in another way");
+        if (excuse)
+            conclude(triage, SUSPECT_UNKNOWN, excuse);
+        else
+            conclude(
+                triage, SUSPECT_DRIVER,
+                "an audit finds no fault in the kernel, and it passes when run in another way");
     }
 }
 
@@ -264,14 +255,17 @@ Triage *triage_new(Workers *workers, const CaseOptions *how, const GPtrArray *de
                    const Case *subject, const Verdict *verdict, bool pin)
 {
     Triage *triage = g_new0(Triage, 1);
-    Inquiry inquiry = {
-        triage, subject, {workers, *how}, .kinds = outcome_kinds(&verdict->report.outcome)};
+    g_autofree char *unoptimised = g_strjoin(" ", "-cl-opt-disable", how->attempt.options, NULL);
+    Inquiry inquiry = {.triage = triage,
+                       .subject = subject,
+                       .failing = {workers, *how},
+                       .unoptimised = unoptimised,
+                       .kinds = outcome_kinds(&verdict->report.outcome)};
 
     inquiry.failing.how.waivers = NULL;
     inquiry.failing.how.repeat = 1;
     inquiry.failing.how.small_limits = false;
-    triage->witnesses = g_array_new(FALSE, FALSE, sizeof(Witness));
-    g_array_set_clear_func(triage->witnesses, witness_clear);
+    triage->evidence = json_array();
 
     if (how->setup.engine->watches) {
         inquiry.fault = audit_fault(verdict);
@@ -291,7 +285,7 @@ void triage_free(Triage *triage)
 {
     if (!triage)
         return;
-    g_array_unref(triage->witnesses);
+    json_decref(triage->evidence);
     json_decref(triage->outputs);
     g_free(triage->reason);
     g_free(triage->cause);
@@ -304,32 +298,24 @@ char *triage_list_witnesses(const Triage *triage)
 {
     GString *text = g_string_new(NULL);
 
-    for (guint i = 0; i < triage->witnesses->len; i++) {
-        const Witness *witness = &g_array_index(triage->witnesses, Witness, i);
-        const char *message = witness->message ? witness->message : "";
-        g_string_append_printf(text, "%s%-7s %s%s%.*s", i ? "\n" : "", status_name(witness->status),
-                               witness->name, *message ? ": " : "", (int)strcspn(message, "\r\n"),
-                               message);
+    for (size_t i = 0; i < json_array_size(triage->evidence); i++) {
+        const json_t *witness = json_array_get(triage->evidence, i);
+        const char *message = json_get_text(witness, "message");
+        g_string_append_printf(text, "%s%-7s %s", i ? "\n" : "", json_get_text(witness, "status"),
+                               json_get_text(witness, "ran"));
+        if (message)
+            g_string_append_printf(text, ": %.*s", (int)strcspn(message, "\r\n"), message);
     }
     return g_string_free(text, FALSE);
 }
 
 void triage_to_record(const Triage *triage, json_t *record)
 {
-    json_t *evidence = json_array();
-
-    for (guint i = 0; i < triage->witnesses->len; i++) {
-        const Witness *witness = &g_array_index(triage->witnesses, Witness, i);
-        json_t *entry = json_object();
-        json_set_text(entry, "ran", witness->name);
-        json_set_text(entry, "status", status_name(witness->status));
-        json_set_text(entry, "message", witness->message);
-        json_array_append_new(evidence, entry);
-    }
     json_set_text(record, "suspect", suspect_names[triage->suspect]);
     json_set_text(record, "suspect_reason", triage->reason);
-    json_object_set_new(record, "evidence", evidence);
+    json_object_set(record, "evidence", triage->evidence);
     json_set_text(record, "cause", triage->cause);
+    json_set_text(record, "cause_basis", triage->cause ? basis_names[triage->basis] : NULL);
     json_set_text(record, "shrunk_kernel", triage->kernel);
     json_set_text(record, "reproducer", triage->reproducer);
 }

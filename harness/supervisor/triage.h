@@ -11,23 +11,24 @@ typedef enum {
 
 extern const char *const suspect_names[];
 
-/* One other way of running the case. */
-typedef struct {
-    char *name;
-    Status status;
-    char *message; /* unless it passed */
-} Witness;
+/* What the failures that share a cause have in common. */
+typedef enum {
+    BASIS_GROUP,    /* their group, and their kind of finding */
+    BASIS_SHAPE,    /* the control flow that their generated programs shrink to */
+    BASIS_UNSHRUNK, /* as for a group, but of generated programs, which may show several bugs */
+} Basis;
 
 typedef struct {
     Suspect suspect;
     char *reason;
-    GArray *witnesses;
+    json_t *evidence; /* the other ways in which the case was run, as results list them */
     bool simulator_passes;
     json_t
         *outputs; /* for a driver's fault, the right ones as plan_pin() takes them; may be NULL */
 
     /* Whoever shrinks the failure may add these. */
     char *cause; /* shared by the failures that look like one bug */
+    Basis basis;
     char *kernel, *reproducer;
 } Triage;
 

@@ -42,8 +42,7 @@ static bool excuse_host_fault(Report *report, const Ending *ending)
     if (!refused && ending->receipt != DIED)
         return false;
 
-    g_autofree char *said =
-        g_strconcat(report->output ? report->output : "", refused ? last->detail : NULL, NULL);
+    g_autofree char *said = g_strconcat(ending->complaints, refused ? last->detail : NULL, NULL);
     g_autofree char *fault =
         host_fault(said, ending->signal,
                    refused ? last->kind == KIND_BUILD_ERROR : ending->phase == PHASE_BUILD);
@@ -54,6 +53,13 @@ static bool excuse_host_fault(Report *report, const Ending *ending)
     if (refused)
         finding_clear(&outcome->findings[--outcome->finding_count]);
     return true;
+}
+
+static Facts facts_of(const Ending *ending)
+{
+    return (Facts){.kernel = *ending->kernel ? ending->kernel : NULL,
+                   .account = ending->how,
+                   .code = ending->signal};
 }
 
 /* Leaves `ending->receipt` DIED only for a crash that the caller must account for. */
@@ -69,7 +75,7 @@ static Report try_once(const CaseRun *run, const EngineSetup *setup, const Attem
     if (ending->receipt == TIMED_OUT && ending->phase == PHASE_HOST)
         outcome_stop(&report.outcome, GAP_ERROR, "%s", ending->how);
     else if (ending->receipt == TIMED_OUT)
-        outcome_add(&report.outcome, KIND_TIMEOUT, "%s", ending->how);
+        outcome_add(&report.outcome, RULE_TIMEOUT, facts_of(ending));
     return report;
 }
 
@@ -104,7 +110,7 @@ static Report run_attempt(CaseRun *run, const EngineSetup *setup, Shake shake, b
 
     second = first;
     bool needs_launch =
-        first.phase == PHASE_RUN && !strstr(first.how, "(step ") && !setup->engine->has_own_device;
+        first.phase == PHASE_RUN && !first.is_one_launch && !setup->engine->has_own_device;
     if ((*first.previous || needs_launch) && !run->how->hasty) {
         attempt.stepwise = true;
         report_clear(&report);
@@ -120,12 +126,10 @@ static Report run_attempt(CaseRun *run, const EngineSetup *setup, Shake shake, b
                      "and clvet run shows which",
                      second.how);
     } else if (second.receipt == DIED) {
-        outcome_add(&report.outcome, KIND_CRASH, "the worker %s", second.how);
+        outcome_add(&report.outcome, RULE_CRASH, facts_of(&second));
     } else if (!setup->engine->has_own_device && report.outcome.finding_count == 0) {
         /* Something crashed, and the run must not read as clean; but perhaps not this case. */
-        outcome_add(&report.outcome, KIND_CRASH,
-                    "the worker %s (but not in a new worker, so an earlier case may be to blame)",
-                    first.how);
+        outcome_add(&report.outcome, RULE_CRASH_IN_USED_WORKER, facts_of(&first));
         if (*first.previous)
             outcome_note(&report.outcome, "the case before it in that worker was %s",
                          first.previous);
@@ -283,11 +287,11 @@ static void add_second_opinion(CaseRun *run, const Engine *other, Report *report
     note_disagreement(&report->outcome, ours & ~theirs, first->title, other->title);
     if (report->judged)
         note_disagreement(&report->outcome, theirs & ~ours, other->title, first->title);
+    g_autofree char *condition = g_strconcat("only under ", other->title, NULL);
     for (size_t i = 0; i < second.outcome.finding_count; i++) {
         Finding *finding = &second.outcome.findings[i];
         if (!(ours & KIND_BIT(finding->kind)))
-            text_append(&outcome_take(&report->outcome, finding)->message, " (only under %s)",
-                        other->title);
+            finding_qualify(outcome_take(&report->outcome, finding), condition);
     }
     report->seconds += second.seconds;
 }

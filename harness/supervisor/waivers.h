@@ -32,3 +32,6 @@ const Waiver *waivers_cover(const Waivers *waivers, const DeviceInfo *device, co
 /* The first waiver by which the case cannot pass under this engine, or NULL. */
 const Waiver *waivers_expect(const Waivers *waivers, const DeviceInfo *device, const char *id,
                              const Engine *engine);
+
+/* Prints a starting list of waivers for the failures in these results files. */
+bool waivers_print_draft(char **paths, GError **error);

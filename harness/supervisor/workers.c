@@ -116,22 +116,15 @@ static bool give_suite(Slot *slot, const Suite *suite, GError **error)
     return true;
 }
 
-/* Where a case's time has gone. */
-typedef struct {
-    Phase phase;
-    char doing[256];
-    double spent[PHASE_COUNT];
-} Clock;
-
 /* Follows the worker from phase to phase until it replies, dies or runs out of time. */
-static Receipt await_reply(Process *process, double timeout, double patience, Clock *clock,
+static Receipt await_reply(Process *process, double timeout, double patience, Ending *ending,
                            json_t **reply)
 {
     for (;;) {
-        double allowed = clock->phase == PHASE_RUN ? timeout : MAX(timeout, patience);
+        double allowed = ending->phase == PHASE_RUN ? timeout : MAX(timeout, patience);
         gint64 start = g_get_monotonic_time();
-        Receipt receipt = process_receive(process, allowed - clock->spent[clock->phase], reply);
-        clock->spent[clock->phase] += (double)(g_get_monotonic_time() - start) / 1e6;
+        Receipt receipt = process_receive(process, allowed - ending->spent[ending->phase], reply);
+        ending->spent[ending->phase] += (double)(g_get_monotonic_time() - start) / 1e6;
         if (receipt == RECEIVED && json_get_text(*reply, "program")) {
             outside_program_announce(json_get_text(*reply, "identity"),
                                      json_get_text(*reply, "program"));
@@ -142,22 +135,24 @@ static Receipt await_reply(Process *process, double timeout, double patience, Cl
         if (receipt != RECEIVED || !json_get_text(*reply, "doing"))
             return receipt;
 
-        clock->phase = (Phase)((uint64_t)json_get_int(*reply, "phase") % PHASE_COUNT);
-        g_strlcpy(clock->doing, json_get_text(*reply, "doing"), sizeof clock->doing);
+        ending->phase = (Phase)((uint64_t)json_get_int(*reply, "phase") % PHASE_COUNT);
+        g_strlcpy(ending->doing, json_get_text(*reply, "doing"), sizeof ending->doing);
+        const char *kernel = json_get_text(*reply, "kernel");
+        g_strlcpy(ending->kernel, kernel ? kernel : "", sizeof ending->kernel);
+        ending->is_one_launch = json_get_int(*reply, "is_one_launch");
         g_clear_pointer(reply, json_decref);
     }
 }
 
-static void describe_silence(Process *process, const Clock *clock, Ending *ending)
+static void describe_silence(Process *process, Ending *ending)
 {
-    ending->phase = clock->phase;
     if (ending->receipt == TIMED_OUT) {
         g_snprintf(ending->how, sizeof ending->how, "no end after %.3g s of %s",
-                   clock->spent[clock->phase], clock->doing);
+                   ending->spent[ending->phase], ending->doing);
         return;
     }
     g_autofree char *end = process_describe_end(process);
-    g_snprintf(ending->how, sizeof ending->how, "%s while %s", end, clock->doing);
+    g_snprintf(ending->how, sizeof ending->how, "%s while %s", end, ending->doing);
     ending->signal = process_signal(process);
 }
 
@@ -172,7 +167,7 @@ Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suit
     g_autoptr(GError) error = NULL;
     Report report = {0};
 
-    *ending = (Ending){.receipt = RECEIVED};
+    *ending = (Ending){.receipt = RECEIVED, .phase = PHASE_HOST, .doing = "preparing the case"};
     if (!workers_get(workers, setup, &error) || !give_suite(slot, suite, &error)) {
         outcome_stop(&report.outcome, GAP_ERROR, "%s", error->message);
         return report;
@@ -180,11 +175,10 @@ Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suit
 
     g_autoptr(json_t) request = json_pack("{so}", "attempt", attempt_to_json(attempt));
     g_autoptr(json_t) reply = NULL;
-    Clock clock = {PHASE_HOST, "preparing the case", {0}};
     process_send(slot->process, request);
     ending->receipt = await_reply(slot->process, timeout,
                                   is_quick ? BUILDS_PER_TIMEOUT * attempt->timeout : OTHER_TIMEOUT,
-                                  &clock, &reply);
+                                  ending, &reply);
 
     const json_t *answer = json_object_get(reply, "report");
     if (answer)
@@ -192,10 +186,12 @@ Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suit
     else if (reply)
         outcome_stop(&report.outcome, GAP_ERROR, "the worker talks nonsense");
     else
-        describe_silence(slot->process, &clock, ending);
-    report.seconds = clock.spent[PHASE_HOST] + clock.spent[PHASE_RUN];
-    if (!answer || report.outcome.finding_count || report.outcome.gap == GAP_ERROR)
+        describe_silence(slot->process, ending);
+    report.seconds = ending->spent[PHASE_HOST] + ending->spent[PHASE_RUN];
+    if (!answer || report.outcome.finding_count || report.outcome.gap == GAP_ERROR) {
+        g_strlcpy(ending->complaints, process_complaints(slot->process), sizeof ending->complaints);
         report.output = process_take_output(slot->process);
+    }
 
     g_strlcpy(ending->previous, slot->last_id ? slot->last_id : "", sizeof ending->previous);
     g_free(slot->last_id);

@@ -33,10 +33,15 @@ void workers_retire(Workers *workers, const EngineSetup *setup);
 /* How an attempt ended. */
 typedef struct {
     Receipt receipt;
-    int signal;                      /* that killed the worker, or 0 */
-    Phase phase;                     /* in which it fell silent */
-    char how[512];                   /* unless it replied: "was killed by signal 11 while ..." */
-    char previous[MAX_ID_BYTES + 1]; /* the case before it in that worker, if any */
+    int signal;                       /* that killed the worker, or 0 */
+    Phase phase;                      /* in which it fell silent */
+    double spent[PHASE_COUNT];        /* seconds */
+    char doing[256];                  /* in the worker's last words */
+    char kernel[256];                 /* what it was running then, if anything */
+    bool is_one_launch;               /* that is known to the very launch */
+    char complaints[KEPT_OUTPUT + 1]; /* what it wrote to stderr, where no kernel prints */
+    char how[512];                    /* unless it replied: "was killed by signal 11 while ..." */
+    char previous[MAX_ID_BYTES + 1];  /* the case before it in that worker, if any */
 } Ending;
 
 /* Runs one attempt. `cost` is its plan's. The suite must not change while any worker uses it. */

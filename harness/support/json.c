@@ -36,6 +36,13 @@ static int append(const char *bytes, size_t size, void *line)
     return 0;
 }
 
+int64_t json_tally(json_t *object, const char *key)
+{
+    int64_t count = json_get_int(object, key) + 1;
+    json_object_set_new_nocheck(object, key, json_integer(count));
+    return count;
+}
+
 void json_append_line(GString *text, const json_t *value)
 {
     json_dump_callback(value, append, text, JSON_COMPACT | JSON_REAL_PRECISION(6));

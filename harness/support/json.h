@@ -21,6 +21,9 @@ const char *json_get_text(const json_t *object, const char *key);
 /* The member, or 0 if it is absent or no integer. */
 int64_t json_get_int(const json_t *object, const char *key);
 
+/* Adds 1 to that member, and returns the sum. */
+int64_t json_tally(json_t *object, const char *key);
+
 void json_append_line(GString *text, const json_t *value);
 
 /* These write in one go. On failure errno says why. */

@@ -1,5 +1,7 @@
 #include "support/records.h"
 
+#include "support/cause.h"
+
 #include <string.h>
 
 #define TEXT(member)                                                                               \
@@ -81,12 +83,28 @@ static json_t *add_place(const Place *place, json_t *json)
     return json;
 }
 
+static json_t *facts_to_json(Facts facts)
+{
+    json_t *json = json_object();
+    for (const FactField *field = fact_texts; field->name; field++)
+        json_set_text(json, field->name, FACT_TEXT(&facts, field));
+    for (const FactField *field = fact_numbers; field->name; field++) {
+        if (FACT_NUMBER(&facts, field))
+            json_set_int(json, field->name, FACT_NUMBER(&facts, field));
+    }
+    return json;
+}
+
 static json_t *finding_to_json(const Finding *finding)
 {
     const Place *other = &finding->places[1];
+    g_autofree char *symptom = finding->places[0].file ? NULL : finding_cause(finding);
     json_t *json = json_object();
 
     json_set_text(json, "kind", kind_names[finding->kind]);
+    json_set_text(json, "rule", rule_table[finding->rule].id);
+    json_object_set_new(json, "facts", facts_to_json(finding->facts));
+    json_set_text(json, "symptom", symptom);
     json_set_text(json, "message", finding->message);
     json_set_text(json, "detail", finding->detail);
     add_place(&finding->places[0], json);
@@ -118,6 +136,29 @@ static Place place_from_json(const json_t *json)
                    g_strdup(json_get_text(json, "source")), g_strdup(json_get_text(json, "who"))};
 }
 
+/* The rule is RULE_NONE in results from before there were rules, or from a later clvet. */
+static Finding finding_from_json(const json_t *json)
+{
+    const json_t *known = json_object_get(json, "facts");
+    Facts facts = {0};
+    Rule rule = RULE_COUNT - 1;
+
+    while (rule != RULE_NONE && g_strcmp0(rule_table[rule].id, json_get_text(json, "rule")) != 0)
+        rule--;
+    for (const FactField *field = fact_texts; field->name; field++)
+        FACT_TEXT(&facts, field) = json_get_text(known, field->name);
+    for (const FactField *field = fact_numbers; field->name; field++)
+        FACT_NUMBER(&facts, field) = json_get_int(known, field->name);
+
+    Finding finding = finding_new(rule, facts, json_get_text(json, "message"));
+    finding.kind = kind_find(json_get_text(json, "kind"));
+    finding.detail = g_strdup(json_get_text(json, "detail"));
+    finding.places[0] = place_from_json(json);
+    finding.places[1] = place_from_json(json_object_get(json, "other"));
+    finding.two_stores = json_is_true(json_object_get(json, "two_stores"));
+    return finding;
+}
+
 void outcome_from_json(const json_t *record, Outcome *outcome)
 {
     const json_t *findings = json_object_get(record, "findings");
@@ -125,15 +166,10 @@ void outcome_from_json(const json_t *record, Outcome *outcome)
 
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *json = json_array_get(findings, i);
-        const char *message = json_get_text(json, "message");
-        Kind kind = kind_find(json_get_text(json, "kind"));
-        if (kind == KIND_COUNT || !message)
+        if (kind_find(json_get_text(json, "kind")) == KIND_COUNT || !json_get_text(json, "message"))
             continue;
-        Finding *finding = outcome_add(outcome, kind, "%s", message);
-        finding->detail = g_strdup(json_get_text(json, "detail"));
-        finding->places[0] = place_from_json(json);
-        finding->places[1] = place_from_json(json_object_get(json, "other"));
-        finding->two_stores = json_is_true(json_object_get(json, "two_stores"));
+        Finding finding = finding_from_json(json);
+        outcome_take(outcome, &finding);
     }
     for (size_t i = 0; json_is_string(json_array_get(notes, i)); i++)
         outcome_note(outcome, "%s", json_string_value(json_array_get(notes, i)));

@@ -47,8 +47,8 @@ void build_log_report(const char *log, const char *fallback, const Files *files,
     g_autofree char *cause = placed ? g_match_info_fetch(match, 3) : NULL;
     g_autofree char *detail = g_strstrip(g_strndup(log, LONGEST_LOG));
 
-    Finding *finding = outcome_add(outcome, KIND_BUILD_ERROR, "the program does not build: %s",
-                                   placed ? cause : fallback);
+    Finding *finding =
+        outcome_add(outcome, RULE_FAILED_BUILD, (Facts){.what = placed ? cause : fallback});
     finding->detail = g_strdup(*detail ? detail : NULL);
     if (placed)
         finding->places[0] = files_place(files, file, g_ascii_strtoll(line, NULL, 10));

@@ -28,7 +28,8 @@ static void report_failure(const Execution *execution, const clvet_report *repor
         build_log_report(report->message + strlen(first_line), first_line,
                          execution->plan->group->suite->files, outcome);
     else if (report->cl_error != CL_SUCCESS)
-        outcome_add(outcome, KIND_API_ERROR, "libclvet: %s", report->message);
+        outcome_add(outcome, RULE_FAILED_LIBRARY_CALL,
+                    (Facts){.account = report->message, .code = report->cl_error});
     else
         outcome_stop(outcome, GAP_ERROR, "libclvet refuses the call: %s", report->message);
 }
@@ -38,13 +39,10 @@ static void record_path(const Execution *execution, const clvet_report *report)
     Report *attempt = execution->report;
     g_autofree char *ran =
         g_strdup_printf("%s (%s)", report->algorithm, clvet_path_name(report->path));
-    g_autofree char *earlier = g_steal_pointer(&attempt->path);
+    g_auto(GStrv) earlier = g_strsplit(attempt->path ? attempt->path : "", ", ", -1);
 
-    if (!earlier)
-        attempt->path = g_steal_pointer(&ran);
-    else
-        attempt->path = strstr(earlier, ran) ? g_steal_pointer(&earlier)
-                                             : g_strconcat(earlier, ", ", ran, NULL);
+    if (!g_strv_contains((const char *const *)earlier, ran))
+        text_append(&attempt->path, "%s%s", *earlier ? ", " : "", ran);
     if (execution->attempt->shake != SHAKE_NONE && report->path == CLVET_PATH_NVIDIA)
         attempt->unshaken = true;
 }

@@ -88,11 +88,13 @@ Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *s
                              const Attempt *attempt, Report *report)
 {
     g_autoptr(Execution) execution = g_new(Execution, 1);
-    *execution = (Execution){runtime, plan,
-                             script,  attempt,
-                             report,  &report->outcome,
-                             NULL,    {runtime->context, runtime->queue, NULL},
-                             NULL,    false};
+    *execution = (Execution){.runtime = runtime,
+                             .plan = plan,
+                             .script = script,
+                             .attempt = attempt,
+                             .report = report,
+                             .outcome = &report->outcome,
+                             .on = {runtime->context, runtime->queue, NULL}};
     execution->options =
         g_strjoin(" ", script->options ? script->options : "", attempt->options, NULL);
     execution->launches = g_new0(Prepared, script->steps->len);
@@ -126,12 +128,24 @@ void execution_free(Execution *execution)
     g_free(execution);
 }
 
+/* What OpenCL refuses here is a fact about this kernel. */
+static bool run_launch(const Execution *execution, const Prepared *prepared, const Launch *launch)
+{
+    Outcome *outcome = execution->outcome;
+    size_t known = outcome->finding_count;
+    bool ok = launch_enqueue(execution, prepared, launch);
+
+    if (outcome->finding_count > known)
+        outcome->findings[known].facts.kernel = g_strdup(launch->kernel);
+    return ok;
+}
+
 static bool run_step(Execution *execution, size_t index)
 {
     const Step *step = script_step(execution->script, index);
 
     if (step->kind == STEP_LAUNCH)
-        return launch_enqueue(execution, &execution->launches[index], &step->launch);
+        return run_launch(execution, &execution->launches[index], &step->launch);
     if (step->kind == STEP_CALL)
         return call_run(execution, step->call);
 
@@ -151,8 +165,8 @@ static bool run_step(Execution *execution, size_t index)
                      step->to->name);
 }
 
-/* "running a, b", naming each kernel or call once. */
-static char *describe_steps(const Script *script)
+/* "a, b", naming each kernel or call once. */
+static char *name_steps(const Script *script)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < script->steps->len; i++) {
@@ -162,8 +176,7 @@ static char *describe_steps(const Script *script)
             g_ptr_array_add(names, (void *)name);
     }
     g_ptr_array_add(names, NULL);
-    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
-    return g_strconcat("running ", *list ? list : "the steps", NULL);
+    return names->len > 1 ? g_strjoinv(", ", (char **)names->pdata) : g_strdup("the steps");
 }
 
 /* Says which launch comes, so that a crash can be put down to it. */
@@ -177,7 +190,7 @@ static void announce_launch(const Script *script, guint index)
     g_autofree char *doing = g_strdup_printf(
         "running %s (step %u of %u, %zu x %zu x %zu items%s)", launch->kernel, index + 1,
         script->steps->len, global[0], global[1], global[2], local[0] ? groups : "");
-    runtime_announce(PHASE_RUN, doing);
+    runtime_announce_run(doing, launch->kernel, true);
 }
 
 static bool run_steps(Execution *execution)
@@ -196,14 +209,15 @@ static bool run_steps(Execution *execution)
     cl_int code = clFinish(execution->runtime->queue);
     if (!ok || code == CL_SUCCESS)
         return ok;
-    g_autofree char *doing = describe_steps(execution->script);
-    return api_check(execution->outcome, code, "%s", doing);
+    g_autofree char *names = name_steps(script);
+    return api_check(execution->outcome, code, "running %s", names);
 }
 
 static bool run_script(Execution *execution)
 {
-    g_autofree char *doing = describe_steps(execution->script);
-    runtime_announce(PHASE_RUN, doing);
+    g_autofree char *names = name_steps(execution->script);
+    g_autofree char *doing = g_strconcat("running ", names, NULL);
+    runtime_announce_run(doing, names, false);
     return execution->attempt->timed ? timing_run(execution, run_steps) : run_steps(execution);
 }
 

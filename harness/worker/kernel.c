@@ -230,9 +230,12 @@ bool kernel_respects_images(const Kernel *kernel, const Launch *launch, Outcome 
         if (!image || parameter->access == CL_KERNEL_ARG_ACCESS_READ_WRITE ||
             !(image->access & (writes ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)))
             continue;
-        outcome_add(outcome, KIND_API_ERROR, "'%s' of %s is %s, but the image '%s' is %s",
-                    parameter->name, kernel->name, writes ? "write_only" : "read_only", image->name,
-                    writes ? "read-only" : "write-only");
+        Facts facts = {.kernel = kernel->name,
+                       .object = image->name,
+                       .access = writes ? "write_only" : "read_only",
+                       .what = writes ? "read-only" : "write-only",
+                       .account = parameter->name};
+        outcome_add(outcome, RULE_IMAGE_ACCESS, facts);
         return false;
     }
     return true;

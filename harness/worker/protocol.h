@@ -8,8 +8,9 @@
  *   {"signatures": SOURCE, "options": }  {"kernels": [kernel_describe(), ...]}
  *
  * Any reply can be {"error": TEXT} instead. Before it, a worker may send any number of
- * {"phase": PHASE, "doing": TEXT}. Before it runs a suite's program, it sends
- * {"program": COMMAND, "identity": TEXT}, and waits until it gets that line back. */
+ * {"phase": PHASE, "doing": TEXT}, which for a run has "kernel" and "is_one_launch" too. Before it
+ * runs a suite's program, it sends {"program": COMMAND, "identity": TEXT}, and waits until it gets
+ * that line back. */
 #pragma once
 
 #include "engines/engine.h"

@@ -89,31 +89,38 @@ void runtime_free(Runtime *runtime)
 static struct {
     GMutex lock;
     bool compiling;
-    char running[256];
+    json_t *running; /* the last announcement of a run */
 } progress;
 
-static void send_phase(Phase phase, const char *doing)
+static json_t *phase_message(Phase phase, const char *doing)
 {
-    g_autoptr(json_t) message = json_pack("{siso}", "phase", phase, "doing", json_text(doing));
-    json_write_line(WORKER_FD, message);
+    return json_pack("{siso}", "phase", phase, "doing", json_text(doing));
 }
 
 void runtime_announce(Phase phase, const char *doing)
 {
-    if (phase == PHASE_RUN)
-        g_strlcpy(progress.running, doing, sizeof progress.running);
-    send_phase(phase, doing);
+    g_autoptr(json_t) message = phase_message(phase, doing);
+    json_write_line(WORKER_FD, message);
+}
+
+void runtime_announce_run(const char *doing, const char *kernel, bool is_one_launch)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&progress.lock);
+    json_decref(progress.running);
+    progress.running = phase_message(PHASE_RUN, doing);
+    json_set_text(progress.running, "kernel", kernel);
+    json_set_int(progress.running, "is_one_launch", is_one_launch);
+    json_write_line(WORKER_FD, progress.running);
 }
 
 void runtime_building(bool building)
 {
-    g_mutex_lock(&progress.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&progress.lock);
     if (building)
-        send_phase(PHASE_BUILD, "compiling a kernel for its launch");
+        runtime_announce(PHASE_BUILD, "compiling a kernel for its launch");
     else if (progress.compiling)
-        send_phase(PHASE_RUN, progress.running);
+        json_write_line(WORKER_FD, progress.running);
     progress.compiling = building;
-    g_mutex_unlock(&progress.lock);
 }
 
 /* PoCL may make code for each group size, for an offset of 0, and for a small grid. */
@@ -156,10 +163,11 @@ bool api_check(Outcome *outcome, cl_int code, const char *format, ...)
     va_start(args, format);
     g_autofree char *call = g_strdup_vprintf(format, args);
     va_end(args);
-    g_autofree char *message =
-        g_strdup_printf("%s failed with %s (%d)", call, clvet_cl_error_name(code), code);
-    if (code == CL_OUT_OF_HOST_MEMORY || code == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+    Facts facts = {.account = call, .what = clvet_cl_error_name(code), .code = code};
+    if (code == CL_OUT_OF_HOST_MEMORY || code == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+        g_autofree char *message = rule_word(RULE_FAILED_CALL, facts);
         return outcome_stop(outcome, GAP_ERROR, "out of memory: %s", message);
-    outcome_add(outcome, KIND_API_ERROR, "%s", message);
+    }
+    outcome_add(outcome, RULE_FAILED_CALL, facts);
     return false;
 }

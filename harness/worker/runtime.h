@@ -51,6 +51,9 @@ void runtime_building(bool building);
 /* Tells the supervisor what the worker is doing, should it not come back. */
 void runtime_announce(Phase phase, const char *doing);
 
+/* The same for PHASE_RUN. `kernel` names what runs, and may be NULL. */
+void runtime_announce_run(const char *doing, const char *kernel, bool is_one_launch);
+
 /* Returns true for CL_SUCCESS, and otherwise adds an api-error about the call described. A lack of
  * memory is no finding, and makes the case an error. */
 bool api_check(Outcome *outcome, cl_int code, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -47,7 +47,7 @@ static void announce_build(G_GNUC_UNUSED void *user, bool building)
     if (building)
         runtime_announce(PHASE_BUILD, "building a libclvet program");
     else
-        runtime_announce(PHASE_RUN, "running a libclvet call");
+        runtime_announce_run("running a libclvet call", NULL, false);
 }
 
 static cl_mem allocate_guarded(void *user, cl_context context, size_t bytes, cl_int *error)
@@ -130,13 +130,14 @@ static bool check_guard(const Runtime *runtime, const Guarded *guarded, bool aft
     if (!api_check(outcome, code, "reading libclvet's scratch memory back"))
         return false;
 
-    size_t changed = 0;
+    int64_t changed = 0;
     for (size_t i = 0; i < guard; i++)
         changed += zone[i] != poison;
+    Facts facts = {.what = after ? "past the end of" : "before the start of",
+                   .count = changed,
+                   .total = (int64_t)guarded->bytes};
     if (changed)
-        outcome_add(outcome, KIND_OUT_OF_BOUNDS,
-                    "libclvet changed %zu bytes %s a scratch buffer of %zu bytes", changed,
-                    after ? "past the end of" : "before the start of", guarded->bytes);
+        outcome_add(outcome, RULE_SCRATCH_OVERRUN, facts);
     return true;
 }
 

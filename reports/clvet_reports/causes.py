@@ -22,10 +22,6 @@ MOST_CAUSES = 200
 
 _NUMBER = re.compile(r"-?\b(?:0x[0-9a-f.]+(?:p[-+]?\d+)?|\d[\d.,]*(?:e[-+]?\d+)?|nan|inf)\b", re.I)
 
-_SYMPTOMS = ("mismatch", "unstable")
-_FAULTS = ("data-race", "barrier-divergence", "uninitialized", "out-of-bounds")
-"""An audit finds these at a line of the kernel, and each can make its results wrong."""
-
 
 class Occurrence(NamedTuple):
     run: Run
@@ -40,7 +36,7 @@ class Key(NamedTuple):
     """`failing`, `error` or `waived`."""
     kind: str
     where: tuple[str, ...]
-    """The source lines; where none is known, the suite and the message without its numbers."""
+    """The source lines; where none is known, the suite and the symptom."""
     waiver: str
     suspect: str = ""
     given: str = ""
@@ -135,10 +131,8 @@ class Cause:
     @property
     def shape(self) -> str:
         """The control flow that is left of generated programs once they have shrunk."""
-        case = self.example.case
-        if not case.triage or f" in {case.suite}/{case.group}" in case.triage.cause:
-            return ""
-        return case.triage.cause
+        triage = self.example.case.triage
+        return triage.cause if triage and triage.basis == "shape" else ""
 
     @property
     def where(self) -> str:
@@ -187,8 +181,9 @@ def find_causes(runs: list[Run]) -> list[Cause]:
 
 def _rank(cause: Cause) -> tuple[int, bool, bool, int, Key]:
     """A heap of programs that were not shrunk, or a symptom, matters less than a known bug."""
-    is_vague = bool(cause.likely) or cause.key.where[0].endswith(", not shrunk")
-    is_symptom = cause.key.kind in _SYMPTOMS
+    triage = cause.occurrences[0].case.triage
+    is_vague = bool(cause.likely) or (triage is not None and triage.basis == "unshrunk")
+    is_symptom = cause.kind.role == "symptom"
     standing = _STANDINGS.index(cause.key.standing)
     return standing, is_vague, is_symptom, -len(cause.occurrences), cause.key
 
@@ -198,13 +193,13 @@ def _move_symptoms_to_faults(causes: list[Cause]) -> None:
     failing = [it for it in causes if it.key.standing == "failing" and it.key.suspect != "driver"]
     faults = defaultdict(list)
     for fault in failing:
-        if fault.key.kind in _FAULTS:
+        if fault.kind.role == "fault":
             for run, case, finding in fault.occurrences:
                 if run.header.engine and finding.places:
                     faults[case.id].append((run, fault))
 
     same_code = cache(_same_code)
-    for symptom in (it for it in failing if faults and it.key.kind in _SYMPTOMS):
+    for symptom in (it for it in failing if faults and it.kind.role == "symptom"):
         unexplained, culprits = [], Counter[Cause]()
         for it in symptom.occurrences:
             found = dict.fromkeys(
@@ -245,6 +240,12 @@ def _standings(case: Case) -> list[tuple[str, str, Finding]]:
     return []
 
 
+def gist(message: str) -> str:
+    """The message without its numbers, for an error or an older finding, which has only words."""
+    plural = message.replace(" is wrong", " are wrong").replace(" was written", " were written")
+    return _NUMBER.sub("#", plural)
+
+
 def _keyed_findings(case: Case, given: str) -> dict[Key, Finding]:
     keyed: dict[Key, Finding] = {}
     suspect = case.triage.suspect if case.triage else ""
@@ -258,8 +259,7 @@ def _keyed_findings(case: Case, given: str) -> dict[Key, Finding]:
             where = tuple(sorted(map(str, finding.places)))
             key = Key(standing, finding.kind, where, waiver, suspect)
         else:
-            plural = finding.message.replace(" is wrong", " are wrong")
-            where = (case.suite, _NUMBER.sub("#", plural.replace(" was written", " were written")))
+            where = (case.suite, finding.symptom or gist(finding.message))
             key = Key(standing, finding.kind, where, waiver, suspect, given)
         keyed.setdefault(key, finding)
     return keyed

@@ -137,11 +137,18 @@ def _case(fields: Fields, case_id: str, status: Status) -> Case:
         path=intern(fields.line("path")),
         notes=fields.lines("notes"),
         output=fields.block("output"),
-        triage=_triage(fields) if fields.word("suspect") else None,
+        triage=_triage(fields, f"{suite}/{group}") if fields.word("suspect") else None,
     )
 
 
-def _triage(fields: Fields) -> Triage:
+def _older_basis(cause: str, group: str) -> str:
+    """For a file without `cause_basis`, which has it only in the words of the cause."""
+    if cause.endswith(", not shrunk"):
+        return "unshrunk"
+    return "group" if not cause or f" in {group}" in cause else "shape"
+
+
+def _triage(fields: Fields, group: str) -> Triage:
     return Triage(
         suspect=fields.word("suspect"),
         reason=intern(fields.line("suspect_reason")),
@@ -150,6 +157,7 @@ def _triage(fields: Fields) -> Triage:
             for it in fields.children("evidence")
         ),
         cause=intern(fields.line("cause")),
+        basis=fields.word("cause_basis") or _older_basis(fields.line("cause"), group),
         kernel=fields.block("shrunk_kernel"),
         reproducer=fields.line("reproducer"),
     )
@@ -162,6 +170,8 @@ def _finding(fields: Fields) -> Finding:
         kind=intern(fields.word("kind")),
         message=fields.line("message"),
         detail=fields.block("detail"),
+        rule=intern(fields.word("rule")),
+        symptom=intern(fields.line("symptom")),
         places=tuple(
             _place(side) for side in sides if side.values.get("file") or side.values.get("line")
         ),

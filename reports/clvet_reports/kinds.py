@@ -6,6 +6,8 @@ from typing import NamedTuple
 class Kind(NamedTuple):
     title: str
     advice: str
+    role: str = ""
+    """An audit finds a `fault` at a line of the kernel, and that can cause a `symptom`."""
 
 
 _KINDS = {
@@ -13,28 +15,34 @@ _KINDS = {
         "Wrong result",
         "Rerun the smallest case with `--triage`, which says whether the kernel or the driver is "
         "suspect.",
+        role="symptom",
     ),
     "unstable": Kind(
         "Unstable sort",
         "Equal keys changed order. Break ties by original position.",
+        role="symptom",
     ),
     "out-of-bounds": Kind(
         "Out-of-bounds access",
         "Check the index against the element count, above all in the last, partly filled group.",
+        role="fault",
     ),
     "data-race": Kind(
         "Data race",
         "Nothing orders these accesses. Within a group, put a barrier that fences this address "
         "space between them; across groups, use an atomic or a second launch.",
+        role="fault",
     ),
     "barrier-divergence": Kind(
         "Divergent barrier",
         "Every item of a group must reach the same barriers. Move the barrier out of the branch "
         "or loop, and do not return before it.",
+        role="fault",
     ),
     "uninitialized": Kind(
         "Uninitialized value",
         "Write the memory before reading it. Local memory does not start as zeros.",
+        role="fault",
     ),
     "build-error": Kind(
         "Build error",
@@ -85,4 +93,4 @@ _ADVICE_BY_SUSPECT = {
 def describe(kind: str, suspect: str = "") -> Kind:
     """A kind from a later clvet keeps its own name."""
     known = _KINDS.get(kind) or Kind(kind, "Rerun the smallest case to see the failure alone.")
-    return Kind(known.title, _ADVICE_BY_SUSPECT.get(suspect, known.advice))
+    return known._replace(advice=_ADVICE_BY_SUSPECT.get(suspect, known.advice))

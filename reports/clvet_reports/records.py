@@ -40,6 +40,9 @@ class Finding:
     detail: str = ""
     places: tuple[Place, ...] = ()
     """Two for a race or a divergent barrier, else one if it is known."""
+    rule: str = ""
+    symptom: str = ""
+    """Shared by the findings without a line that have one cause. Older files have neither."""
 
 
 @dataclass(slots=True)
@@ -75,6 +78,8 @@ class Triage:
     evidence: tuple[Witness, ...]
     cause: str
     """Shared by the failures that look like one bug."""
+    basis: str
+    """What those have in common: `group`, `shape` or `unshrunk`."""
     kernel: str
     reproducer: str
 

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from urllib.parse import quote
 
 from . import kinds
-from .causes import Cause
+from .causes import Cause, gist
 from .merge import Run
 from .records import Mutant, Place
 from .report import Report
@@ -89,6 +89,9 @@ def _cause(cause: Cause) -> Json:
     first, *others = [place for place in finding.places if place.file] or [_home(run, case.suite)]
     # Source text outlasts line numbers, which shift with every edit above them.
     where = sorted(f"{it.file}:{it.source.strip() or it.line}" for it in finding.places if it.line)
+    if not where and finding.symptom and not (case.triage and case.triage.cause):
+        # An alert keeps its fingerprint, whether or not the results have symptoms.
+        where = [case.suite, gist(finding.message), *filter(None, [cause.key.given])]
     where = where or [*cause.key.where, *filter(None, [cause.key.given])]
     result: Json = {
         "ruleId": cause.key.kind,
@@ -99,6 +102,8 @@ def _cause(cause: Cause) -> Json:
         "occurrenceCount": len(cause.occurrences),
         "properties": {"devices": devices, "case": case.id},
     }
+    if finding.rule:
+        result["properties"]["rule"] = finding.rule
     if others:
         result["relatedLocations"] = [{"id": 1, **_location(others[0])}]
         result["message"]["text"] += "\nSee also [the other side](1)."

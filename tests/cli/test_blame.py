@@ -1,6 +1,7 @@
 """A right kernel is never blamed, nor is any kernel for the faults of the host or the simulator."""
 
 import resource
+import shutil
 
 import pytest
 
@@ -95,12 +96,26 @@ def test_a_file_may_include_itself(clvet, suite, name):
 
 
 @pytest.mark.oclgrind
-def test_a_crash_of_oclgrind_is_an_error(clvet, suite):
-    value = "((float4)((float2)(get_global_id(0)), (float2)(get_global_id(0)))).w"
-    body = f"float2 p = {value}; float4 q = (float4)(p, p); out[get_global_id(0)] = q.w;"
-    ran = clvet.audit(suite(kernel=f"kernel void count(global uint *out) {{ {body} }}\n"))
-    assert not ran.findings
-    assert ran.status == 0 or "simulator itself" in ran.cases[0]["reason"]
+def test_a_crash_of_oclgrind_is_an_error(clvet, suite, failing_driver):
+    """This Oclgrind has the mock in front of it, which aborts after a launch of 13 items."""
+    worker = f'LD_PRELOAD={failing_driver["LD_PRELOAD"]}:$LD_PRELOAD exec "$@"'
+    real = shutil.which("oclgrind")
+    script = f'#!/bin/bash\nexec {real} "${{@:1:$#-2}}" sh -c \'{worker}\' sh "${{@: -2}}"\n'
+    (clvet.folder / clvet.write("bin/oclgrind", script)).chmod(0o755)
+    crashing = {"PATH": f"{clvet.folder}/bin:{clvet.env['PATH']}", "FAULT_CRASHES": "1"}
+
+    ran = clvet.audit(suite(("[4]", "[4, 13]")), "--jobs", 1, env=crashing)
+    cases = {case["id"]: case for case in ran.cases}
+    assert (ran.status, ran.findings, cases["s/g/n=4"]["status"]) == (2, [], "pass"), ran
+    assert "simulator itself was killed by signal 6" in cases["s/g/n=13"]["reason"]
+
+
+def test_what_a_kernel_prints_does_not_excuse_its_crash(clvet, suite, failing_driver):
+    kernel = COUNT.replace("VALUE;", 'get_global_id(0); printf("out of memory\\n");')
+    path = suite(("[4]", "[13]"), kernel=kernel)
+    ran = clvet.run(path, env={**failing_driver, "FAULT_CRASHES": "1"})
+    assert (ran.status, ran.statuses) == (1, {"crash"}), ran
+    assert "out of memory" in ran.cases[0]["output"]
 
 
 @pytest.mark.oclgrind

@@ -103,8 +103,9 @@ def test_capture(clvet):
 
 
 @pytest.mark.slow
-def test_qualify_still_catches_and_shrinks_a_known_bug_of_pocl(clvet):
-    ran = clvet("qualify", "driver-generated", "--fail-fast", "--jobs", 1, "--out", "q")
+def test_qualify_still_catches_and_shrinks_a_compilers_bug(clvet, wrong_compiler):
+    clvet.env.update(wrong_compiler)
+    ran = clvet("qualify", "driver-generated", "--case", "*/program=3", "--out", "q")
     [case] = [record for record in clvet.read_records("q/results.jsonl") if record.get("suspect")]
     assert (ran.status, case["suspect"]) == (1, "driver"), ran
     assert len(case["shrunk_kernel"].splitlines()) <= 25

@@ -1,4 +1,4 @@
-"""The driver suites are right, and qualify catches what PoCL gets wrong."""
+"""The driver suites are right, and qualify catches what a driver gets wrong."""
 
 import subprocess
 
@@ -33,14 +33,16 @@ def test_oclgrind_agrees_with_the_interpreter_and_finds_no_fault(clvet):
 
 
 @pytest.mark.oclgrind
-def test_a_known_bug_of_pocl_is_caught_shrunk_and_reproduced(clvet, run_reproducer):
-    ran = clvet("qualify", "driver-generated", "--fail-fast", "--jobs", 1, "--out", "q")
+def test_a_compilers_bug_is_caught_shrunk_and_reproduced(clvet, wrong_compiler, run_reproducer):
+    clvet.env.update(wrong_compiler)
+    ran = clvet("qualify", "driver-generated", "--case", "*/program=3", "--out", "q")
     records = clvet.read_records("q/results.jsonl")
     [case] = [record for record in records if record.get("suspect")]
     assert (ran.status, case["suspect"]) == (1, "driver"), ran
     assert records[0]["environment"] == {"POCL_WORK_GROUP_SPECIALIZATION": "1"}
     assert len(case["shrunk_kernel"].splitlines()) <= 25
-    assert run_reproducer(clvet.folder / case["reproducer"]) == (1, 0)
+    assert case["cause_basis"] == "shape"
+    assert run_reproducer(clvet.folder / case["reproducer"], wrong_compiler) == (1, 0)
     assert "Send its vendor the reproducer" in (clvet.folder / "q/report.html").read_text()
 
     rerun = subprocess.run(case["rerun"], shell=True, env=clvet.env, check=False)

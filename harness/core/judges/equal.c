@@ -84,7 +84,7 @@ static void compare_views(const Comparison *comparison, const HostBuffer *wanted
     if (!judged && view_count(view))
         outcome_stop(evidence->outcome, GAP_SKIP, "'ignore' leaves no element of '%s' to judge",
                      evidence->after[view->buffer].name);
-    mismatches_report(&wrong, KIND_MISMATCH, what);
+    mismatches_report(&wrong, RULE_WRONG_ELEMENTS, what);
     blindness_report(blindness, &wrong, "the tolerance is as wide as the values, so narrow it");
 }
 

@@ -36,5 +36,5 @@ void judge_histogram(const void *settings, const Evidence *evidence)
         }
         free(bins);
     }
-    mismatches_report(&wrong, KIND_MISMATCH, "is not the input's histogram");
+    mismatches_report(&wrong, RULE_WRONG_ELEMENTS, "is not the input's histogram");
 }

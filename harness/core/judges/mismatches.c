@@ -37,15 +37,15 @@ void mismatches_add(Mismatches *wrong, uint64_t slice, uint64_t i, uint64_t expe
         mismatches_shown(wrong) ? type_format(wrong->view->type, expected).text : "", remark);
 }
 
-void mismatches_report(Mismatches *wrong, Kind kind, const char *what)
+void mismatches_report(Mismatches *wrong, Rule rule, const char *what)
 {
     if (wrong->count == 0)
         return;
-    Finding *finding = outcome_add(
-        wrong->evidence->outcome, kind, "'%s' %s: %" PRIu64 " of %" PRIu64 " elements %s wrong",
-        wrong->evidence->after[wrong->view->buffer].name, what, wrong->count,
-        view_count(wrong->view), wrong->count == 1 ? "is" : "are");
-    finding->detail = wrong->rows;
+    Facts facts = {.object = wrong->evidence->after[wrong->view->buffer].name,
+                   .what = what,
+                   .count = (int64_t)wrong->count,
+                   .total = (int64_t)view_count(wrong->view)};
+    outcome_add(wrong->evidence->outcome, rule, facts)->detail = wrong->rows;
 }
 
 void blindness_report(Blindness blindness, const Mismatches *wrong, const char *advice)

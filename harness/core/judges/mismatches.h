@@ -35,7 +35,7 @@ void mismatches_add_text(Mismatches *wrong, uint64_t slice, uint64_t i, const ch
                          const char *remark);
 
 /* If there are any, makes the finding "'NAME' WHAT: N of M elements are wrong". */
-void mismatches_report(Mismatches *wrong, Kind kind, const char *what);
+void mismatches_report(Mismatches *wrong, Rule rule, const char *what);
 
 /* Counts the results that are not zero, and among them those for which a zero would pass. */
 typedef struct {

@@ -37,7 +37,7 @@ void judge_reduce(const void *settings, const Evidence *evidence)
         fold_count_blindness(&fold, &blindness);
     }
     char *what = text_format("is not the input's %s", op_names[reduce->op]);
-    mismatches_report(&wrong, KIND_MISMATCH, what);
+    mismatches_report(&wrong, RULE_WRONG_ELEMENTS, what);
     fold_report_blindness(blindness, &wrong);
     free(what);
 }
@@ -130,10 +130,11 @@ static void report_total(const Reduce *reduce, const Evidence *evidence, uint64_
         text_append(&detail, "\n%s[%" PRIu64 "] is %s%s", name, index, type_format(type, bits).text,
                     bits == poison_at(type, output->buffer, index) ? "; never written" : "");
     }
-    Finding *finding =
-        outcome_add(evidence->outcome, KIND_MISMATCH, "'%s' does not fold to the %s of '%s'", name,
-                    op_names[reduce->op], evidence->before[reduce->input.buffer].name);
-    finding->detail = detail;
+    char *what = text_format("%s of '%s'", op_names[reduce->op],
+                             evidence->before[reduce->input.buffer].name);
+    outcome_add(evidence->outcome, RULE_WRONG_FOLD, (Facts){.object = name, .what = what})->detail =
+        detail;
+    free(what);
     free(remark);
 }
 
@@ -155,7 +156,7 @@ void judge_partials(const void *settings, const Evidence *evidence)
         fold_count_blindness(&wanted, &blindness);
     }
     char *what = text_format("cannot be parts of the input's %s", op_names[reduce->op]);
-    mismatches_report(&wrong, KIND_MISMATCH, what);
+    mismatches_report(&wrong, RULE_WRONG_ELEMENTS, what);
     fold_report_blindness(blindness, &wrong);
     free(what);
 }

@@ -36,7 +36,7 @@ void judge_scan(const void *settings, const Evidence *evidence)
     }
     char *what = text_format("is not the %s %s scan", scan->exclusive ? "exclusive" : "inclusive",
                              op_names[scan->op]);
-    mismatches_report(&wrong, KIND_MISMATCH, what);
+    mismatches_report(&wrong, RULE_WRONG_ELEMENTS, what);
     fold_report_blindness(blindness, &wrong);
     free(what);
 }

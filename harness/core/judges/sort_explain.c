@@ -121,13 +121,13 @@ void judge_sort(const void *settings, const Evidence *evidence)
         SortSlice subject = sort_slice(sort, evidence, slice);
         judge_slice(&subject, &faults);
     }
-    mismatches_report(&faults.lost_keys, KIND_MISMATCH,
+    mismatches_report(&faults.lost_keys, RULE_WRONG_ELEMENTS,
                       has_keys ? "has lost keys, or gained others"
                                : "does not have each position once");
-    mismatches_report(&faults.disorder, KIND_MISMATCH, disorder);
-    mismatches_report(&faults.lost_values, KIND_MISMATCH,
+    mismatches_report(&faults.disorder, RULE_WRONG_ELEMENTS, disorder);
+    mismatches_report(&faults.lost_values, RULE_WRONG_ELEMENTS,
                       "has values that are lost, doubled or parted from their keys");
-    mismatches_report(&faults.instability, KIND_UNSTABLE,
+    mismatches_report(&faults.instability, RULE_REORDERED_TIES,
                       "is sorted, but equal keys have changed places");
     free(disorder);
 }

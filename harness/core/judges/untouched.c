@@ -1,7 +1,7 @@
 /* What must keep its bits: views that a suite names, gaps, and inputs that no check covers. */
 #include "core/judges/mismatches.h"
 
-static void report_changes(const View *was, const View *is, const Evidence *evidence, Kind kind,
+static void report_changes(const View *was, const View *is, const Evidence *evidence, Rule rule,
                            const char *what)
 {
     Mismatches wrong = mismatches_of(evidence, is);
@@ -13,13 +13,13 @@ static void report_changes(const View *was, const View *is, const Evidence *evid
                 mismatches_add(&wrong, slice, i, slice_at(&before, i), NULL);
         }
     }
-    mismatches_report(&wrong, kind, what);
+    mismatches_report(&wrong, rule, what);
 }
 
 void judge_unchanged(const void *settings, const Evidence *evidence)
 {
     const Comparison *comparison = settings;
-    report_changes(&comparison->wanted, &comparison->output, evidence, KIND_MISMATCH,
+    report_changes(&comparison->wanted, &comparison->output, evidence, RULE_WRONG_ELEMENTS,
                    "must not change");
 }
 
@@ -44,8 +44,8 @@ void judge_untouched(const void *settings, const Evidence *evidence)
 
     if (memcmp(before->data, evidence->after[layout->buffer].data, before->bytes) == 0)
         return;
-    report_changes(layout, layout, evidence, KIND_MISMATCH,
+    report_changes(layout, layout, evidence, RULE_WRONG_ELEMENTS,
                    "changed where no check expects output (if it may, mark it scratch: true)");
     allow_change(settings, evidence);
-    report_changes(&whole, &whole, evidence, KIND_OUT_OF_BOUNDS, "was written outside its layout");
+    report_changes(&whole, &whole, evidence, RULE_CHANGED_GAP, "was written outside its layout");
 }

@@ -30,5 +30,5 @@ void judge_written(const void *settings, const Evidence *evidence)
             holds_poison(view, evidence->again, k, poison_other_at))
             mismatches_add_text(&wrong, k / view->length, k % view->length, "a result", NULL);
     }
-    mismatches_report(&wrong, KIND_MISMATCH, "is left unwritten");
+    mismatches_report(&wrong, RULE_WRONG_ELEMENTS, "is left unwritten");
 }

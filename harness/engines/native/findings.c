@@ -1,4 +1,4 @@
-/* Words what the checked kernels have reported. */
+/* Turns what the checked kernels have reported into findings. */
 #include "engines/native/checker.h"
 
 #include <inttypes.h>
@@ -68,6 +68,15 @@ static char *name_element(const Sighting *sighting)
                            (sighting->offset - within) / size);
 }
 
+/* A finding at the place of the sighting, with the facts that every sighting has. */
+static Finding describe(const Sighting *sighting, Rule rule, Facts facts, const Files *files)
+{
+    facts.kernel = sighting->kernel;
+    Finding finding = finding_new(rule, facts, NULL);
+    finding.places[0] = place_of(sighting, files);
+    return finding;
+}
+
 static void add_once(Outcome *outcome, Finding finding)
 {
     if (!outcome_has_site(outcome, &finding))
@@ -77,16 +86,13 @@ static void add_once(Outcome *outcome, Finding finding)
 
 /* ---- Races ---- */
 
-static const char *race_advice(const Sighting *race)
+static Rule race_rule(const Sighting *race)
 {
     if (race->report.other == CLV_MANY_GROUPS)
-        return race->program->rewritten->has_hand_offs
-                   ? "two groups touch one address, and no fence with an atomic after it hands it "
-                     "over"
-                   : "two groups touch one address, and nothing orders groups within a launch";
-    return race->report.facts >> CLV_SPACE_AT == CLV_LOCAL
-               ? "no barrier(CLK_LOCAL_MEM_FENCE) orders these two accesses"
-               : "no barrier(CLK_GLOBAL_MEM_FENCE) orders these two accesses";
+        return race->program->rewritten->has_hand_offs ? RULE_MISSING_HAND_OFF
+                                                       : RULE_RACE_BETWEEN_GROUPS;
+    return race->report.facts >> CLV_SPACE_AT == CLV_LOCAL ? RULE_MISSING_LOCAL_BARRIER
+                                                           : RULE_MISSING_GLOBAL_BARRIER;
 }
 
 /* `partner` is NULL if the second run did not meet the other access. */
@@ -99,24 +105,23 @@ static Finding describe_race(const Sighting *race, const Sighting *partner, cons
     /* Which side came first is chance, so the writer goes first. */
     const Sighting *first = partner && !(race->report.kind & writes) ? partner : race;
     const Sighting *second = first == race ? partner : race;
-    Finding finding = {KIND_DATA_RACE,
-                       text_format("%s race on %s in %s memory in %s: %s",
-                                   both_write ? "write-write" : "read-write", element,
-                                   space_name(race), race->kernel, race_advice(race)),
-                       .places = {place_of(first, files)},
-                       .two_stores = partner ? race->report.kind == CLV_WRITE &&
-                                                   partner->report.kind == CLV_WRITE
-                                             : both_write};
+    Facts facts = {.object = element,
+                   .space = space_name(race),
+                   .access = both_write ? "write-write" : "read-write"};
+    Finding finding = describe(first, race_rule(race), facts, files);
 
-    if (second)
-        finding.places[1] = place_of(second, files);
     finding.detail =
-        text_format("%s %s %s\n%s %s", finding.places[0].who, verb(first->report.kind), element,
-                    second ? finding.places[1].who : "another item",
-                    second ? verb(second->report.kind)
-                           : "touches it too, but did not do so again in a second run");
-    if (second)
-        text_append(&finding.detail, " %s", element);
+        text_format("%s %s %s\n", finding.places[0].who, verb(first->report.kind), element);
+    if (second) {
+        finding.two_stores = first->report.kind == CLV_WRITE && second->report.kind == CLV_WRITE;
+        finding.places[1] = place_of(second, files);
+        text_append(&finding.detail, "%s %s %s", finding.places[1].who, verb(second->report.kind),
+                    element);
+    } else {
+        finding.two_stores = both_write;
+        text_append(&finding.detail,
+                    "another item touches it too, but did not do so again in a second run");
+    }
     return finding;
 }
 
@@ -144,44 +149,36 @@ static Finding describe_divergence(const Sighting *sighting, const Files *files)
 {
     const clv_Report *report = &sighting->report;
     int guard_at = site_of(sighting, report->other ? report->other - 1 : report->site)->guard_at;
-    Finding finding = {KIND_BARRIER_DIVERGENCE, .places = {place_of(sighting, files)}};
+    if (guard_at < 0)
+        return describe(sighting, RULE_DIVERGENT_ARGUMENTS, (Facts){0}, files);
 
-    finding.message = guard_at < 0
-                          ? text_format("work-items of a group give this call different arguments "
-                                        "in %s; all must give the same",
-                                        sighting->kernel)
-                          : text_format("only some work-items of a group reach this barrier in %s, "
-                                        "as they differ over the condition at the second place; "
-                                        "every work-item of a group must reach the same one",
-                                        sighting->kernel);
-    if (guard_at >= 0)
-        finding.places[1] = place_at(sighting, guard_at, files);
+    Finding finding = describe(sighting, RULE_DIVERGENT_BARRIER, (Facts){0}, files);
+    finding.places[1] = place_at(sighting, guard_at, files);
     return finding;
 }
 
-static char *describe_stray(const Sighting *sighting)
+static Finding describe_stray(const Sighting *sighting, const Files *files)
 {
     const clv_Report *report = &sighting->report;
     g_autofree char *element = name_element(sighting);
-    const char *access = report->kind & (CLV_WRITE | CLV_ATOMIC) ? "write" : "read";
+    Facts facts = {
+        .object = element, .space = space_name(sighting), .offset = (int64_t)report->offset};
 
-    if (report->problem == CLV_BAD_INDEX)
-        return text_format("index %" PRId64 " is outside %s, which has %" PRIu64 " elements, in %s",
-                           (int64_t)report->offset, element, report->size, sighting->kernel);
-    if (report->problem == CLV_FORBIDDEN)
-        return text_format("%s %s %s, but that buffer is %s", sighting->kernel, verb(report->kind),
-                           element, report->facts & CLV_READ_ONLY ? "read-only" : "write-only");
+    if (report->problem == CLV_BAD_INDEX) {
+        facts.total = (int64_t)report->size;
+        return describe(sighting, RULE_BAD_INDEX, facts, files);
+    }
+    if (report->problem == CLV_FORBIDDEN) {
+        facts.access = verb(report->kind);
+        facts.what = report->facts & CLV_READ_ONLY ? "read-only" : "write-only";
+        return describe(sighting, RULE_FORBIDDEN_ACCESS, facts, files);
+    }
+    facts.access = report->kind & (CLV_WRITE | CLV_ATOMIC) ? "write" : "read";
+    facts.size = (int64_t)report->size;
     if (report->problem == CLV_MISALIGNED)
-        return text_format(
-            "misaligned %s of %s in %s: its type needs an address that is a multiple of %" PRIu64,
-            access, element, sighting->kernel, report->size);
-    if (report->other == 0)
-        return text_format("%s through %s in %s, which is null or points into no buffer or array",
-                           access, element, sighting->kernel);
-    return text_format("%s of %" PRIu64 " bytes at %s in %s, which is byte %" PRId64
-                       " of an array of %" PRIu64 " bytes in %s memory",
-                       access, report->size, element, sighting->kernel, (int64_t)report->offset,
-                       report->other, space_name(sighting));
+        return describe(sighting, RULE_MISALIGNED_ACCESS, facts, files);
+    facts.total = (int64_t)report->other;
+    return describe(sighting, facts.total ? RULE_OVERRUN : RULE_WILD_POINTER, facts, files);
 }
 
 static void add_note(const Sighting *sighting, const char *text, const Files *files,
@@ -198,11 +195,7 @@ static void add_unwritten(const Checker *checker, const Sighting *read, const Fi
     g_autofree char *element = name_element(read);
 
     if (read->matters)
-        add_once(outcome, (Finding){KIND_UNINITIALIZED,
-                                    text_format("%s is read in %s before anything has written it, "
-                                                "and its value changes the results",
-                                                element, read->kernel),
-                                    .places = {place_of(read, files)}});
+        add_once(outcome, describe(read, RULE_UNWRITTEN_READ, (Facts){.object = element}, files));
     else if (checker->garbage.is_unsteady && !outcome->finding_count)
         outcome_stop(outcome, GAP_ENGINE,
                      "%s reads %s unwritten, and as its results differ from run to run, that "
@@ -229,27 +222,16 @@ static void add_sighting(const Checker *checker, guint index, const Files *files
     case CLV_MISALIGNED:
     case CLV_BAD_INDEX:
     case CLV_FORBIDDEN:
-        add_once(outcome, (Finding){KIND_OUT_OF_BOUNDS, describe_stray(sighting),
-                                    .places = {place_of(sighting, files)}});
+        add_once(outcome, describe_stray(sighting, files));
         break;
     case CLV_DIVERGED:
         add_once(outcome, describe_divergence(sighting, files));
         break;
     case CLV_UNWAITED:
-        add_once(
-            outcome,
-            (Finding){
-                KIND_BARRIER_DIVERGENCE,
-                text_format(
-                    "a work-item of %s ends without waiting for this copy; call wait_group_events",
-                    sighting->kernel),
-                .places = {place_of(sighting, files)}});
+        add_once(outcome, describe(sighting, RULE_UNWAITED_COPY, (Facts){0}, files));
         break;
     case CLV_BAD_EVENT:
-        add_once(outcome,
-                 (Finding){KIND_API_ERROR,
-                           text_format("%s waits for an event that no copy gave", sighting->kernel),
-                           .places = {place_of(sighting, files)}});
+        add_once(outcome, describe(sighting, RULE_UNKNOWN_EVENT, (Facts){0}, files));
         break;
     case CLV_OVERFLOW:
         outcome_stop(outcome, GAP_ENGINE,

@@ -108,7 +108,8 @@ bool garbage_go_on(Checker *checker, const HostBuffer *after)
         /* The outputs may differ from run to run anyway. */
         checker->garbage.stage = CONFIRMING;
         checker->garbage.next = 0;
-        return checker->garbage.is_off = true;
+        checker->garbage.is_off = true;
+        return true;
     }
     if (checker->garbage.stage == CONFIRMING) {
         checker->garbage.is_unsteady = changed;

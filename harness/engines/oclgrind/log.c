@@ -98,25 +98,27 @@ static bool in_different_groups(const Message *message)
     return g_strcmp0(first, second) != 0;
 }
 
-static char *describe_race(const Message *message)
+static Finding describe_race(const Message *message)
 {
-    bool local = strstr(message->headline, " local ") != NULL;
-    const char *advice = local ? "no barrier(CLK_LOCAL_MEM_FENCE) orders these two accesses"
-                               : "no barrier(CLK_GLOBAL_MEM_FENCE) orders these two accesses";
-    if (in_different_groups(message))
-        advice = "two groups touch one address, and nothing orders groups within a launch";
-    return g_strdup_printf("%s in %s memory in %s: %s",
-                           *message->headline == 'W' ? "write-write race" : "read-write race",
-                           local ? "local" : "global",
-                           message->kernel ? message->kernel : "a kernel", advice);
+    bool is_local = strstr(message->headline, " local ") != NULL;
+    bool two_stores = *message->headline == 'W';
+    Rule within_group = is_local ? RULE_MISSING_LOCAL_BARRIER : RULE_MISSING_GLOBAL_BARRIER;
+    Facts facts = {.kernel = message->kernel,
+                   .space = is_local ? "local" : "global",
+                   .access = two_stores ? "write-write" : "read-write"};
+
+    Finding finding = finding_new(
+        in_different_groups(message) ? RULE_RACE_BETWEEN_GROUPS : within_group, facts, NULL);
+    finding.two_stores = two_stores;
+    return finding;
 }
 
 /* Oclgrind's own words, with the address turned into the byte within its allocation. */
-static char *describe(const Message *message, const char *advice)
+static Finding describe(const Message *message, const OclgrindMessage *known)
 {
     const uint64_t offset_mask = (UINT64_C(1) << 48) - 1;
     const char *address = strstr(message->headline, " address 0x");
-    GString *text = g_string_new(message->headline);
+    g_autoptr(GString) text = g_string_new(message->headline);
 
     text->str[0] = g_ascii_tolower(text->str[0]);
     if (address) {
@@ -129,18 +131,16 @@ static char *describe(const Message *message, const char *advice)
         g_string_append_printf(text, " in %s", message->kernel);
     if (message->remark && g_str_has_prefix(message->remark, "Only "))
         g_string_append_printf(text, ": o%s", message->remark + 1);
-    if (advice)
-        g_string_append_printf(text, "; %s", advice);
-    return g_string_free(text, FALSE);
+    if (known->advice)
+        g_string_append_printf(text, "; %s", known->advice);
+    return finding_new(known->rule, (Facts){.kernel = message->kernel}, text->str);
 }
 
-static Finding make_finding(const Message *message, const OclgrindMessage *known,
-                            const Files *files)
+static void add_finding(const Message *message, const OclgrindMessage *known, const Files *files,
+                        Outcome *found)
 {
-    bool race = known->kind == KIND_DATA_RACE;
-    Finding finding = {.kind = known->kind,
-                       .message = race ? describe_race(message) : describe(message, known->advice),
-                       .two_stores = race && *message->headline == 'W'};
+    bool is_race = rule_table[known->rule].kind == KIND_DATA_RACE;
+    Finding finding = is_race ? describe_race(message) : describe(message, known);
 
     for (size_t i = 0; i < MAX(message->place_count, 1); i++) {
         const Mention *place = &message->places[i];
@@ -148,15 +148,7 @@ static Finding make_finding(const Message *message, const OclgrindMessage *known
             finding.places[i] = files_place(files, place->file, place->line);
         finding.places[i].who = name_entity(message, place);
     }
-    return finding;
-}
-
-static void add_finding(const Message *message, const OclgrindMessage *known, const Files *files,
-                        Outcome *found)
-{
-    Finding finding = make_finding(message, known, files);
     bool is_new = !outcome_has_site(found, &finding);
-
     if (is_new && found->finding_count == MOST_SITES)
         outcome_stop(found, GAP_ERROR, "there are more sites than the %d that are shown",
                      MOST_SITES);
@@ -180,7 +172,7 @@ static void take_message(const Message *message, const Files *files, LogSummary 
 
     summary->messages++;
     if (known) {
-        if (known->kind != KIND_COUNT)
+        if (known->rule != RULE_NONE)
             add_finding(message, known, files, outcome);
     } else if (strstr(message->headline, "suppressing further errors")) {
         outcome_stop(outcome, GAP_ERROR,

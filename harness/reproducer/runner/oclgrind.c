@@ -29,7 +29,7 @@ static Verdict read_log(FILE *file, bool quiet)
     while (getline(&line, &room, file) > 0) {
         const OclgrindMessage *message = oclgrind_message_find(line);
         if (message)
-            showing = message->kind != KIND_COUNT && findings++ < 3 && !quiet;
+            showing = message->rule != RULE_NONE && findings++ < 3 && !quiet;
         else if (*line != '\t' && *line != '\n')
             showing = others++ < 3;
         /* The source text that it quotes is the wrong one after a #line. */

@@ -1,4 +1,4 @@
-#include "commands/qualify/causes.h"
+#include "qualification/causes.h"
 
 #include "plan/format.h"
 #include "reproducer/reproduction.h"
@@ -9,20 +9,18 @@
 #include <glib/gstdio.h>
 
 struct Causes {
-    const Options *options;
-    const char *command;
-    double seconds;
+    const Qualification *asked;
 
     GMutex lock; /* over the members below */
     double seconds_left;
     GHashTable *seen; /* the folders that causes have, or would have */
 };
 
-Causes *causes_new(const Options *options, const char *command, double seconds,
-                   double total_seconds)
+Causes *causes_new(const Qualification *asked)
 {
     Causes *causes = g_new(Causes, 1);
-    *causes = (Causes){options, command, seconds, .seconds_left = total_seconds,
+    *causes = (Causes){.asked = asked,
+                       .seconds_left = asked->total_seconds,
                        .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_mutex_init(&causes->lock);
     return causes;
@@ -56,7 +54,7 @@ char *causes_folder(const Causes *causes, const char *device, const char *driver
         g_strdup_printf("%.*s-%.8s", MIN((int)strcspn(id, "/"), longest), id, digest);
 
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
-    return g_build_filename(causes->options->out, "reproducers", name, NULL);
+    return g_build_filename(causes->asked->out, "reproducers", name, NULL);
 }
 
 bool causes_claim(Causes *causes, const char *folder)
@@ -96,7 +94,7 @@ static bool shrink(Causes *causes, const CaseOptions *how, const Case *subject, 
     copy->subject.group = suite_group_of(copy->suite, subject->plain_id);
     copy->device = g_strdup_printf("%zu", how->device->index);
 
-    FailureQuery query = {&copy->subject, *how, causes->options->worker_settings, copy->device,
+    FailureQuery query = {&copy->subject, *how, causes->asked->worker_settings, copy->device,
                           engine_simulator()};
     g_autoptr(Plan) plan = plan_without_device(copy->subject.group, subject->plain_id, error);
     copy->reproduction =
@@ -113,7 +111,7 @@ static bool set_aside(const Causes *causes, const char *folder, GError **error)
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR) || g_rmdir(folder) == 0)
         return true;
 
-    g_autofree char *aside = g_build_filename(causes->options->out, "incomplete-XXXXXX", NULL);
+    g_autofree char *aside = g_build_filename(causes->asked->out, "incomplete-XXXXXX", NULL);
     if (!g_mkdtemp(aside))
         return fail(error, "cannot move %s aside: %s", folder, g_strerror(errno));
     if (g_rename(folder, aside) != 0) {
@@ -132,7 +130,7 @@ static bool write_folder(const Causes *causes, const Copy *copy, const char *fol
 
     g_auto(Trial) trial = {0};
     if (!set_aside(causes, folder, error) ||
-        !reproduction_write(copy->reproduction, folder, causes->command, &trial, error))
+        !reproduction_write(copy->reproduction, folder, causes->asked->command, &trial, error))
         return false;
     if (trial.result != TRIAL_SHOWS_FAULT)
         warn("%s has the files of a reproducer, but %s", folder, trial.story);
@@ -144,7 +142,7 @@ bool causes_write(Causes *causes, const CaseOptions *how, const Case *subject, c
 {
     g_auto(Copy) copy = {0};
 
-    shrink(causes, how, subject, spend(causes, causes->seconds), &copy);
+    shrink(causes, how, subject, spend(causes, causes->asked->seconds), &copy);
     return write_folder(causes, &copy, folder, error);
 }
 
@@ -154,24 +152,28 @@ static void follow_up(void *context, const CaseOptions *how, const Case *subject
 {
     Causes *causes = context;
     const Group *group = subject->group;
-    Kind kind = outcome_main_kind(&verdict->report.outcome, KIND_BUILD_ERROR);
+    Kind kind = kind_at_root(outcome_kinds(&verdict->report.outcome), KIND_BUILD_ERROR);
     bool is_generated = node_get(group->node, "programs");
-    double seconds = is_generated ? spend(causes, causes->seconds) : 0;
+    double seconds = is_generated ? spend(causes, causes->asked->seconds) : 0;
     g_auto(Copy) copy = {0};
 
-    if (seconds > 0 && shrink(causes, how, subject, seconds, &copy))
+    if (seconds > 0 && shrink(causes, how, subject, seconds, &copy)) {
+        triage->basis = BASIS_SHAPE;
         triage->cause = g_strdup(search_best(copy.reproduction->search)->plan->generated->form);
-    else
+    } else {
+        triage->basis = is_generated ? BASIS_UNSHRUNK : BASIS_GROUP;
         triage->cause = g_strdup_printf("%s in %s/%s%s", kind_names[kind], group->suite->name,
                                         group->name, is_generated ? ", not shrunk" : "");
+    }
 
     g_autofree char *folder = NULL;
-    if (causes->options->out)
+    if (causes->asked->out)
         folder = causes_folder(causes, how->device->name, how->device->driver, subject->id,
                                triage->cause);
     bool is_first = folder && causes_claim(causes, folder);
     if (is_first && !copy.suite)
-        shrink(causes, how, subject, is_generated ? 0 : spend(causes, causes->seconds), &copy);
+        shrink(causes, how, subject, is_generated ? 0 : spend(causes, causes->asked->seconds),
+               &copy);
     const Specimen *best = copy.reproduction ? search_best(copy.reproduction->search) : NULL;
     if (best && (best->source || (is_generated && seconds > 0)))
         triage->kernel = flat_source(best->plan->script.source);

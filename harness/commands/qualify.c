@@ -1,8 +1,7 @@
 #include "commands/command.h"
-#include "commands/qualify/causes.h"
-#include "commands/qualify/mending.h"
 #include "commands/report.h"
 #include "commands/session.h"
+#include "qualification/causes.h"
 #include "supervisor/driver_settings.h"
 #include "support/error.h"
 #include "support/shell.h"
@@ -83,11 +82,20 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     g_autoptr(GString) line = g_string_new("clvet");
     for (char **word = argv; *word; word++)
         shell_append(line, *word);
-    g_autoptr(Causes) causes = causes_new(&options, line->str, (double)seconds,
-                                          (double)seconds * shrunk_failures[options.query.tier]);
+    const Qualification asked = {
+        .query = options.query,
+        .how = options.how,
+        .worker_settings = options.worker_settings,
+        .device = options.device,
+        .command = line->str,
+        .out = options.out,
+        .seconds = (double)seconds,
+        .total_seconds = (double)seconds * shrunk_failures[options.query.tier],
+    };
+    g_autoptr(Causes) causes = causes_new(&asked);
     ExitStatus status = session_run(&options, causes_follow_up(causes), error);
     if (options.out && !*error) {
-        mend_reproducers(causes, &options);
+        mend_reproducers(causes, &asked, options.results);
         write_report(&options);
     }
     return status;

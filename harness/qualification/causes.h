@@ -1,15 +1,22 @@
 /* Sorts a run's failures by cause, and shrinks one of each. */
 #pragma once
 
-#include "commands/options.h"
 #include "supervisor/runner.h"
+
+/* What `clvet qualify` was asked to do. */
+typedef struct {
+    Query query;
+    CaseOptions how;
+    WorkerSettings worker_settings;
+    const char *device;            /* as for devices_choose() */
+    const char *command;           /* for reproducers to name */
+    const char *out;               /* where each cause gets a reproducer; may be NULL */
+    double seconds, total_seconds; /* for shrinking each failure, and all together */
+} Qualification;
 
 typedef struct Causes Causes;
 
-/* Each failure may be shrunk for `seconds`, and all together for `total_seconds`. With
- * `options->out`, each cause gets a reproducer there, which names `command`. */
-Causes *causes_new(const Options *options, const char *command, double seconds,
-                   double total_seconds);
+Causes *causes_new(const Qualification *asked);
 void causes_free(Causes *causes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Causes, causes_free)
 
@@ -25,3 +32,7 @@ bool causes_claim(Causes *causes, const char *folder);
 /* Shrinks the failure, and writes its reproducer. */
 bool causes_write(Causes *causes, const CaseOptions *how, const Case *subject, const char *folder,
                   GError **error);
+
+/* Gives each cause in a results file its reproducer, where a kill or a full disk left it none, and
+ * makes each record name it. Warns of what it cannot do. */
+void mend_reproducers(Causes *causes, const Qualification *asked, const char *path);

@@ -1,12 +1,13 @@
-#include "commands/qualify/mending.h"
+#include "qualification/causes.h"
 
 #include "reproducer/reproduction.h"
+#include "supervisor/devices.h"
 #include "supervisor/results_reader.h"
 #include "support/error.h"
 
 typedef struct {
     Causes *causes;
-    const Options *options;
+    const Qualification *asked;
     GPtrArray *devices; /* one for each section; NULL until one is needed */
     json_t *run;        /* the record that starts the section at hand */
     guint sections;     /* begun so far */
@@ -17,19 +18,19 @@ typedef struct {
 static bool write_reproducer(Mender *mender, const char *id, const char *folder, GError **error)
 {
     if (!mender->devices)
-        mender->devices = options_devices(mender->options, error);
+        mender->devices = devices_find(&mender->asked->how.setup, mender->asked->device, error);
     if (!mender->devices)
         return false;
     if (mender->sections > mender->devices->len)
         return fail(error, "its device is gone");
 
-    Query query = mender->options->query;
+    Query query = mender->asked->query;
     query.globs = (char *[]){(char *)id, NULL};
     g_autoptr(Selection) selection = selection_make(&query, error);
     if (!selection)
         return false;
 
-    CaseOptions how = mender->options->how;
+    CaseOptions how = mender->asked->how;
     how.device = mender->devices->pdata[mender->sections - 1];
     return causes_write(mender->causes, &how, selection->cases->pdata[0], folder, error);
 }
@@ -71,18 +72,17 @@ static bool mend_record(void *context, json_t *record, G_GNUC_UNUSED GError **er
     return true;
 }
 
-void mend_reproducers(Causes *causes, const Options *options)
+void mend_reproducers(Causes *causes, const Qualification *asked, const char *path)
 {
-    if (!g_file_test(options->results, G_FILE_TEST_IS_REGULAR))
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return;
 
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(Results) results = results_hold(options->results, &error);
-    Mender mender = {.causes = causes, .options = options, .text = text};
+    g_autoptr(Results) results = results_hold(path, &error);
+    Mender mender = {.causes = causes, .asked = asked, .text = text};
 
-    if (results && results_read(options->results, mend_record, &mender, &error) &&
-        mender.is_changed)
+    if (results && results_read(path, mend_record, &mender, &error) && mender.is_changed)
         results_replace(results, text, &error);
     if (error)
         warn("some reproducers may be missing, or not named in the results: %s", error->message);
