@@ -18,11 +18,9 @@ Buffer *planner_add_buffer(Planner *planner, const char *name)
 
 static void plan_struct(Planner *planner, const Node *members, Buffer *buffer)
 {
-    Content *fill = PLANNER_NEW(planner, Content, 1);
-    fill->kind = CONTENT_ELEMENTS;
-    fill->elements = planner_struct(planner, members, &buffer->count);
+    buffer->fill =
+        plan_keep_elements(planner->plan, planner_struct(planner, members, &buffer->count));
     buffer->layout.length = buffer->count;
-    buffer->fill = fill;
     buffer->is_struct = true;
 }
 
@@ -190,22 +188,18 @@ View planner_output(Planner *planner, const Node *node)
     return view;
 }
 
-static const char *name_of(const Planner *planner, const View *view)
-{
-    return ((const Buffer *)planner->plan->buffers->pdata[view->buffer])->name;
-}
-
 bool planner_same_shape(Planner *planner, const Node *node, const View *a, const View *b)
 {
     return planner_require(planner, a->slices == b->slices && a->length == b->length, node,
                            "'%s' has %" PRIu64 " x %" PRIu64 " elements, but '%s' has %" PRIu64
                            " x %" PRIu64 " (slices x length)",
-                           name_of(planner, a), a->slices, a->length, name_of(planner, b),
-                           b->slices, b->length);
+                           buffer_at(planner->plan, a->buffer)->name, a->slices, a->length,
+                           buffer_at(planner->plan, b->buffer)->name, b->slices, b->length);
 }
 
 bool planner_same_type(Planner *planner, const Node *node, const View *a, const View *b)
 {
     return planner_require(planner, a->type == b->type, node, "'%s' holds %s, but '%s' holds %s",
-                           name_of(planner, a), a->type->name, name_of(planner, b), b->type->name);
+                           buffer_at(planner->plan, a->buffer)->name, a->type->name,
+                           buffer_at(planner->plan, b->buffer)->name, b->type->name);
 }

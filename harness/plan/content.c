@@ -61,6 +61,13 @@ static void plan_pattern(Planner *planner, const Node *node, const View *view, C
         plan_range(planner, node, view->type, settings);
 }
 
+const Content *plan_keep_elements(Plan *plan, const void *elements)
+{
+    Content *content = ARENA_NEW(&plan->arena, Content, 1);
+    *content = (Content){.kind = CONTENT_ELEMENTS, .elements = elements};
+    return content;
+}
+
 static void plan_elements(Planner *planner, const Node *list, const View *view, Content *content)
 {
     void *elements = arena_alloc(&planner->plan->arena, list->count, view->type->size);
@@ -152,11 +159,10 @@ static void plan_program(Planner *planner, const Node *words, const View *view, 
     }
 
     g_autofree char *dtype = npy_type_name(view->type);
-    g_autoptr(json_t) description =
-        json_pack("{sososos{sosss[II]}}", "id", json_text(plan->id), "parameters",
-                  describe_parameters(plan), "inputs", files, "output", "name",
-                  json_text(((const Buffer *)plan->buffers->pdata[view->buffer])->name), "dtype",
-                  dtype, "shape", (json_int_t)view->slices, (json_int_t)view->length);
+    g_autoptr(json_t) description = json_pack(
+        "{sososos{sosss[II]}}", "id", json_text(plan->id), "parameters", describe_parameters(plan),
+        "inputs", files, "output", "name", json_text(buffer_at(plan, view->buffer)->name), "dtype",
+        dtype, "shape", (json_int_t)view->slices, (json_int_t)view->length);
     content->kind = CONTENT_PROGRAM;
     content->program = (OutsideProgram){
         .command = command,

@@ -6,13 +6,6 @@
 /* By which findings quote the program. */
 #define FILE_NAME "generated.cl"
 
-static const Content *elements_of(Planner *planner, const void *elements)
-{
-    Content *content = PLANNER_NEW(planner, Content, 1);
-    *content = (Content){.kind = CONTENT_ELEMENTS, .elements = elements};
-    return content;
-}
-
 static const Buffer *plan_buffer(Planner *planner, const GeneratedArgument *argument)
 {
     Buffer *buffer = planner_add_buffer(planner, argument->name);
@@ -20,13 +13,13 @@ static const Buffer *plan_buffer(Planner *planner, const GeneratedArgument *argu
     buffer->type = argument->type;
     buffer->count = argument->count;
     buffer->layout = view_whole(buffer->index, buffer->type, buffer->count);
-    buffer->fill = elements_of(planner, argument->before);
+    buffer->fill = plan_keep_elements(planner->plan, argument->before);
     buffer->named = buffer;
     buffer->used = true;
     planner->plan->bytes += buffer_bytes(buffer);
     if (argument->after) {
         g_array_append_val(planner->plan->outputs, buffer->layout);
-        planner_expect(planner, buffer->layout, elements_of(planner, argument->after),
+        planner_expect(planner, buffer->layout, plan_keep_elements(planner->plan, argument->after),
                        (Tolerance){0});
     }
     return buffer;

@@ -1,5 +1,7 @@
 #include "plan/inputs.h"
 
+#include "plan/planner.h"
+
 void inputs_replace(Plan *plan, const json_t *inputs)
 {
     for (guint i = 0; i < plan->buffers->len; i++) {
@@ -12,9 +14,7 @@ void inputs_replace(Plan *plan, const json_t *inputs)
         for (uint64_t k = 0; k < view_count(&buffer->layout); k++)
             type_store(buffer->type, elements, k,
                        (uint64_t)json_integer_value(json_array_get(list, k)));
-        Content *fill = ARENA_NEW(&plan->arena, Content, 1);
-        *fill = (Content){.kind = CONTENT_ELEMENTS, .elements = elements};
-        buffer->fill = fill;
+        buffer->fill = plan_keep_elements(plan, elements);
     }
 }
 

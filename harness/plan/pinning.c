@@ -7,7 +7,8 @@ enum {
     MOST_BYTES = 256 << 20
 };
 
-bool plan_can_be_pinned(const Plan *plan)
+/* Whether its outputs are few enough to be sent about. */
+static bool can_be_pinned(const Plan *plan)
 {
     uint64_t bytes = 0;
     for (guint i = 0; i < plan->outputs->len; i++)
@@ -31,17 +32,15 @@ void plan_pin(Plan *plan, const json_t *outputs)
         char *bytes = text ? arena_keep(&plan->arena, (char *)g_base64_decode(text, &size)) : NULL;
         if (size != buffer_bytes(buffer))
             continue;
-        Content *content = ARENA_NEW(&plan->arena, Content, 1);
-        *content = (Content){.kind = CONTENT_ELEMENTS, .elements = bytes};
         planner_expect(&(Planner){.plan = plan}, view_whole(i, buffer->type, buffer->count),
-                       content,
+                       plan_keep_elements(plan, bytes),
                        tolerance_for_rounding(buffer->type, bytes, NULL, buffer->count, 0));
     }
 }
 
 json_t *plan_outputs(const Plan *plan, const HostBuffer *after)
 {
-    json_t *outputs = plan_can_be_pinned(plan) ? json_object() : NULL;
+    json_t *outputs = can_be_pinned(plan) ? json_object() : NULL;
 
     for (guint i = 0; outputs && i < plan->outputs->len; i++) {
         const HostBuffer *buffer = &after[g_array_index(plan->outputs, View, i).buffer];

@@ -6,8 +6,6 @@
 
 #include "plan/plan.h"
 
-/* Whether its outputs are few enough to be sent about. */
-bool plan_can_be_pinned(const Plan *plan);
 /* Floats may differ by a little rounding. With an empty object, nothing is compared. */
 void plan_pin(Plan *plan, const json_t *outputs);
 json_t *plan_outputs(const Plan *plan, const HostBuffer *after);

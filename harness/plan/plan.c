@@ -71,7 +71,7 @@ static const char *why_inconclusive(const Plan *plan)
         return "no kernel is launched: the case needs a step that runs, with a global size above 0";
     for (guint i = 0; i < plan->outputs->len; i++) {
         const View *output = &g_array_index(plan->outputs, View, i);
-        if (view_count(output) && ((const Buffer *)plan->buffers->pdata[output->buffer])->used)
+        if (view_count(output) && buffer_at(plan, output->buffer)->used)
             return NULL;
         compares = compares || view_count(output);
     }

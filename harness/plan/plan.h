@@ -186,6 +186,11 @@ static inline void buffer_set_element(Buffer *buffer, VectorType type)
     buffer->lanes = buffer->padded ? 4 : type.lanes;
 }
 
+static inline const Buffer *buffer_at(const Plan *plan, size_t i)
+{
+    return plan->buffers->pdata[i];
+}
+
 static inline const Step *script_step(const Script *script, size_t i)
 {
     return &g_array_index(script->steps, Step, i);

@@ -96,6 +96,9 @@ View planner_layout(Planner *planner, const Node *node, Buffer *buffer);
 /* A shape_content for the elements of `view`. */
 const Content *planner_content(Planner *planner, const Node *node, const View *view);
 
+/* A content of these packed elements, which must last as long as the plan. */
+const Content *plan_keep_elements(Plan *plan, const void *elements);
+
 /* How many elements the file that `node` names has. */
 uint64_t planner_file_elements(Planner *planner, const Node *node, const Type *type);
 

@@ -162,7 +162,6 @@ Scope *scope_new(Planner *planner)
 
 void scope_free(Scope *scope)
 {
-
     g_array_unref(scope->variables);
     g_hash_table_unref(scope->known);
     g_ptr_array_unref(scope->open);

@@ -20,11 +20,6 @@ static const char heading[] =
 
 /* ---- Buffers ---- */
 
-static const char *buffer_name(const Plan *plan, size_t index)
-{
-    return ((const Buffer *)plan->buffers->pdata[index])->name;
-}
-
 static const char *access_name(cl_mem_flags access)
 {
     if (!access)
@@ -80,7 +75,7 @@ static void append_buffer_view(GString *text, const Plan *plan, const View *view
 static void append_inputs(GString *text, const Plan *plan)
 {
     for (guint i = 0; i < plan->buffers->len; i++)
-        g_string_append_printf(text, "%sBUFFER_%s, ", i ? "" : "enum { ", buffer_name(plan, i));
+        g_string_append_printf(text, "%sBUFFER_%s, ", i ? "" : "enum { ", buffer_at(plan, i)->name);
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         g_string_append_printf(text, "%s\n#define ALL_%s ", i ? "" : "};", buffer->name);

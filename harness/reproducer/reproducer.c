@@ -30,7 +30,7 @@ bool reproducer_supports(const Plan *plan, GError **error)
                     "give the command that reruns the case",
                     plan->id);
     for (guint i = 0; i < plan->buffers->len; i++) {
-        const char *name = ((const Buffer *)plan->buffers->pdata[i])->name;
+        const char *name = buffer_at(plan, i)->name;
         if (!g_regex_match_simple("^\\w+\\z", name, G_REGEX_RAW, 0))
             return fail(error,
                         "a reproducer needs buffers' names to be identifiers, and '%s' is none",
@@ -90,7 +90,6 @@ char *reproducer_expected_path(size_t index)
 /* With enough digits to give the same bits back. Only a NaN has no decimal form. */
 static void write_element(FILE *file, const Type *type, uint64_t bits)
 {
-
     if (type_is_nan(type, bits))
         fprintf(file, "0x%" PRIx64, bits);
     else

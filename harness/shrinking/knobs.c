@@ -64,22 +64,6 @@ static void add_values(const Group *group, const char *name, GPtrArray *values)
     }
 }
 
-static void drop_repeats(GPtrArray *values)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    gsize count = 0;
-    g_autofree char **all = (char **)g_ptr_array_steal(values, &count);
-
-    for (gsize i = 0; i < count; i++) {
-        if (g_hash_table_contains(seen, all[i])) {
-            g_free(all[i]);
-            continue;
-        }
-        g_hash_table_add(seen, all[i]);
-        g_ptr_array_add(values, all[i]);
-    }
-}
-
 static void infer_rule(Knob *knob)
 {
     uint64_t all_bits = 0;
@@ -99,7 +83,6 @@ static void infer_rule(Knob *knob)
 static void knob_free(void *data)
 {
     Knob *knob = data;
-    g_free((char *)knob->name);
     g_ptr_array_unref(knob->listed);
     g_ptr_array_unref(knob->used);
     g_free(knob);
@@ -110,7 +93,7 @@ static Knob *knob_new(const Group *group, const char *name, const char *fallback
     const GPtrArray *groups = group->suite->groups;
     Knob *knob = g_new(Knob, 1);
     *knob = (Knob){
-        .name = g_strdup(name),
+        .name = name,
         .fallback = fallback,
         .listed = g_ptr_array_new_with_free_func(g_free),
         .used = g_ptr_array_new_with_free_func(g_free),
@@ -121,20 +104,19 @@ static Knob *knob_new(const Group *group, const char *name, const char *fallback
         if (shares_contract(groups->pdata[i], group))
             add_values(groups->pdata[i], name, knob->used);
     }
-    drop_repeats(knob->listed);
-    drop_repeats(knob->used);
+    axis_drop_repeats(knob->listed);
+    axis_drop_repeats(knob->used);
     infer_rule(knob);
     return knob;
 }
 
-GPtrArray *knobs_find(const Group *group, const char *id, bool trusting)
+GPtrArray *knobs_find(const Plan *plan, bool trusting)
 {
+    const Group *group = plan->group;
+    const GArray *parameters = plan->parameters;
     GPtrArray *knobs = g_ptr_array_new_with_free_func(knob_free);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    Arena arena;
 
-    arena_init(&arena);
-    g_autoptr(GArray) parameters = case_id_parse(&arena, id);
     for (guint i = 0; i < parameters->len; i++)
         g_ptr_array_add(knobs, knob_new(group, g_array_index(parameters, Parameter, i).name, NULL));
 
@@ -151,7 +133,6 @@ GPtrArray *knobs_find(const Group *group, const char *id, bool trusting)
         else
             knob_free(knob);
     }
-    arena_clear(&arena);
     return knobs;
 }
 
@@ -195,7 +176,7 @@ GPtrArray *knob_choices(const Knob *knob, const char *value)
         if (rung < top && allows(knob, rung * knob->factor))
             g_ptr_array_add(choices, g_strdup_printf("%" PRIu64, rung * knob->factor));
     }
-    drop_repeats(choices);
+    axis_drop_repeats(choices);
     return choices;
 }
 

@@ -2,7 +2,7 @@
  * Tables state no contract, so it is inferred from the values that they use. */
 #pragma once
 
-#include "suite/suite.h"
+#include "plan/plan.h"
 
 typedef struct {
     const char *name;
@@ -17,9 +17,10 @@ typedef struct {
 /* Whether what suits the kernel of `other` suits that of `group` too. */
 bool shares_contract(const Group *other, const Group *group);
 
-/* A Knob for each parameter of `id`, and for each default that applies to it. Without `trusting`,
- * a default that no table varies is taken for a constant. */
-GPtrArray *knobs_find(const Group *group, const char *id, bool trusting);
+/* A Knob for each parameter of the plan, and for each default that applies to it. Without
+ * `trusting`, a default that no table varies is taken for a constant. The plan must outlive them.
+ */
+GPtrArray *knobs_find(const Plan *plan, bool trusting);
 
 /* Values (char *) to try in place of `value`. For a number they are smaller ones, ascending: the
  * first few, those around powers of two, and ever closer ones. */

@@ -27,15 +27,10 @@ typedef struct {
     const char *value;
 } Turn;
 
-static char *value_in(const Specimen *specimen, const Knob *knob)
+static const char *value_in(const Specimen *specimen, const Knob *knob)
 {
-    Arena arena;
-    arena_init(&arena);
-    g_autoptr(GArray) parameters = case_id_parse(&arena, specimen->plan->id);
-    const char *value = parameter_find(parameters, knob->name);
-    char *copy = g_strdup(value ? value : knob->fallback);
-    arena_clear(&arena);
-    return copy;
+    const char *value = parameter_find(specimen->plan->parameters, knob->name);
+    return value ? value : knob->fallback;
 }
 
 static void set_parameter(GArray *parameters, Turn turn)
@@ -52,17 +47,13 @@ static void set_parameter(GArray *parameters, Turn turn)
 static char *turned_id(const Plan *plan, const Turn *turns, size_t count)
 {
     const Group *group = plan->group;
-    Arena arena;
+    g_autoptr(GArray) parameters = g_array_copy(plan->parameters);
 
-    arena_init(&arena);
-    g_autoptr(GArray) parameters = case_id_parse(&arena, plan->id);
     for (size_t i = 0; i < count; i++)
         set_parameter(parameters, turns[i]);
-    char *id = matrix_excludes(group, parameters)
-                   ? NULL
-                   : case_id_format(group->suite->name, group->name, parameters);
-    arena_clear(&arena);
-    return id;
+    if (matrix_excludes(group, parameters))
+        return NULL;
+    return case_id_format(group->suite->name, group->name, parameters);
 }
 
 static bool launches(const Script *script, const char *kernel)
@@ -75,21 +66,19 @@ static bool launches(const Script *script, const char *kernel)
 }
 
 /* A contract need not cover empty input, even where the parameters that lead to it look fine. */
-static bool is_emptied(const Plan *plan, const Plan *old)
+static size_t count_empty_buffers(const Plan *plan)
 {
-    int emptied = 0;
+    size_t count = 0;
     for (guint i = 0; i < plan->buffers->len; i++)
-        emptied += view_count(&((const Buffer *)plan->buffers->pdata[i])->layout) == 0;
-    for (guint i = 0; i < old->buffers->len; i++)
-        emptied -= view_count(&((const Buffer *)old->buffers->pdata[i])->layout) == 0;
-    return emptied > 0;
+        count += view_count(&buffer_at(plan, i)->layout) == 0;
+    return count;
 }
 
 /* Whether a failure of `plan` would be one of the same code. */
 static bool is_kin(const Plan *plan, const Plan *old)
 {
     if (plan->excluded || plan->skip || plan->script.source != old->script.source ||
-        is_emptied(plan, old))
+        count_empty_buffers(plan) > count_empty_buffers(old))
         return false;
     for (guint i = 0; i < plan->script.steps->len; i++) {
         const Step *step = script_step(&plan->script, i);
@@ -119,7 +108,7 @@ static Specimen *turn(const Sizer *sizer, const Specimen *from, const Turn *turn
 static bool is_drawn(const Plan *plan)
 {
     for (guint i = 0; i < plan->buffers->len; i++) {
-        const Content *fill = ((const Buffer *)plan->buffers->pdata[i])->fill;
+        const Content *fill = buffer_at(plan, i)->fill;
         if (fill && fill->kind == CONTENT_PATTERN)
             return true;
     }
@@ -187,7 +176,7 @@ static bool turn_each(const Sizer *sizer, bool numeric)
     bool shrunk = false;
     for (guint k = 0; k < sizer->knobs->len; k++) {
         const Knob *knob = sizer->knobs->pdata[k];
-        g_autofree char *value = value_in(search_best(sizer->search), knob);
+        const char *value = value_in(search_best(sizer->search), knob);
         g_autoptr(GPtrArray) choices = knob_choices(knob, value);
         bool turned = false;
         for (guint i = 0; knob->numeric == numeric && i < choices->len && !turned; i++)
@@ -204,7 +193,7 @@ static bool halve_a_pair(const Sizer *sizer)
     g_autoptr(GPtrArray) halves = g_ptr_array_new_with_free_func(g_free);
 
     for (guint a = 0; a < sizer->knobs->len; a++) {
-        g_autofree char *value = value_in(best, sizer->knobs->pdata[a]);
+        const char *value = value_in(best, sizer->knobs->pdata[a]);
         g_ptr_array_add(halves, knob_half(sizer->knobs->pdata[a], value));
         for (guint b = 0; halves->pdata[a] && b < a; b++) {
             const Turn turns[] = {{sizer->knobs->pdata[a], halves->pdata[a]},
@@ -220,7 +209,7 @@ static bool turn_knobs(Search *search)
 {
     const Plan *plan = search_best(search)->plan;
     bool trusting = plan->group->suite->origin == EMBEDDED || search_has_witness(search);
-    g_autoptr(GPtrArray) knobs = knobs_find(plan->group, plan->id, trusting);
+    g_autoptr(GPtrArray) knobs = knobs_find(plan, trusting);
     /* One value says nothing of which others are fair, but the suite's own kernel does. */
     for (guint i = 0; search_has_witness(search) && i < knobs->len; i++) {
         Knob *knob = knobs->pdata[i];
@@ -277,12 +266,12 @@ void shrink_sizes(Search *search)
 char *shrink_list_fixed(const Search *search)
 {
     const Specimen *best = search_best(search);
-    g_autoptr(GPtrArray) knobs = knobs_find(best->plan->group, best->plan->id, true);
+    g_autoptr(GPtrArray) knobs = knobs_find(best->plan, true);
     GString *list = g_string_new(NULL);
 
     for (guint i = 0; !search_has_witness(search) && i < knobs->len; i++) {
         const Knob *knob = knobs->pdata[i];
-        g_autofree char *value = value_in(best, knob);
+        const char *value = value_in(best, knob);
         if (knob->numeric && knob->used->len == 1 && g_ascii_strtoull(value, NULL, 10) > 1 &&
             (knob->factor > 1 || knob->fallback))
             g_string_append_printf(list, "%s%s=%s", list->len ? ", " : "", knob->name, value);

@@ -11,7 +11,7 @@ Specimen *specimen_new(const Group *group, const char *id, uint64_t seed, json_t
     if (!plan)
         return NULL;
     inputs_replace(plan, inputs);
-    Specimen specimen = {plan, seed, json_incref(inputs), .source = NULL};
+    Specimen specimen = {.plan = plan, .seed = seed, .inputs = json_incref(inputs)};
     return g_memdup2(&specimen, sizeof specimen);
 }
 
@@ -67,7 +67,7 @@ static uint64_t count_memory(const Plan *plan)
 {
     uint64_t count = 0;
     for (guint i = 0; i < plan->buffers->len; i++)
-        count += ((const Buffer *)plan->buffers->pdata[i])->count;
+        count += buffer_at(plan, i)->count;
     return count;
 }
 

@@ -75,16 +75,6 @@ bool axis_count(const Node *axis, uint64_t *count, GError **error)
     return true;
 }
 
-static void add_value(char *value, GPtrArray *values, GHashTable *seen)
-{
-    if (g_hash_table_contains(seen, value)) {
-        g_free(value);
-        return;
-    }
-    g_hash_table_add(seen, value);
-    g_ptr_array_add(values, value);
-}
-
 /* `1 << 4` and `0x10` are spelt 16 in an id. */
 static char *spelling(const char *text)
 {
@@ -93,31 +83,47 @@ static char *spelling(const char *text)
     return computed ? g_strdup_printf("%" PRId64, number) : g_strdup(text);
 }
 
-static void add_values(const Node *axis, GPtrArray *values, GHashTable *seen)
+static void add_values(const Node *axis, GPtrArray *values)
 {
     if (axis->kind == NODE_LIST) {
         for (size_t i = 0; i < axis->count; i++)
-            add_values(axis->items[i], values, seen);
+            add_values(axis->items[i], values);
         return;
     }
 
     Range range;
     read_range(axis, &range, NULL);
     if (!range.step) {
-        add_value(spelling(axis->text), values, seen);
+        g_ptr_array_add(values, spelling(axis->text));
         return;
     }
     int64_t value = range.from;
     do {
         for (int64_t away = -range.around; away <= range.around; away++)
-            add_value(g_strdup_printf("%" PRId64, value + away), values, seen);
+            g_ptr_array_add(values, g_strdup_printf("%" PRId64, value + away));
     } while (advance(&range, &value));
+}
+
+void axis_drop_repeats(GPtrArray *values)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    gsize count = 0;
+    g_autofree char **all = (char **)g_ptr_array_steal(values, &count);
+
+    for (gsize i = 0; i < count; i++) {
+        if (g_hash_table_contains(seen, all[i])) {
+            g_free(all[i]);
+            continue;
+        }
+        g_hash_table_add(seen, all[i]);
+        g_ptr_array_add(values, all[i]);
+    }
 }
 
 GPtrArray *axis_values(const Node *axis)
 {
     GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    add_values(axis, values, seen);
+    add_values(axis, values);
+    axis_drop_repeats(values);
     return values;
 }

@@ -9,6 +9,8 @@ bool axis_count(const Node *axis, uint64_t *count, GError **error);
 
 /* The values (char *) of an axis that axis_count() has accepted, in order and once each. */
 GPtrArray *axis_values(const Node *axis);
+/* Frees each text that an earlier one equals. */
+void axis_drop_repeats(GPtrArray *values);
 
 /* A parameter's values, and the place of the one at hand. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "support/folders.h"
 
-#include <glib/gstdio.h>
+#include <glib.h>
 
 char *folder_beside_program(const char *installed, const char *built, const char *name)
 {
@@ -15,14 +15,4 @@ char *folder_beside_program(const char *installed, const char *built, const char
             return g_steal_pointer(&place);
     }
     return NULL;
-}
-
-void remove_flat_folder(const char *folder)
-{
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_remove(path);
-    }
-    g_rmdir(folder);
 }

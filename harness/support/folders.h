@@ -4,6 +4,3 @@
 /* The folder that has `name`: `installed` or `built`, as seen from the program's own. NULL if
  * neither has it. */
 char *folder_beside_program(const char *installed, const char *built, const char *name);
-
-/* Removes a folder with the files in it. */
-void remove_flat_folder(const char *folder);

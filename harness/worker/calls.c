@@ -1,6 +1,6 @@
 #include "worker/calls.h"
 
-#include "plan/calls/call.h"
+#include "plan/library_call.h"
 #include "worker/build_log.h"
 #include "worker/sessions.h"
 

@@ -1,8 +1,8 @@
 #include "worker/execution.h"
 
 #include "engines/ids.h"
-#include "plan/calls/call.h"
 #include "plan/inputs.h"
+#include "plan/library_call.h"
 #include "source/headers.h"
 #include "worker/calls.h"
 #include "worker/fit.h"

@@ -91,3 +91,11 @@ def test_images_and_every_kind_of_argument(clvet, repro):
     made = repro("s.yaml", "s/main/default", "--audit", "--engine", "native", "--shrink-time", 0)
     assert (made.kind, made()) == ("data-race", 1), made.output
     assert "count: 256, access: read-only, as: uchar}" in made.read("suite.yaml")
+
+
+def test_a_sub_buffer_cannot_allow_more_than_its_buffer(clvet):
+    clvet.write("k.cl", KERNEL % "")
+    text = SUITE % ("fill: zero, access: read-only", "{refill: first}")
+    clvet.write("s.yaml", text.replace("[in, out]", "[{buffer: in, access: read-write}, out]"))
+    ran = clvet("audit", "s.yaml")
+    assert (ran.status, "the 'access' of 'in' forbids" in ran.err) == (2, True), ran

@@ -1,50 +1,9 @@
-/* Steps that call libclvet. Each is read by one file here, and run by worker/calls.c. */
+/* Each call of libclvet is read by one file here, with a row in calls.c. */
 #pragma once
 
 #include "plan/format.h"
+#include "plan/library_call.h"
 #include "plan/planner.h"
-
-#include <clvet/clvet.h>
-
-enum {
-    MAX_PARTS = 16
-};
-
-typedef struct {
-    View keys, values;
-    bool has_values;
-    unsigned axis;
-    clvet_sort_options options;
-} SortCall;
-
-typedef struct {
-    View input, output;
-    clvet_scan_options options;
-} ScanCall;
-
-typedef struct {
-    View inputs[CLVET_MAX_INPUTS], output;
-    clvet_reduction reduction;
-    int64_t parts[MAX_PARTS]; /* their lengths */
-    size_t part_count;
-} ReduceCall;
-
-typedef struct Call {
-    const char *name;
-    enum {
-        CALL_SORT,
-        CALL_SCAN,
-        CALL_REDUCE
-    } kind;
-    union {
-        SortCall sort;
-        ScanCall scan;
-        ReduceCall reduce;
-    };
-    clvet_path path;
-    size_t max_group_size;
-    const char *expected; /* the algorithm that must run, or NULL */
-} Call;
 
 typedef struct {
     Field field; /* its key under `call` */
@@ -68,8 +27,6 @@ View library_plan_view(Planner *planner, const Node *node);
 
 /* Likewise, and a mistake unless it is one slice of neighbours. */
 View library_plan_vector(Planner *planner, const Node *node);
-
-clvet_type library_type(const Type *type);
 
 /* The operations that libclvet has, in the order of clvet_op. */
 extern const Shape shape_library_op;

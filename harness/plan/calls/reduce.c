@@ -5,13 +5,13 @@
 
 static void plan_inputs(Planner *planner, const Node *list, ReduceCall *reduce)
 {
-    size_t count = list->kind == NODE_LIST ? list->count : 1;
+    size_t count = node_length(list);
     if (!planner_require(planner, count >= 1 && count <= CLVET_MAX_INPUTS, list,
                          "expected 1 to %d inputs", CLVET_MAX_INPUTS))
         return;
     reduce->reduction.input_count = (unsigned)count;
     for (size_t k = 0; k < count; k++) {
-        const Node *input = list->kind == NODE_LIST ? list->items[k] : list;
+        const Node *input = node_item(list, k);
         reduce->inputs[k] = library_plan_vector(planner, input);
         planner_same_shape(planner, input, &reduce->inputs[0], &reduce->inputs[k]);
     }
