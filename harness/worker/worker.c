@@ -93,7 +93,6 @@ static json_t *attempt_case(const Worker *worker, const json_t *request)
     /* After these, the context may be lost, or the heap damaged by an overrun that nothing held. */
     unsigned harmful = KIND_BIT(KIND_API_ERROR) | (KIND_BIT(KIND_OUT_OF_BOUNDS) & ~engine->watches);
     bool retire = (outcome_kinds(&report.outcome) & harmful) ||
-
                   (engine->is_spent && engine->is_spent(worker->runtime->engine_state));
     return json_pack("{sosb}", "report", report_to_json(&report), "retire", retire);
 }
