@@ -12,6 +12,7 @@
 #define SUB_GROUP .scope = CALLED_BY_SUB_GROUP
 #define VARIES .uniformity = UNIFORM_NEVER
 #define UNIFORM .uniformity = UNIFORM_ALWAYS
+#define BY_LANE .traits = (TRAIT_SUB_GROUPS | TRAIT_BY_REAL_ID)
 
 /* The first row that matches a name is its row. */
 static const Builtin builtins[] = {
@@ -20,11 +21,14 @@ static const Builtin builtins[] = {
     {"get_global_id", EFFECT_GLOBAL_ID, VARIES},
     {"get_global_linear_id", EFFECT_GLOBAL_ID, VARIES},
     {"get_group_id", .effect = EFFECT_GROUP_ID},
+    {"get_local_size", .traits = TRAIT_GROUP_SIZE},
+    {"get_enqueued_local_size", .traits = TRAIT_GROUP_SIZE},
+    {"get_num_groups", .traits = TRAIT_GROUP_SIZE},
 
     {"barrier", EFFECT_BARRIER, WORK_GROUP},
     {"work_group_barrier", EFFECT_BARRIER, WORK_GROUP, UNIFORM},
-    {"sub_group_barrier", EFFECT_BARRIER, SUB_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID,
-     .extension = SUB_GROUPS},
+    {"sub_group_barrier", EFFECT_BARRIER, SUB_GROUP, VARIES, BY_LANE, .extension = SUB_GROUPS},
+    {"__*barrier*", EFFECT_OTHER_BARRIER, VARIES, .traits = TRAIT_BY_REAL_ID},
     {"*barrier*", EFFECT_OTHER_BARRIER, VARIES},
     {"mem_fence", .effect = EFFECT_FENCE},
     {"write_mem_fence", .effect = EFFECT_FENCE},
@@ -32,15 +36,18 @@ static const Builtin builtins[] = {
     {"atomic_work_item_fence", EFFECT_FENCE, VARIES, .traits = TRAIT_ORDERED},
 
     {"atomic_init", EFFECT_ATOMIC_INIT, VARIES},
-    {"atomic_load*", EFFECT_ATOMIC_LOAD, VARIES, .traits = TRAIT_ORDERED},
+    {"atomic_load*", EFFECT_ATOMIC_LOAD, VARIES, .traits = TRAIT_ORDERED | TRAIT_POLLS},
     {"atomic_store*", EFFECT_ATOMIC_STORE, VARIES, .traits = TRAIT_ORDERED},
     {"atomic_flag_clear*", EFFECT_ATOMIC_STORE, VARIES, .traits = TRAIT_ORDERED},
     {"atomic_flag_*", EFFECT_ATOMIC_UPDATE, VARIES, .traits = TRAIT_ORDERED},
-    {"atomic_exchange*", EFFECT_ATOMIC_UPDATE, VARIES, .traits = TRAIT_ORDERED},
+    {"atomic_exchange*", EFFECT_ATOMIC_UPDATE, VARIES, .traits = TRAIT_ORDERED | TRAIT_POLLS},
     {"atomic_fetch_*", EFFECT_ATOMIC_UPDATE, VARIES, .traits = TRAIT_ORDERED},
-    {"atomic_compare_*", EFFECT_ATOMIC_COMPARE_EXCHANGE, VARIES, .traits = TRAIT_ORDERED},
-    {"atomic_cmpxchg", EFFECT_ATOMIC_CMPXCHG, VARIES},
-    {"atom_cmpxchg", EFFECT_ATOMIC_CMPXCHG, VARIES},
+    {"atomic_compare_*", EFFECT_ATOMIC_COMPARE_EXCHANGE, VARIES,
+     .traits = TRAIT_ORDERED | TRAIT_POLLS},
+    {"atomic_cmpxchg", EFFECT_ATOMIC_CMPXCHG, VARIES, .traits = TRAIT_POLLS},
+    {"atom_cmpxchg", EFFECT_ATOMIC_CMPXCHG, VARIES, .traits = TRAIT_POLLS},
+    {"atomic_xchg", EFFECT_ATOMIC_UPDATE, VARIES, .traits = TRAIT_POLLS},
+    {"atom_xchg", EFFECT_ATOMIC_UPDATE, VARIES, .traits = TRAIT_POLLS},
     {"atomic_*", EFFECT_ATOMIC_UPDATE, VARIES},
     {"atom_*", EFFECT_ATOMIC_UPDATE, VARIES},
 
@@ -67,19 +74,19 @@ static const Builtin builtins[] = {
 
     {"read_image*", EFFECT_IMAGE_READ, .extension = IMAGES},
     {"write_image*", EFFECT_IMAGE_WRITE, .extension = IMAGES},
+    {"get_image_*", .traits = TRAIT_IMAGE_QUERY},
 
     {"work_group_scan*", WORK_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID, .extension = COLLECTIVES},
     {"work_group_broadcast", WORK_GROUP, UNIFORM, .traits = TRAIT_BY_REAL_ID,
      .extension = COLLECTIVES},
     {"work_group_*", WORK_GROUP, UNIFORM, .extension = COLLECTIVES},
 
-    {"get_max_sub_group_size", UNIFORM, .traits = TRAIT_BY_REAL_ID, .extension = SUB_GROUPS},
-    {"get_*num_sub_groups", UNIFORM, .extension = SUB_GROUPS},
-    {"get_sub_group_*", VARIES, .traits = TRAIT_BY_REAL_ID, .extension = SUB_GROUPS},
-    {"sub_group_*", SUB_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID, .extension = SUB_GROUPS},
-    {"intel_sub_group_*", SUB_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID,
-     .extension = "cl_intel_subgroups"},
-    {"*sub_group*", SUB_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID},
+    {"get_max_sub_group_size", UNIFORM, BY_LANE, .extension = SUB_GROUPS},
+    {"get_*num_sub_groups", UNIFORM, .traits = TRAIT_SUB_GROUPS, .extension = SUB_GROUPS},
+    {"get_sub_group_*", VARIES, BY_LANE, .extension = SUB_GROUPS},
+    {"sub_group_*", SUB_GROUP, VARIES, BY_LANE, .extension = SUB_GROUPS},
+    {"intel_sub_group_*", SUB_GROUP, VARIES, BY_LANE, .extension = "cl_intel_subgroups"},
+    {"*sub_group*", SUB_GROUP, VARIES, BY_LANE},
 
     {"printf", .effect = EFFECT_NONE},
     {"prefetch", .effect = EFFECT_NONE},
@@ -100,7 +107,8 @@ static const Builtin builtins[] = {
 const Builtin *builtin_named(const char *name)
 {
     const Builtin *row = builtins;
-    while (fnmatch(row->pattern, name, 0) != 0)
+    /* The first letter rules out most rows, and far more cheaply. */
+    while ((*row->pattern != '*' && *row->pattern != *name) || fnmatch(row->pattern, name, 0) != 0)
         row++;
     return row;
 }

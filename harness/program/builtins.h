@@ -48,6 +48,10 @@ typedef enum {
     TRAIT_HALVES = 1 << 1,     /* a load or store that converts from or to half */
     TRAIT_ALIGNED = 1 << 2,    /* one of those that needs the alignment of the whole vector */
     TRAIT_BY_REAL_ID = 1 << 3, /* it goes by the driver's own numbering of the work-items */
+    TRAIT_POLLS = 1 << 4,      /* an atomic with which an item can wait for a value */
+    TRAIT_GROUP_SIZE = 1 << 5, /* its result depends on the size of the work-group */
+    TRAIT_SUB_GROUPS = 1 << 6, /* it has to do with sub-groups */
+    TRAIT_IMAGE_QUERY = 1 << 7,
 } BuiltinTrait;
 
 typedef struct {

@@ -384,6 +384,7 @@ static Ast *read_node(Reader *reader, const json_t *json, const Ast *parent)
     node->storage = meaning_of(storages, json_get_text(json, "storageClass"));
     node->is_lvalue = g_strcmp0(json_get_text(json, "valueCategory"), "lvalue") == 0;
     node->is_inline = json_is_true(json_object_get(json, "inline"));
+    node->is_invalid = json_is_true(json_object_get(json, "isInvalid"));
     read_place(reader->tree, json, node);
     link_declaration(reader, json, node);
 

@@ -85,6 +85,20 @@ static void explain(const Tree *tree, ReadFlags flags, GError **error)
     fail(error, "clang cannot read %s:%" G_GINT64_FORMAT ": %s", place.file, place.line, what);
 }
 
+/* Most bytes of a dump are indentation, which Jansson is slow to pass over. Returns `json`. */
+static char *unindent(char *json)
+{
+    char *to = json;
+    for (const char *line = json; *line; line += strspn(line, " \n")) {
+        size_t length = strcspn(line, "\n");
+        memmove(to, line, length);
+        to += length;
+        line += length;
+    }
+    *to = '\0';
+    return json;
+}
+
 Tree *tree_read(const char *source, const SourceLanguage *language, ReadFlags flags, GError **error)
 {
     g_autofree char *text =
@@ -112,7 +126,7 @@ Tree *tree_read(const char *source, const SourceLanguage *language, ReadFlags fl
     }
 
     json_error_t trouble;
-    g_autoptr(json_t) json = json_loads(output, JSON_ALLOW_NUL, &trouble);
+    g_autoptr(json_t) json = json_loads(unindent(output), JSON_ALLOW_NUL, &trouble);
     if (!json) {
         fail(error, "cannot read clang's syntax tree: %s", trouble.text);
         return NULL;

@@ -134,6 +134,7 @@ struct Ast {
     const char *swizzle; /* its letters, such as `xy` or `hi`; NULL for any other node */
     Storage storage;
     bool is_lvalue, is_inline;
+    bool is_invalid; /* of a declaration with a forgiven error: its type is not to be trusted */
     /* Whether its first or last token comes out of a macro's body. Its place then takes in the
      * whole use of the macro. The tokens of a macro's arguments stand for themselves. */
     bool begins_in_macro, ends_in_macro;
