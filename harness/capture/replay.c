@@ -4,6 +4,7 @@
 #include "capture/float_parts.h"
 #include "capture/programs.h"
 #include "capture/suite_writer.h"
+#include "program/uses.h"
 #include "supervisor/devices.h"
 #include "supervisor/pool.h"
 #include "supervisor/queue.h"
@@ -62,7 +63,7 @@ static void run_other_ways(const Replay *replay, Workers *workers, const Case *s
     G_GNUC_UNUSED g_auto(Verdict) poisoned =
         run_once(workers, subject, recorded, SHAKE_NONE, replays, true);
 
-    if (strstr(recorded->program->source, "atom")) {
+    if (source_may_use(recorded->program->source, USE_ATOMICS)) {
         G_GNUC_UNUSED g_auto(Verdict) reversed =
             run_once(workers, subject, recorded, SHAKE_REVERSED, replays, true);
     }

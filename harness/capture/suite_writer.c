@@ -5,6 +5,7 @@
 #include "capture/recording_folder.h"
 #include "plan/format.h"
 #include "plan/plan.h"
+#include "program/uses.h"
 #include "support/yaml_text.h"
 
 #include <inttypes.h>
@@ -80,8 +81,8 @@ static char *find_mistake(const Writer *writer, const Recorded *recorded, const 
 
 static bool may_depend_on_groups(const Recorded *recorded)
 {
-    return !recorded->launch.range.local[0] && (strstr(recorded->program->source, "local") ||
-                                                strstr(recorded->program->source, "group"));
+    return !recorded->launch.range.local[0] &&
+           source_may_use(recorded->program->source, USE_GROUPS);
 }
 
 /* NULL if the launch has been dropped. */

@@ -1,7 +1,8 @@
 #include "engines/ids.h"
 
 #include "core/random.h"
-#include "source/assemble.h"
+#include "program/uses.h"
+#include "source/files.h"
 
 #include <inttypes.h>
 
@@ -38,17 +39,15 @@ char *ids_prelude(Shake shake, uint64_t seed, const Range *shape)
 
 static void forbid_fixed_orders(GString *text, const char *source)
 {
-    g_autofree char *code = source_without_comments(source);
-    g_autoptr(GRegex) names = g_regex_new(
-        "\\b(\\w*sub_group_|work_group_(scan|broadcast)|__builtin_amdgcn|__nvvm_)\\w*+(?=\\s*\\()|"
-        "\\b(__)?asm(__)?\\b",
-        G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(Tokens) tokens = tokens_read(source);
 
-    for (g_regex_match(names, code, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 0);
-        g_string_append_printf(text, "#undef %s\n#define %s @\n", name, name);
+    for (int i = 0; i < tokens->count; i++) {
+        const char *name = token_at(tokens, i)->text;
+        if (token_at(tokens, i)->kind != TOKEN_NAME || !name_has_use(name, USE_REAL_IDS))
+            continue;
+        /* A variable may have any name. Assembly may have qualifiers before its parenthesis. */
+        if (token_is(tokens, i + 1, "(") || name_has_use(name, USE_ASSEMBLY))
+            g_string_append_printf(text, "#undef %s\n#define %s @\n", name, name);
     }
 }
 

@@ -1,4 +1,5 @@
 /* Works on lines. Whatever does not compile, or is no longer a right kernel, Oclgrind refuses. */
+#include "program/uses.h"
 #include "shrinking/shrink.h"
 #include "source/assemble.h"
 #include "source/flat_source.h"
@@ -8,38 +9,44 @@ static const char strictly[] = "#pragma clang diagnostic error \"-Wreturn-type\"
                                "#pragma clang diagnostic error \"-Wuninitialized\"\n"
                                "#pragma clang diagnostic error \"-Wempty-body\"\n";
 
-static int count_open(const char *line)
+/* The index of the last token of the statement, definition or directive that starts with `first`
+ * and ends with a line; -1 if there is none. */
+static int end_of(const Tokens *tokens, int first)
 {
-    int open = 0;
-    for (; *line; line++)
-        open += (strchr("{(", *line) != NULL) - (strchr("})", *line) != NULL);
-    return open;
-}
-
-/* One past the last line of the statement or definition that starts at `first`; 0 if none does. */
-static guint end_of(char **lines, guint first)
-{
-    int open = 0;
-
-    for (guint at = first; lines[at] && open >= 0; at++) {
-        bool continues = g_str_has_suffix(lines[at], "\\");
-        bool ends = g_str_has_suffix(lines[at], ";") || g_str_has_suffix(lines[at], "}") ||
-                    lines[first][strspn(lines[first], " \t")] == '#';
-        open += count_open(lines[at]);
-        if (open == 0 && ends && !continues)
-            return at + 1;
+    if (token_at(tokens, first)->in_directive)
+        return token_ending_line(tokens, first);
+    for (int i = first; i < tokens->count; i++) {
+        int partner = token_at(tokens, i)->partner;
+        if (partner >= 0 && partner < i)
+            return -1;
+        i = MAX(i, partner);
+        if (strchr(";}", *token_at(tokens, i)->text) && token_at(tokens, i + 1)->starts_line)
+            return i;
     }
-    return 0;
+    return -1;
 }
 
-/* Without the lines from `first` to before `end`; or with `unwrap`, only the outer two of them. */
-static char *join_without(char **lines, guint first, guint end, bool unwrap)
+/* Whether the line that starts with this token is indented, or opens a function's body. */
+static bool is_inner(const char *code, const Tokens *tokens, int first)
 {
+    int at = token_at(tokens, first)->begin;
+    return (at > 0 && code[at - 1] != '\n') || code[at] == '{';
+}
+
+/* Blanks stand in for what goes, so that all else keeps its place. */
+static void blank(char *code, const Token *first, const Token *last)
+{
+    memset(code + first->begin, ' ', (size_t)(last->end - first->begin));
+}
+
+static char *without_blank_lines(const char *code)
+{
+    g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
     GString *text = g_string_new(NULL);
-    for (guint at = 0; lines[at]; at++) {
-        bool is_left_out = unwrap ? at == first || at + 1 == end : at >= first && at < end;
-        if (!is_left_out && *lines[at])
-            g_string_append_printf(text, "%s\n", lines[at]);
+
+    for (char **line = lines; *line; line++) {
+        if (*g_strchomp(*line))
+            g_string_append_printf(text, "%s\n", *line);
     }
     return g_string_free(text, FALSE);
 }
@@ -50,8 +57,9 @@ static bool passes(const Search *search, const Specimen *specimen, Shake shake)
     return verdict.report.judged && !verdict.report.outcome.finding_count;
 }
 
-static bool try_source(Search *search, const char *source)
+static bool try_source(Search *search, const char *code)
 {
+    g_autofree char *source = without_blank_lines(code);
     const DeviceInfo *device = search_failure(search)->device;
     g_autofree char *strict = g_strconcat(strictly, source, NULL);
     g_autoptr(json_t) none = json_object();
@@ -62,44 +70,52 @@ static bool try_source(Search *search, const char *source)
         right.report.outcome.gap == GAP_ERROR)
         return false;
     g_autoptr(Specimen) pinned = specimen_pin(probe, source, right.report.outputs, device);
-    if (strstr(source, "atom") && !passes(search, pinned, SHAKE_REVERSED))
+    if (source_may_use(source, USE_ATOMICS) && !passes(search, pinned, SHAKE_REVERSED))
         return false;
     return search_try_program(search, g_steal_pointer(&pinned));
 }
 
-static GStrv lines_of(const Specimen *specimen)
+/* Tries the code without what starts with the token `first`, and then, if that is a block, with its
+ * contents alone. Returns the one that still fails, or NULL. */
+static char *try_without(Search *search, const char *code, const Tokens *tokens, int first)
 {
-    g_autofree char *flat = flat_source(specimen->plan->script.source);
-    g_autofree char *code = source_without_comments(flat);
-    GStrv lines = g_strsplit(code, "\n", -1);
+    int last = end_of(tokens, first);
+    if (last < 0)
+        return NULL;
 
-    for (char **line = lines; *line; line++)
-        g_strchomp(*line);
-    return lines;
+    g_autofree char *shorter = g_strdup(code);
+    blank(shorter, token_at(tokens, first), token_at(tokens, last));
+    if (try_source(search, shorter))
+        return g_steal_pointer(&shorter);
+
+    int brace = token_ending_line(tokens, first);
+    if (token_at(tokens, brace)->partner != last || last == brace + 1 ||
+        !is_inner(code, tokens, first))
+        return NULL;
+    g_autofree char *unwrapped = g_strdup(code);
+    blank(unwrapped, token_at(tokens, first), token_at(tokens, brace));
+    blank(unwrapped, token_at(tokens, last), token_at(tokens, last));
+    return try_source(search, unwrapped) ? g_steal_pointer(&unwrapped) : NULL;
 }
 
 /* From the end, so that what a definition needs goes after it has gone. */
 static bool shrink_once(Search *search, bool only_definitions)
 {
     const Specimen *start = search_best(search);
-    g_auto(GStrv) lines = lines_of(start);
+    g_autofree char *flat = flat_source(start->plan->script.source);
+    g_autofree char *code = source_without_comments(flat);
+    g_autoptr(Tokens) tokens = tokens_read(code);
 
-    for (guint first = g_strv_length(lines); first-- > 0 && search_has_time(search);) {
-        guint end = *lines[first] ? end_of(lines, first) : 0;
-        bool is_inner = g_ascii_isspace(*lines[first]) || *lines[first] == '{';
-        bool is_block = end > first + 2 && g_str_has_suffix(lines[first], "{");
-        if (!end || is_inner == only_definitions)
+    for (int first = tokens->count - 1; first >= 0 && search_has_time(search); first--) {
+        if (!token_at(tokens, first)->starts_line ||
+            is_inner(code, tokens, first) == only_definitions)
             continue;
-        for (int unwrap = 0; unwrap <= (is_block && is_inner); unwrap++) {
-            g_autofree char *source = join_without(lines, first, end, unwrap);
-            if (!try_source(search, source))
-                continue;
-            /* Blank lines stand in for those that went, so that the others keep their numbers. */
-            for (guint at = first; at < end; at++) {
-                if (!unwrap || at == first || at + 1 == end)
-                    *lines[at] = '\0';
-            }
-            break;
+        char *shorter = try_without(search, code, tokens, first);
+        if (shorter) {
+            g_free(code);
+            code = shorter;
+            tokens_free(tokens);
+            tokens = tokens_read(code);
         }
     }
     return search_best(search) != start;

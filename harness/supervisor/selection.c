@@ -78,12 +78,12 @@ static bool is_checked(const Selector *selector, const Plan *plan)
                      plan->id);
 }
 
-static bool queries_images(const Plan *plan)
+static bool has_images(const Plan *plan)
 {
     for (guint i = 0; plan->script.source && i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         if (buffer->image.kind)
-            return strstr(plan->script.source, "get_image_") != NULL;
+            return true;
     }
     return false;
 }
@@ -111,7 +111,7 @@ Case case_of_plan(const Plan *plan)
         .timeout = plan->timeout,
         .audited = plan->audited,
         .reads_limits = plan->reads_limits,
-        .queries_images = queries_images(plan),
+        .has_images = has_images(plan),
     };
 }
 

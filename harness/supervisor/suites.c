@@ -1,7 +1,7 @@
 #include "supervisor/suites.h"
 
 #include "plan/plan.h"
-#include "source/assemble.h"
+#include "program/tokens.h"
 #include "suite/matrix.h"
 #include "support/error.h"
 
@@ -39,10 +39,9 @@ static bool fits_source(const Suite *suite)
             ids && ids->len ? plan_without_device(group, ids->pdata[0], NULL) : NULL;
         if (!plan || !plan->script.source)
             continue;
-        g_autofree char *code = source_without_comments(plan->script.source);
-        g_autofree char *word =
-            g_strdup_printf("\\b%s\\b", script_step(&plan->script, 0)->launch.kernel);
-        if (g_regex_match_simple(word, code, G_REGEX_RAW, 0))
+        g_autoptr(Tokens) tokens = tokens_read(plan->script.source);
+        const char *kernel = script_step(&plan->script, 0)->launch.kernel;
+        if (kernel && tokens_have(tokens, kernel))
             return true;
     }
     return false;

@@ -1,6 +1,6 @@
 #include "supervisor/triage.h"
 
-#include "source/assemble.h"
+#include "program/uses.h"
 
 const char *const suspect_names[] = {"unknown", "kernel", "driver"};
 static const char *const basis_names[] = {"group", "shape", "unshrunk"};
@@ -26,11 +26,18 @@ typedef struct {
     Way right;                 /* the first that passed; else it has no workers */
 } Inquiry;
 
-static bool source_has(const Inquiry *inquiry, const char *pattern)
+static bool may_use(const Inquiry *inquiry, Use use)
 {
-    const char *source = inquiry->subject->source;
-    g_autofree char *code = source_without_comments(source ? source : "");
-    return g_regex_match_simple(pattern, code, G_REGEX_RAW, 0);
+    return inquiry->subject->source && source_may_use(inquiry->subject->source, use);
+}
+
+static bool has_open_sub_group_size(const Inquiry *inquiry)
+{
+    if (!may_use(inquiry, USE_SUB_GROUPS))
+        return false;
+    g_autoptr(Tokens) tokens = tokens_read(inquiry->subject->source);
+    return !tokens_have(tokens, "intel_reqd_sub_group_size") &&
+           !tokens_have(tokens, "qcom_reqd_sub_group_size");
 }
 
 /* clvet's own kernels pass both audits, and a generated one has passed its interpreter. */
@@ -92,7 +99,7 @@ static void hear_simulator(Inquiry *inquiry)
     count_opinion(inquiry, &verdict);
 
     if (verdict.status == STATUS_PASS && !is_known_right(inquiry) &&
-        source_has(inquiry, "\\batom")) {
+        may_use(inquiry, USE_ATOMICS)) {
         way.how.attempt.shake = SHAKE_REVERSED;
         g_autofree char *name = g_strconcat(engine->title, ", with the ids reversed", NULL);
         g_auto(Verdict) reversed = hear(inquiry, &way, name);
@@ -200,10 +207,9 @@ static const char *excuse_for_driver(const Inquiry *inquiry)
     if (inquiry->kinds & (KIND_BIT(KIND_BUILD_ERROR) | KIND_BIT(KIND_API_ERROR)) &&
         !same_device_passes)
         return "this device refuses what another accepts, which may be a limit of its own";
-    if (inquiry->kinds & KIND_BIT(KIND_TIMEOUT) &&
-        source_has(inquiry, "\\bvolatile\\b|\\batom\\w*_(load|cmpxchg|compare|xchg|exchange)"))
+    if (inquiry->kinds & KIND_BIT(KIND_TIMEOUT) && may_use(inquiry, USE_POLLING))
         return "the kernel may wait for other work-items, which OpenCL does not promise to run";
-    if (source_has(inquiry, "sub_?group") && !source_has(inquiry, "reqd_sub_group_size"))
+    if (has_open_sub_group_size(inquiry))
         return "the kernel may rely on a size of sub-group that this build does not have";
     if (inquiry->subject->reads_limits && !same_device_passes)
         return "the case depends on the device's limits, so the others may not have run the same";

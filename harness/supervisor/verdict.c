@@ -2,6 +2,7 @@
  * status at the bottom. */
 #include "supervisor/verdict.h"
 
+#include "program/uses.h"
 #include "supervisor/host_fault.h"
 
 #include <inttypes.h>
@@ -201,7 +202,8 @@ static Report run_stores(CaseRun *run, EngineSetup setup)
 static Report run_setup(CaseRun *run, EngineSetup setup)
 {
     const char *blindness = setup.engine->flaws.with_image_queries;
-    if (!blindness || !run->subject->queries_images)
+    if (!blindness || !run->subject->has_images ||
+        !source_may_use(run->subject->source, USE_IMAGE_QUERIES))
         return run_stores(run, setup);
 
     setup.ignored |= KIND_BIT(KIND_UNINITIALIZED);
@@ -335,7 +337,7 @@ static void excuse_engines_compiler(const CaseRun *run, Report *report)
 
     const Finding *error = outcome->findings;
     const char *line = error->places[0].source;
-    bool is_assembly = line && g_regex_match_simple("\\b(__)?asm(__)?\\b", line, G_REGEX_RAW, 0);
+    bool is_assembly = line && source_may_use(line, USE_ASSEMBLY);
     if (is_assembly || builds_on_device(run)) {
         g_autofree char *message = g_strdup(error->message);
         outcome_clear(outcome);

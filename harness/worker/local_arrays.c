@@ -1,14 +1,7 @@
 #include "worker/local_arrays.h"
 
-#include "source/clang.h"
+#include "program/uses.h"
 #include "support/json.h"
-
-/* `local` before an array's brackets, or in a macro that could stand there. */
-#define MAY_HAVE_ARRAYS "\\b(__)?local\\b[^;,*={]*\\[|(#\\s*define|typedef)\\b.*\\b(__)?local\\b"
-
-/* PTX gives each variable's size, whatever its type: `.shared .align 4 .b8 KERNEL_$_NAME[256];` */
-#define TO_PTX "-target nvptx64-nvidia-nvcl -U__NVPTX__ -Xclang -cl-ext=+all -O1 -S -o -"
-#define PTX_ARRAY "\\.shared \\.align \\d+ \\.b8 (\\w+)_\\$_\\w+\\[(\\d+)\\]"
 
 GHashTable *local_arrays_new(void)
 {
@@ -22,23 +15,48 @@ void local_arrays_trim(GHashTable *known)
         g_hash_table_remove_all(known);
 }
 
+/* `local` before an array's brackets, or in a macro or a typedef that could stand there. */
+static bool may_have_arrays(const char *source)
+{
+    g_autoptr(Tokens) tokens = tokens_read(source);
+    bool is_typedef = false;
+
+    for (int i = 0; i < tokens->count; i++) {
+        bool is_local = token_is(tokens, i, "local") || token_is(tokens, i, "__local");
+        is_typedef = token_is(tokens, i, "typedef") || (is_typedef && !token_is(tokens, i, ";"));
+        if (is_local &&
+            (is_typedef || token_at(tokens, i)->in_directive || token_local_array(tokens, i) >= 0))
+            return true;
+    }
+    return false;
+}
+
+/* A compiler gives no room to a variable that nothing names. */
+static uint64_t count_bytes(const Ast *node, GHashTable *counted)
+{
+    const Ast *variable = node->kind == AST_NAME ? node->declaration : NULL;
+    uint64_t bytes = 0;
+
+    if (ast_is_local_variable(variable) && g_hash_table_add(counted, (void *)variable))
+        bytes = ctype_size(variable->type);
+    for (size_t i = 0; i < node->count; i++)
+        bytes += count_bytes(node->children[i], counted);
+    return bytes;
+}
+
 /* Kernels' names, mapped to their bytes. */
 static json_t *measure(const char *source, const char *options)
 {
     json_t *sizes = json_object();
-    if (!g_regex_match_simple(MAY_HAVE_ARRAYS, source, G_REGEX_RAW, 0))
+    if (!may_have_arrays(source))
         return sizes;
 
-    g_auto(GStrv) arguments = options_for_clang(options);
-    g_autofree char *ptx = clang_run(source, TO_PTX, (const char *const *)arguments, NULL);
-    g_autoptr(GRegex) array = g_regex_new(PTX_ARRAY, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-
-    for (g_regex_match(array, ptx ? ptx : "", 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *kernel = g_match_info_fetch(match, 1);
-        g_autofree char *bytes = g_match_info_fetch(match, 2);
-        json_set_int(sizes, kernel, json_get_int(sizes, kernel) + g_ascii_strtoll(bytes, NULL, 10));
+    g_auto(SourceLanguage) language = language_of_options(options);
+    g_autoptr(Tree) tree = tree_read(source, &language, READ_AS_WRITTEN | READ_FORGIVING, NULL);
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; tree && i < tree->kernels->len; i++) {
+        const Ast *kernel = ((const Signature *)tree->kernels->pdata[i])->definition;
+        json_set_int(sizes, kernel->name, (int64_t)count_bytes(kernel, counted));
     }
     return sizes;
 }

@@ -10,6 +10,6 @@ GHashTable *local_arrays_new(void);
 /* Drops them if they have become many. */
 void local_arrays_trim(GHashTable *known);
 
-/* In bytes. It is 0 if clang is missing or cannot compile the source. */
+/* In bytes. It is 0 if clang is missing or cannot work it out. */
 uint64_t local_arrays_size(GHashTable *known, const char *source, const char *options,
                            const char *kernel);
