@@ -145,15 +145,12 @@ static bool agree(const GPtrArray *layouts)
     return true;
 }
 
-static bool may_hide_floats(const Captured *memory, const char *source)
+static bool may_hide_floats(const Captured *memory, const CapturedProgram *program)
 {
     if (!memory || !memory->is_writable || memory->buffer.image.kind ||
         memory->buffer.type->kind == TYPE_FLOAT)
         return false;
-    if (memory->buffer.type->size == 1)
-        return true;
-    return g_regex_match_simple("\\([\\w\\s]*\\b(half|float|double)\\d*[\\w\\s]*\\*\\s*\\)", source,
-                                G_REGEX_RAW, 0);
+    return memory->buffer.type->size == 1 || program->casts_to_floats;
 }
 
 void float_parts_find(Recording *recording, Recorded *recorded)
@@ -161,7 +158,7 @@ void float_parts_find(Recording *recording, Recorded *recorded)
     for (size_t i = 0; i < recorded->launch.argument_count; i++) {
         const Argument *passed = &recorded->launch.arguments[i];
         Captured *memory = passed->buffer ? &recorded->memory[passed->buffer->index] : NULL;
-        const Tree *tree = may_hide_floats(memory, recorded->program->source)
+        const Tree *tree = may_hide_floats(memory, recorded->program)
                                ? captured_program_tree(recorded->program)
                                : NULL;
         const Ast *kernel = tree ? tree_function(tree, recorded->launch.kernel) : NULL;

@@ -1,12 +1,13 @@
 #include "capture/programs.h"
 
 #include "capture/whole_source.h"
+#include "program/tokens.h"
 #include "source/build_options.h"
 #include "source/clang.h"
 #include "support/limits.h"
 
 enum {
-    MOST_PARSED = 512 << 10 /* bytes of code; its syntax tree is some hundred times as large */
+    MOST_PARSED = 512 << 10 /* bytes of source; its syntax tree is some hundred times as large */
 };
 
 /* The layer has put the headers in, if the part has any. */
@@ -51,6 +52,23 @@ static char *find_obstacle(const CapturedProgram *program)
     return build_options_check(program->options, &error) ? NULL : g_strdup(error->message);
 }
 
+static bool casts_to_floats(const char *source)
+{
+    g_autoptr(Tokens) tokens = tokens_read(source);
+
+    for (int star = 0; star < tokens->count; star++) {
+        if (!token_is(tokens, star, "*") || !token_is(tokens, star + 1, ")"))
+            continue;
+        for (int i = star - 1; token_at(tokens, i)->kind == TOKEN_NAME; i--) {
+            VectorType type;
+            if (vector_type_find(token_at(tokens, i)->text, &type, NULL) &&
+                type.scalar->kind == TYPE_FLOAT)
+                return true;
+        }
+    }
+    return false;
+}
+
 CapturedProgram *captured_program_new(Recording *recording, const json_t *parts)
 {
     CapturedProgram *program = g_new0(CapturedProgram, 1);
@@ -77,12 +95,12 @@ CapturedProgram *captured_program_new(Recording *recording, const json_t *parts)
     }
     program->source = g_strdup(source->str);
     program->obstacle = find_obstacle(program);
+    program->casts_to_floats = casts_to_floats(program->source);
     return program;
 }
 
 void captured_program_free(CapturedProgram *program)
 {
-    g_clear_pointer(&program->probe, probe_free);
     tree_free(program->tree);
     g_free(program->source);
     g_free(program->options);
@@ -90,30 +108,28 @@ void captured_program_free(CapturedProgram *program)
     g_free(program);
 }
 
-static Probe *probe_of(CapturedProgram *program)
-{
-    if (!program->was_probed)
-        program->probe = probe_open(program->source, program->options, NULL, NULL);
-    program->was_probed = true;
-    return program->probe;
-}
-
 VectorType captured_program_type(CapturedProgram *program, const char *declared)
 {
     g_autofree char *name = g_strstrip(g_strndup(declared, strcspn(declared, "*")));
-    VectorType type = {NULL, 1};
+    VectorType plain = {NULL, 1};
 
-    if (vector_type_find(name, &type, NULL) ||
-        g_regex_match_simple("^(void|struct .*|image.*_t|sampler_t)$", name, G_REGEX_RAW, 0))
-        return type;
-    return probe_of(program) ? probe_type(program->probe, name).plain : type;
+    /* These need no clang, which takes time. */
+    if (vector_type_find(name, &plain, NULL) ||
+        g_regex_match_simple("^(|void|struct .*|image.*_t|sampler_t)$", name, G_REGEX_RAW, 0))
+        return plain;
+
+    const Tree *tree = captured_program_tree(program);
+    for (size_t i = 0; tree && i < tree->root->count; i++) {
+        const Ast *node = tree->root->children[i];
+        if (node->kind == AST_TYPEDEF && g_str_equal(node->name, name) && node->type->number)
+            return (VectorType){node->type->number, MAX(node->type->lanes, 1)};
+    }
+    return plain;
 }
 
 const Tree *captured_program_tree(CapturedProgram *program)
 {
-    const Dialect *dialect = probe_of(program) ? probe_dialect(program->probe) : NULL;
-
-    if (dialect && !program->was_parsed && strlen(dialect->code) <= MOST_PARSED) {
+    if (!program->was_parsed && !program->obstacle && strlen(program->source) <= MOST_PARSED) {
         g_auto(SourceLanguage) language = language_of_options(program->options);
         program->tree = tree_read(program->source, &language, READ_FORGIVING, NULL);
     }

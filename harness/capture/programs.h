@@ -3,14 +3,13 @@
 
 #include "capture/recording.h"
 #include "program/tree.h"
-#include "starter/probe.h"
 
 struct CapturedProgram {
     char *source, *options;
     char *obstacle; /* why no suite can have it; else NULL */
-    Probe *probe;
     Tree *tree;
-    bool was_probed, was_parsed;
+    bool was_parsed;
+    bool casts_to_floats; /* whether it has a cast such as `(global float *)` */
 };
 
 CapturedProgram *captured_program_new(Recording *recording, const json_t *parts);

@@ -102,12 +102,8 @@ static char *make_suite(const Options *options, const char *out, char **folders,
 
     g_autoptr(GPtrArray) devices = options->typed.device ? options_devices(options, error) : NULL;
     const char *offered = devices ? ((const DeviceInfo *)devices->pdata[0])->extensions : NULL;
-    g_autoptr(Probe) probe = *error ? NULL : probe_open(source, flags, offered, error);
-    if (probe && probe_dialect(probe)->error)
-        warn("clang cannot compile the file, so a device may not either: %s",
-             probe_dialect(probe)->error);
     Heading heading = {spelt, spelt_folders, flags};
-    return probe ? starter_write(&heading, probe, source, error) : NULL;
+    return *error ? NULL : starter_write(&heading, source, offered, error);
 }
 
 static ExitStatus run(const Command *command, char **argv, GError **error)

@@ -104,8 +104,9 @@ void suite_put_buffer(GString *out, const Buffer *buffer, const char *fill, cons
 
 /* ---- Arguments ---- */
 
-static void put_value(GString *out, const Argument *argument, const char *expression)
+static void put_value(GString *out, const Argument *argument, const Wording *words)
 {
+    const char *expression = words->amount;
     VectorType type = argument->type;
     uint64_t count = type.scalar ? argument->size / type.scalar->size : 0;
 
@@ -115,7 +116,7 @@ static void put_value(GString *out, const Argument *argument, const char *expres
         type = (VectorType){&type_uchar, 1};
         count = argument->size;
     }
-    bool is_struct = type.scalar != argument->type.scalar || count > type.lanes;
+    bool is_struct = words->is_struct || type.scalar != argument->type.scalar || count > type.lanes;
     bool is_list = is_struct || (count > 1 && !expression);
 
     put(out, "%s{", is_struct ? "{struct: [" : "");
@@ -165,12 +166,12 @@ static void put_local(GString *out, const Argument *argument, const char *expres
     put(out, "}");
 }
 
-static void put_argument(GString *out, const Argument *argument, const char *expression)
+static void put_argument(GString *out, const Argument *argument, const Wording *words)
 {
     if (argument->kind == ARGUMENT_VALUE)
-        put_value(out, argument, expression);
+        put_value(out, argument, words);
     else if (argument->kind == ARGUMENT_LOCAL)
-        put_local(out, argument, expression);
+        put_local(out, argument, words->amount);
     else if (argument->kind == ARGUMENT_SAMPLER)
         sampler_put(out, argument->sampler);
     else if (argument->buffer)
@@ -213,7 +214,7 @@ void suite_put_launch(GString *out, const Launch *launch, const LaunchWording *w
         if (by_name)
             yaml_append_name(out, launch->arguments[i].name);
         put(out, by_name ? ": " : "- ");
-        put_argument(out, &launch->arguments[i], words.amount);
+        put_argument(out, &launch->arguments[i], &words);
         end_line(out, words.comment);
     }
 }

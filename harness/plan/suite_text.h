@@ -9,6 +9,7 @@ typedef struct {
     const char *amount; /* for a count, an image's size, or each scalar of a value */
     const char *image;  /* makes a buffer an image of this kind, with `amount` as its size */
     const char *comment;
+    bool is_struct; /* for a value, even if it has only one scalar */
 } Wording;
 
 typedef struct {

@@ -1,39 +1,43 @@
 #include "starter/dialect.h"
 
+#include "data/type_names.h"
+#include "program/builtins.h"
+#include "program/tokens.h"
 #include "source/clang.h"
 
 #include <string.h>
 
 #define SIZED_SUB_GROUPS "cl_intel_required_subgroup_size"
+#define START "clvet_start"
 
 enum {
     MOST_ROUNDS = 4
 };
 
-static bool has(const char *text, const char *pattern)
+static void set_options(Dialect *dialect, const char *options, const char *offered)
 {
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
-}
+    GString *all = g_string_new(dialect->needs_version_2 ? "-cl-std=CL2.0 " : "");
+    g_auto(GStrv) extensions = g_strsplit(offered ? offered : "", " ", -1);
 
-static void set_arguments(Dialect *dialect, const char *options, const char *offered)
-{
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *all = g_strconcat(dialect->needs_version_2 ? "-cl-std=CL2.0 " : "", options,
-                                       dialect->macros->str, NULL);
-    g_auto(GStrv) own = options_for_clang(all);
-    g_auto(GStrv) extensions = g_strsplit(offered, " ", -1);
-
-    g_strv_builder_add_many(builder, "-fno-caret-diagnostics", "-ferror-limit=0", NULL);
     /* Before OpenCL C 2.0 no driver has these functions, though clang 14 would declare them. */
-    if (strstr(all, "-cl-std=CL2") || strstr(all, "-cl-std=CL3"))
-        g_strv_builder_add(builder, "-D__opencl_c_work_group_collective_functions");
+    if (dialect->needs_version_2 || strstr(options, "-cl-std=CL2") ||
+        strstr(options, "-cl-std=CL3"))
+        g_string_append(all, "-D__opencl_c_work_group_collective_functions ");
     for (char **name = extensions; *name; name++) {
         if (**name)
-            g_strv_builder_add_many(builder, "-D", *name, NULL);
+            g_string_append_printf(all, "-D%s ", *name);
     }
-    g_strv_builder_addv(builder, (const char **)own);
-    g_strfreev(dialect->arguments);
-    dialect->arguments = g_strv_builder_end(builder);
+    g_string_append_printf(all, "%s%s", options, dialect->macros->str);
+    g_free(dialect->options);
+    dialect->options = g_string_free(all, FALSE);
+}
+
+static char *run_clang(const Dialect *dialect, const char *source, const char *action,
+                       GError **error)
+{
+    g_auto(GStrv) arguments = options_for_clang(dialect->options);
+    g_autofree char *all = g_strconcat(action, " -fno-caret-diagnostics -ferror-limit=0", NULL);
+    return clang_run(source, all, (const char *const *)arguments, error);
 }
 
 /* clang's errors, a line each. */
@@ -41,8 +45,8 @@ static char *compile(Dialect *dialect, const char *source, const char *options, 
 {
     g_autoptr(GError) error = NULL;
 
-    set_arguments(dialect, options, offered);
-    g_free(clang_run(source, "-fsyntax-only", (const char *const *)dialect->arguments, &error));
+    set_options(dialect, options, offered);
+    g_free(run_clang(dialect, source, "-fsyntax-only", &error));
     return g_strdup(error ? error->message : "");
 }
 
@@ -67,30 +71,53 @@ static bool guess_macros(Dialect *dialect, const char *errors)
     return dialect->macros->len > before;
 }
 
-/* A device builds the whole file, so each kernel needs all of these. */
-static void find_extensions(Dialect *dialect)
+/* What the name at this index asks of a device; else NULL. */
+static const char *extension_of(const Tokens *tokens, int index)
 {
-    static const char *const rows[][2] = {
-        {"cl_khr_fp16\\s*:\\s*enable(?s:.*)\\bhalf", "cl_khr_fp16"},
-        {"\\bdouble\\d*\\b", "cl_khr_fp64"},
-        {"\\b(get_)?sub_group_", "cl_khr_subgroups or __opencl_c_subgroups or cl_intel_subgroups"},
-        {"\\bintel_sub_group_", "cl_intel_subgroups"},
-        {"\\bwork_group_(reduce|scan|broadcast|any|all)",
-         "__opencl_c_work_group_collective_functions"},
-        {"\\bimage[123]d\\w*_t\\b", "__opencl_c_images"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        if (has(dialect->code, rows[i][0]))
-            g_ptr_array_add(dialect->extensions, (void *)rows[i][1]);
-    }
+    const char *name = token_at(tokens, index)->text;
+    VectorType type = {NULL, 1};
+
+    vector_type_find(name, &type, NULL);
+    /* Without the pragma, half is only a format for vload_half() and the like. */
+    if (type.scalar == &type_half && tokens_have(tokens, "cl_khr_fp16"))
+        return "cl_khr_fp16";
+    if (type.scalar == &type_double)
+        return "cl_khr_fp64";
+    if (g_pattern_match_simple("image?d*_t", name))
+        return "__opencl_c_images";
+
+    bool is_defined_here = token_is(tokens, token_at(tokens, index + 1)->partner + 1, "{");
+    bool is_called = token_is(tokens, index + 1, "(") && !is_defined_here;
+    return is_called ? builtin_named(name)->extension : NULL;
 }
 
-char *dialect_preprocess(const Dialect *dialect, const char *source, GError **error)
+/* A device builds the whole file, so each kernel needs all of these. `code` is preprocessed. */
+static void find_extensions(Dialect *dialect, const char *code, bool may_choose_version)
 {
-    g_autofree char *marked = g_strconcat("clvet_start\n", source, NULL);
-    g_autofree char *text =
-        clang_run(marked, "-E -P", (const char *const *)dialect->arguments, error);
-    return text ? g_strdup(strstr(text, "clvet_start") + strlen("clvet_start")) : NULL;
+    static const char *const order[] = {"*_fp16",    "*_fp64",      "cl_khr_*",
+                                        "cl_intel*", "*_functions", "*"};
+    g_autoptr(Tokens) tokens = tokens_read(code);
+    g_autoptr(GHashTable) met = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+
+    for (int i = 0; i < tokens->count; i++) {
+        const Token *token = token_at(tokens, i);
+        bool is_new = token->kind == TOKEN_NAME && g_hash_table_add(met, (void *)token->text);
+        const char *extension = is_new ? extension_of(tokens, i) : NULL;
+        if (extension)
+            g_ptr_array_add(found, (void *)extension);
+        if (extension && may_choose_version && g_str_has_prefix(extension, "cl_khr_subgroups"))
+            dialect->needs_version_2 = true;
+    }
+    for (size_t k = 0; k < G_N_ELEMENTS(order); k++) {
+        for (guint i = 0; i < found->len; i++) {
+            void *extension = found->pdata[i];
+            if (g_pattern_match_simple(order[k], extension) &&
+                !g_ptr_array_find_with_equal_func(dialect->extensions, extension, g_str_equal,
+                                                  NULL))
+                g_ptr_array_add(dialect->extensions, extension);
+        }
+    }
 }
 
 static size_t count_errors(const char *errors)
@@ -107,7 +134,7 @@ bool dialect_find(const char *source, const char *options, const char *offered, 
     bool may_choose_version = !strstr(options, "-cl-std=");
 
     *dialect = (Dialect){.macros = g_string_new(NULL), .extensions = g_ptr_array_new()};
-    g_autofree char *errors = compile(dialect, source, options, offered ? offered : "");
+    g_autofree char *errors = compile(dialect, source, options, offered);
 
     /* A file for several vendors may define its sizes for none but those that it knows. */
     if (!offered && strstr(source, SIZED_SUB_GROUPS)) {
@@ -118,7 +145,6 @@ bool dialect_find(const char *source, const char *options, const char *offered, 
         if (count_errors(errors) < plain)
             g_ptr_array_add(dialect->extensions, SIZED_SUB_GROUPS);
     }
-    offered = offered ? offered : "";
     for (int round = 0; round < MOST_ROUNDS && guess_macros(dialect, errors); round++) {
         g_free(errors);
         errors = compile(dialect, source, options, offered);
@@ -133,20 +159,19 @@ bool dialect_find(const char *source, const char *options, const char *offered, 
         }
     }
 
-    set_arguments(dialect, options, offered);
-    dialect->code = dialect_preprocess(dialect, source, error);
-    if (!dialect->code)
-        return false;
-    dialect->needs_version_2 |= may_choose_version && has(dialect->code, "\\b(get_)?sub_group_");
     dialect->error = *errors ? g_strndup(errors, strcspn(errors, "\n")) : NULL;
-    find_extensions(dialect);
-    return true;
+    set_options(dialect, options, offered);
+    g_autofree char *marked = g_strconcat(START "\n", source, NULL);
+    g_autofree char *code = run_clang(dialect, marked, "-E -P", error);
+    /* clang's own header comes first. */
+    if (code)
+        find_extensions(dialect, strstr(code, START), may_choose_version);
+    return code != NULL;
 }
 
 void dialect_clear(Dialect *dialect)
 {
-    g_strfreev(dialect->arguments);
-    g_free(dialect->code);
+    g_free(dialect->options);
     g_free(dialect->error);
     if (dialect->macros)
         g_string_free(dialect->macros, TRUE);

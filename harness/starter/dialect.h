@@ -5,8 +5,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    GStrv arguments; /* with which clang reads it */
-    char *code;      /* preprocessed, without line markers */
+    char *options;   /* with which clang reads it */
     GString *macros; /* options for the macros that its host must define, with guessed values */
     GPtrArray *extensions;
     bool needs_version_2;
@@ -16,5 +15,5 @@ typedef struct {
 /* `offered` are a device's extensions, or NULL. Fails only if the file cannot be preprocessed. */
 bool dialect_find(const char *source, const char *options, const char *offered, Dialect *dialect,
                   GError **error);
-char *dialect_preprocess(const Dialect *dialect, const char *source, GError **error);
 void dialect_clear(Dialect *dialect);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dialect, dialect_clear)

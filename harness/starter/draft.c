@@ -1,7 +1,5 @@
 #include "starter/draft.h"
 
-#include "plan/plan.h"
-
 #include <string.h>
 
 enum {
@@ -87,7 +85,7 @@ static const char *guess_fill(const Slot *slot, const Clues *clues, const Draft 
     if (draft->takes_tensors && slot->type.scalar->size == 1)
         return "zero";
     /* Places must differ and be in range. Any other integer may still pick a bin. */
-    if (clues_scatter_by(clues, slot->name) ||
+    if (g_hash_table_contains(clues->places, slot->name) ||
         has_word(slot->name, "idx|index|indices|perm|permutation|offset|pos|position|ptr|rank"))
         return "index";
     return "{pattern: bits, bits: 4}";
@@ -102,54 +100,62 @@ static void make_opaque(Slot *slot, uint64_t size, uint64_t alignment)
     slot->words = size / slot->type.scalar->size;
 }
 
-static bool read_image(const char *type, const Clues *clues, Slot *slot)
+static bool read_image(const CType *type, const Clues *clues, Slot *slot)
 {
     static const char *const kinds[][2] = {{"image1d_t", "1d"},
                                            {"image1d_buffer_t", "1d-buffer"},
                                            {"image2d_t", "2d"},
                                            {"image2d_array_t", "2d-array"},
                                            {"image3d_t", "3d"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        slot->image = g_str_equal(type, kinds[i][0]) ? kinds[i][1] : slot->image;
-    slot->kind = SLOT_BUFFER;
-    vector_type_find(clues_pixel_type(clues, slot->name), &slot->type, NULL);
-    return slot->image;
+    const Type *channel = g_hash_table_lookup(clues->pixels, slot->name);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (g_str_equal(type->name, kinds[i][0]))
+            slot->image = kinds[i][1];
+    }
+    slot->kind = ARGUMENT_BUFFER;
+    slot->type = (VectorType){channel ? channel : &type_float, 4};
+    return slot->image != NULL;
+}
+
+static char *name_type(const CType *type)
+{
+    if (*type->name || !type->element)
+        return g_strdup(type->name);
+    g_autofree char *element = name_type(type->element);
+    return g_strconcat(element, type->kind == CTYPE_POINTER ? "*" : "[]", NULL);
 }
 
 /* Returns false for a parameter that a suite cannot pass. */
-static bool read_slot(Probe *probe, const json_t *parameter, const Clues *clues, Slot *slot)
+static bool read_slot(const Ast *parameter, const Clues *clues, Slot *slot)
 {
-    const char *space = json_get_text(parameter, "space");
-    const char *name = json_get_text(parameter, "name");
-    const char *declared = json_get_text(parameter, "type");
+    const CType *type = parameter->type;
 
-    *slot =
-        (Slot){.name = name ? name : "", .declared = declared ? declared : "unknown", .words = 1};
-    if (g_str_equal(space, "private"))
-        slot->kind = SLOT_VALUE;
-    else
-        slot->kind = g_str_equal(space, "local") ? SLOT_LOCAL : SLOT_BUFFER;
-    const char *base = json_get_text(parameter, "base_type");
-    if (g_str_equal(base, "sampler_t")) {
-        *slot = (Slot){SLOT_SAMPLER, slot->name, .type = {&type_uint, 1}};
+    *slot = (Slot){.kind = ARGUMENT_VALUE, .name = parameter->name, .words = 1};
+    slot->declared = name_type(type);
+    if (type->kind == CTYPE_IMAGE)
+        return read_image(type, clues, slot);
+    if (type->kind == CTYPE_SAMPLER) {
+        slot->kind = ARGUMENT_SAMPLER;
+        slot->type = (VectorType){&type_uint, 1};
         return true;
     }
-    if (g_regex_match_simple("^(image[123]d\\w*|queue)_t$", base, 0, 0))
-        return read_image(base, clues, slot);
+    if (type->kind == CTYPE_POINTER) {
+        type = type->element;
+        slot->kind = type->space == SPACE_LOCAL ? ARGUMENT_LOCAL : ARGUMENT_BUFFER;
+    }
 
-    /* A typedef can hide the star, and then the size is a pointer's. */
-    g_autofree char *element = g_strstrip(g_strndup(declared, strcspn(declared, "*")));
-    bool hidden = slot->kind != SLOT_VALUE && !strchr(declared, '*');
-    g_autofree char *pointee = g_strdup_printf("__typeof__(*(%s)0 + 0)", element);
-    TypeFacts facts = probe_type(probe, hidden ? pointee : element);
-
-    if (facts.plain.scalar)
-        slot->type = facts.plain;
-    else if (facts.size && !g_str_equal(element, "void"))
-        make_opaque(slot, facts.size, facts.alignment);
+    uint64_t size = ctype_size(type);
+    if (type->kind == CTYPE_ENUM && size)
+        slot->type = (VectorType){&type_uint, 1};
+    else if (type->number && type->kind != CTYPE_ATOMIC)
+        slot->type = (VectorType){type->number, MAX(type->lanes, 1)};
+    else if (size)
+        make_opaque(slot, size, ctype_alignment(type));
     else
         make_opaque(slot, UNKNOWN_ELEMENT_BYTES, UNKNOWN_ELEMENT_BYTES);
-    return slot->kind != SLOT_VALUE || (facts.size && facts.size <= LARGEST_VALUE_BYTES);
+    return slot->kind != ARGUMENT_VALUE ||
+           (type->kind != CTYPE_HANDLE && size && size <= LARGEST_VALUE_BYTES);
 }
 
 static uint64_t power(uint64_t base, unsigned exponent)
@@ -158,11 +164,9 @@ static uint64_t power(uint64_t base, unsigned exponent)
 }
 
 /* An array is often a little longer than the group, for a halo or against bank conflicts. */
-static uint64_t side_of_array(Probe *probe, const Clues *clues, unsigned dims)
+static uint64_t side_of_array(const Clues *clues, unsigned dims)
 {
-    uint64_t side = clues->array_size && (dims > 1 || !clues->array_is_tile)
-                        ? probe_constant(probe, clues->array_size)
-                        : 0;
+    uint64_t side = dims > 1 || !clues->array_is_tile ? clues->array_size : 0;
     uint64_t below = side ? UINT64_C(1) << (g_bit_storage(side) - 1) : 0;
 
     side = side > 8 && side - below <= 2 ? below : side;
@@ -176,44 +180,47 @@ static unsigned guess_dims(const Clues *clues, const Draft *draft)
     return MAX(is_batched ? clues->local_dims : clues->dims, 1);
 }
 
-static void guess_group(Probe *probe, const json_t *kernel, const Clues *clues, Draft *draft)
+static void guess_group(const Signature *kernel, const Clues *clues, Draft *draft)
 {
     static const uint64_t usual[] = {1, 64, 8, 4};
-    const json_t *required = json_object_get(kernel, "required_size");
-    bool is_fixed = json_array_size(required) > 0;
+    uint64_t *local = draft->local;
     unsigned dims = draft->dims = guess_dims(clues, draft);
-    uint64_t sub_group =
-        (uint64_t)json_integer_value(json_array_get(json_object_get(kernel, "sub_group_size"), 0));
-    uint64_t side = is_fixed || clues->uses_sub_groups ? 0 : side_of_array(probe, clues, dims);
+    uint64_t side = side_of_array(clues, dims);
 
-    draft->one_group = !clues->knows_groups;
-    draft->why_local = is_fixed           ? "is the kernel's reqd_work_group_size"
-                       : clues->is_serial ? "is 1, as the kernel has a loop and asks for no id"
-                       : clues->uses_sub_groups ? "is a guess at one sub-group"
-                       : side                   ? "is guessed from the kernel's local array"
-                                                : "is a guess";
-    for (unsigned d = 0; d < 3; d++) {
-        draft->local[d] = d >= dims || clues->is_serial ? 1 : side ? side : usual[dims];
-        if (clues->uses_sub_groups)
-            draft->local[d] = d           ? (d == 1 && dims > 1 ? SUB_GROUP_ROWS : 1)
-                              : sub_group ? sub_group
-                                          : SMALL_SUB_GROUP;
-        if (is_fixed)
-            draft->local[d] = (uint64_t)json_integer_value(json_array_get(required, d));
-        if (draft->local[d] > 1)
-            draft->dims = MAX(draft->dims, d + 1);
-        draft->n = MAX(draft->n, draft->local[d]);
+    local[0] = local[1] = local[2] = 1;
+    if (kernel->required_size[0]) {
+        draft->why_local = "is the kernel's reqd_work_group_size";
+        memcpy(local, kernel->required_size, sizeof draft->local);
+    } else if (clues->has_loop && !clues->is_parallel) {
+        draft->why_local = "is 1, as the kernel has a loop and asks for no id";
+    } else if (clues->uses_sub_groups) {
+        draft->why_local = "is a guess at one sub-group";
+        local[0] =
+            kernel->required_sub_group_size ? kernel->required_sub_group_size : SMALL_SUB_GROUP;
+        local[1] = dims > 1 ? SUB_GROUP_ROWS : 1;
+    } else {
+        draft->why_local = side ? "is guessed from the kernel's local array" : "is a guess";
+        for (unsigned d = 0; d < dims; d++)
+            local[d] = side ? side : usual[dims];
     }
-    draft->n = draft->takes_tensors ? MAX(draft->n, TENSOR_ROW)
-               : draft->n > 1       ? draft->n
-                                    : usual[draft->dims];
+
+    for (unsigned d = 0; d < 3; d++) {
+        if (local[d] > 1)
+            draft->dims = MAX(draft->dims, d + 1);
+        draft->n = MAX(draft->n, local[d]);
+    }
+    if (draft->takes_tensors)
+        draft->n = MAX(draft->n, TENSOR_ROW);
+    if (draft->n == 1)
+        draft->n = usual[draft->dims];
+    draft->one_group = !clues->knows_groups;
 }
 
-static bool takes_tensors(const json_t *parameters)
+static bool takes_tensors(const Signature *kernel)
 {
-    for (size_t i = 0; i < json_array_size(parameters); i++) {
-        const char *name = json_get_text(json_array_get(parameters, i), "name");
-        if (name && g_regex_match_simple("(^|_)n[eb]\\d\\d?$", name, G_REGEX_RAW, 0))
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        const char *name = kernel->definition->children[i]->name;
+        if (g_regex_match_simple("(^|_)n[eb]\\d\\d?$", name, G_REGEX_RAW, 0))
             return true;
     }
     return false;
@@ -237,9 +244,9 @@ static void guess_room(Draft *draft)
     unsigned sizes = 0;
 
     for (const Slot *slot = draft->slots; slot < draft->slots + draft->count; slot++) {
-        sizes += slot->kind == SLOT_VALUE && g_str_equal(slot->value, "n");
-        local_bytes += slot->kind == SLOT_LOCAL ? items * slot_bytes(slot) : 0;
-        if (slot->kind == SLOT_BUFFER)
+        sizes += slot->kind == ARGUMENT_VALUE && g_str_equal(slot->value, "n");
+        local_bytes += slot->kind == ARGUMENT_LOCAL ? items * slot_bytes(slot) : 0;
+        if (slot->kind == ARGUMENT_BUFFER)
             widest = MAX(widest, slot_bytes(slot) / slot->type.scalar->size);
     }
     unsigned rank = MAX(draft->dims, MIN(sizes, 2));
@@ -254,24 +261,22 @@ static void guess_room(Draft *draft)
         draft->local_share /= 2;
 }
 
-Draft draft_make(Probe *probe, const Definitions *definitions, size_t index)
+Draft draft_make(const Reading *reading, const Signature *kernel)
 {
-    const json_t *kernel = json_array_get(probe_kernels(probe), index);
-    const json_t *parameters = json_object_get(kernel, "parameters");
-    Draft draft = {.kernel = json_get_text(kernel, "name"), .count = json_array_size(parameters)};
-    g_auto(Clues) clues = clues_read(definitions, draft.kernel);
+    Draft draft = {.kernel = kernel->definition->name, .count = kernel->parameter_count};
+    g_auto(Clues) clues = clues_read(reading, kernel->definition);
 
-    draft.takes_tensors = takes_tensors(parameters);
-    guess_group(probe, kernel, &clues, &draft);
+    draft.takes_tensors = takes_tensors(kernel);
+    guess_group(kernel, &clues, &draft);
     draft.slots = g_new0(Slot, draft.count);
     for (size_t i = 0; i < draft.count; i++) {
         Slot *slot = &draft.slots[i];
-        if (!read_slot(probe, json_array_get(parameters, i), &clues, slot)) {
+        if (!read_slot(kernel->definition->children[i], &clues, slot)) {
             draft.obstacle = draft.obstacle ? draft.obstacle : slot->declared;
             continue;
         }
-        slot->value =
-            slot->kind == SLOT_VALUE ? guess_value(slot, &draft) : guess_fill(slot, &clues, &draft);
+        slot->value = slot->kind == ARGUMENT_VALUE ? guess_value(slot, &draft)
+                                                   : guess_fill(slot, &clues, &draft);
     }
     if (!draft.obstacle)
         guess_room(&draft);
@@ -280,5 +285,7 @@ Draft draft_make(Probe *probe, const Definitions *definitions, size_t index)
 
 void draft_clear(Draft *draft)
 {
+    for (size_t i = 0; i < draft->count; i++)
+        g_free(draft->slots[i].declared);
     g_free(draft->slots);
 }

@@ -1,22 +1,16 @@
 /* A guess at how to launch one kernel. Where it must err, it errs towards no false alarm. */
 #pragma once
 
+#include "plan/plan.h"
 #include "starter/clues.h"
-#include "starter/probe.h"
-
-typedef enum {
-    SLOT_BUFFER,
-    SLOT_LOCAL,
-    SLOT_VALUE,
-    SLOT_SAMPLER,
-} SlotKind;
 
 /* One parameter. */
 typedef struct {
-    SlotKind kind;
-    const char *name, *declared; /* its name and type, as the compiler gives them */
-    const char *image;           /* its kind, as a suite has it; NULL for a plain buffer */
-    bool is_opaque;              /* a struct or the like, passed as `words` elements of `type` */
+    ArgumentKind kind;
+    const char *name;
+    char *declared;    /* its type, without qualifiers */
+    const char *image; /* its kind, as a suite has it; NULL for a plain buffer */
+    bool is_opaque;    /* a struct or the like, passed as `words` elements of `type` */
     VectorType type;
     uint64_t words;    /* 1 unless it is opaque */
     const char *value; /* an expression for a value; the `fill` of a buffer */
@@ -38,7 +32,7 @@ typedef struct {
     Slot *slots;
 } Draft;
 
-/* Drafts the probe's kernel at `index`. The draft borrows
- * from the probe. */
-Draft draft_make(Probe *probe, const Definitions *definitions, size_t index);
+/* The draft borrows from `reading`. */
+Draft draft_make(const Reading *reading, const Signature *kernel);
 void draft_clear(Draft *draft);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)

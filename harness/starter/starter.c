@@ -1,6 +1,7 @@
 #include "starter/starter.h"
 
-#include "source/assemble.h"
+#include "plan/suite_text.h"
+#include "starter/dialect.h"
 #include "starter/draft.h"
 #include "suite/expr.h"
 #include "support/error.h"
@@ -86,9 +87,9 @@ static void write_heading(GString *out, const Heading *heading, const Dialect *d
 }
 
 /* The parameter's name if a suite allows it, or else one from its place that no other has. */
-static void write_buffer_name(GString *out, const Draft *draft, const Slot *slot)
+static char *name_buffer(const Draft *draft, const Slot *slot)
 {
-    g_autoptr(GString) name = g_string_new(slot->name);
+    GString *name = g_string_new(slot->name);
     if (!is_identifier(slot->name) || name->len > LONGEST_NAME) {
         g_string_printf(name, "arg%td", slot - draft->slots + 1);
         for (size_t i = 0; i < draft->count; i++) {
@@ -96,23 +97,12 @@ static void write_buffer_name(GString *out, const Draft *draft, const Slot *slot
                 g_string_append_c(name, '_');
         }
     }
-    yaml_append_name(out, name->str);
+    return g_string_free(name, FALSE);
 }
 
-static void write_type(GString *out, VectorType type)
+static char *times(uint64_t factor, const char *amount)
 {
-    put(out, "%s", type.scalar->name);
-    if (type.lanes > 1)
-        put(out, "%u", type.lanes);
-}
-
-/* Writes `TYPE, count: FACTOR * `, for the caller to finish. */
-static void write_array(GString *out, const Slot *slot, uint64_t factor)
-{
-    write_type(out, slot->type);
-    put(out, ", count: ");
-    if (factor * slot->words > 1)
-        put(out, "%" PRIu64 " * ", factor * slot->words);
+    return factor > 1 ? g_strdup_printf("%" PRIu64 " * %s", factor, amount) : g_strdup(amount);
 }
 
 static const char *image_size(const char *kind)
@@ -122,103 +112,100 @@ static const char *image_size(const char *kind)
     return g_str_equal(kind, "2d") ? "[4 * n, 4 * n]" : "[2 * n, 2 * n, 8]";
 }
 
-static bool has_buffers(const Draft *draft)
+/* Returns the buffer, which lives in `arena`. */
+static Buffer *write_buffer(GString *out, const Draft *draft, const Slot *slot, Arena *arena)
 {
-    for (size_t i = 0; i < draft->count; i++) {
-        if (draft->slots[i].kind == SLOT_BUFFER)
-            return true;
-    }
-    return false;
+    Buffer *buffer = ARENA_NEW(arena, Buffer, 1);
+    /* Bytes stand for larger things in a tensor. */
+    bool is_of_bytes = draft->takes_tensors && vector_type_size(slot->type) == 1;
+    g_autofree char *count = times(is_of_bytes ? 4 * slot->words : slot->words, "room");
+    g_autofree char *comment =
+        g_strdup_printf("%s as plain words, each 1: give real ones", slot->declared);
+    Wording wording = {.amount = slot->image ? image_size(slot->image) : count,
+                       .image = slot->image,
+                       .comment = slot->is_opaque ? comment : NULL};
+
+    buffer->name = arena_keep(arena, name_buffer(draft, slot));
+    buffer_set_element(buffer, slot->type);
+    suite_put_buffer(out, buffer, slot->value, &wording);
+    return buffer;
 }
 
-static void write_buffers(GString *out, const Draft *draft)
+/* Of any slot but a buffer's. The wording lives in `arena`. */
+static Argument argument_of(const Draft *draft, const Slot *slot, Wording *wording, Arena *arena)
 {
-    put(out, "    let: {room: %s}", draft->room);
-    remark(out, "a guess with slack, which hides overruns: give exact counts");
-    put(out, "    buffers:");
-    remark(out, "take the fill off an output, and unwritten elements will show");
+    static const char *const items[] = {"wg", "wg * wg_y", "wg * wg_y * wg_z"};
+    Argument argument = {.kind = slot->kind, .type = slot->type};
+    const char *advice = "a guess";
 
-    for (const Slot *slot = draft->slots; slot < draft->slots + draft->count; slot++) {
-        if (slot->kind != SLOT_BUFFER)
-            continue;
-        put(out, "      ");
-        write_buffer_name(out, draft, slot);
-        put(out, ": {type: ");
-        if (slot->image) {
-            write_type(out, slot->type);
-            put(out, ", image: %s, size: %s", slot->image, image_size(slot->image));
-        } else {
-            /* Bytes stand for larger things in a tensor. */
-            write_array(out, slot,
-                        draft->takes_tensors && vector_type_size(slot->type) == 1 ? 4 : 1);
-            put(out, "room");
-        }
-        put(out, ", fill: %s}", slot->value);
-        if (slot->is_opaque)
-            remark(out, "%s as plain words, each 1: give real ones", slot->declared);
-        else
-            put(out, "\n");
-    }
-}
-
-static void write_value(GString *out, const Slot *slot)
-{
-    put(out, "%s{", slot->is_opaque ? "{struct: [" : "");
-    write_type(out, slot->type);
-    put(out, ": %s%s", slot->is_opaque ? "[" : "", slot->value);
-    for (uint64_t i = 1; i < slot->words; i++)
-        put(out, ", %s", slot->value);
-    put(out, "%s}", slot->is_opaque ? "]}]" : "");
-}
-
-static void write_argument(GString *out, const Draft *draft, const Slot *slot)
-{
-    put(out, "          - ");
-    if (slot->kind == SLOT_BUFFER) {
-        write_buffer_name(out, draft, slot);
-        put(out, "\n");
-    } else if (slot->kind == SLOT_SAMPLER) {
-        put(out, "{sampler: clamp-to-edge}");
-        remark(out, "%s: a guess", slot->name);
-    } else if (slot->kind == SLOT_LOCAL) {
-        put(out, "{local: ");
-        write_array(out, slot, draft->local_share);
-        put(out, "wg");
-        for (unsigned d = 1; d < draft->dims; d++)
-            put(out, " * wg_%c", "xyz"[d]);
-        put(out, "}");
-        remark(out, "%s: the count is a guess", slot->name);
+    if (slot->kind == ARGUMENT_SAMPLER) {
+        argument.sampler = (Sampler){CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST};
+    } else if (slot->kind == ARGUMENT_LOCAL) {
+        wording->amount =
+            arena_keep(arena, times(draft->local_share * slot->words, items[draft->dims - 1]));
+        advice = "the count is a guess";
     } else {
-        write_value(out, slot);
+        argument.size = slot->words * vector_type_size(slot->type);
+        wording->amount = slot->value;
+        wording->is_struct = slot->is_opaque;
         if (slot->is_opaque)
-            remark(out, "%s: %s as plain words; give its members", slot->name, slot->declared);
-        else
-            remark(out, "%s: a guess", slot->name);
+            advice = arena_keep(
+                arena, g_strconcat(slot->declared, " as plain words; give its members", NULL));
     }
+    wording->comment = arena_keep(arena, g_strconcat(slot->name, ": ", advice, NULL));
+    return argument;
 }
 
-static void write_launch(GString *out, const Draft *draft)
+static LaunchWording word_range(const Draft *draft)
 {
     static const char *const groups[] = {"wg", "[wg, wg_y]", "[wg, wg_y, wg_z]"};
     static const char *const pairs[] = {"2 * wg", "[2 * wg, wg_y]", "[2 * wg, wg_y, wg_z]"};
     static const char *const grids[] = {
         "round_up(n, wg)", "['round_up(n, wg)', 'round_up(n, wg_y)']",
         "['round_up(n, wg)', 'round_up(n, wg_y)', 'round_up(n, wg_z)']"};
+    LaunchWording wording = {.global = grids[draft->dims - 1],
+                             .local = groups[draft->dims - 1],
+                             .comment = "a guess: a work-item for each element"};
 
-    put(out, "    steps:\n      - kernel: ");
-    yaml_append_text(out, draft->kernel);
-    put(out, "\n        global: %s",
-        (draft->one_group       ? groups
-         : draft->takes_tensors ? pairs
-                                : grids)[draft->dims - 1]);
-    remark(out, draft->one_group       ? "one group, as the kernel asks for no global or group id"
-                : draft->takes_tensors ? "a guess: two groups"
-                                       : "a guess: a work-item for each element");
-    put(out, "        local: %s\n", groups[draft->dims - 1]);
-    if (draft->count)
-        put(out, "        args:\n");
-    for (size_t i = 0; i < draft->count; i++)
-        write_argument(out, draft, &draft->slots[i]);
+    if (draft->one_group) {
+        wording.global = wording.local;
+        wording.comment = "one group, as the kernel asks for no global or group id";
+    } else if (draft->takes_tensors) {
+        wording.global = pairs[draft->dims - 1];
+        wording.comment = "a guess: two groups";
+    }
+    return wording;
+}
+
+static void write_launch(GString *out, const Draft *draft)
+{
+    g_autoptr(GString) buffers = g_string_new(NULL);
+    g_autofree Argument *arguments = g_new0(Argument, draft->count);
+    g_autofree Wording *wordings = g_new0(Wording, draft->count);
+    Launch launch = {
+        .kernel = draft->kernel, .argument_count = draft->count, .arguments = arguments};
+    LaunchWording wording = word_range(draft);
+    Arena arena;
+
+    arena_init(&arena);
+    for (size_t i = 0; i < draft->count; i++) {
+        const Slot *slot = &draft->slots[i];
+        if (slot->kind == ARGUMENT_BUFFER)
+            arguments[i] = (Argument){.kind = ARGUMENT_BUFFER,
+                                      .buffer = write_buffer(buffers, draft, slot, &arena)};
+        else
+            arguments[i] = argument_of(draft, slot, &wordings[i], &arena);
+    }
+    if (buffers->len) {
+        put(out, "    let: {room: %s}", draft->room);
+        remark(out, "a guess with slack, which hides overruns: give exact counts");
+        put(out, "    buffers:");
+        remark(out, "take the fill off an output, and unwritten elements will show");
+    }
+    put(out, "%s    steps:\n", buffers->str);
+    wording.arguments = wordings;
+    suite_put_launch(out, &launch, &wording);
+    arena_clear(&arena);
 }
 
 static void write_group(GString *out, const Draft *draft, size_t number)
@@ -238,51 +225,26 @@ static void write_group(GString *out, const Draft *draft, size_t number)
         put(out, "    audit: true");
         remark(out, "though the buffers are larger than audit takes unasked");
     }
-    if (has_buffers(draft))
-        write_buffers(out, draft);
     write_launch(out, draft);
 }
 
-static void clear_draft(void *draft)
+static char *write_suite(const Heading *heading, const Dialect *dialect, const Reading *reading,
+                         GError **error)
 {
-    draft_clear(draft);
-}
-
-/* The first drafts collect the questions for clang, so that it reads the file once for all. */
-static GArray *draft_kernels(Probe *probe, const char *source)
-{
-    g_autofree char *code = source_without_comments(source);
-    g_autoptr(Definitions) definitions = definitions_read(code, probe_dialect(probe)->code);
-    GArray *drafts = g_array_new(FALSE, FALSE, sizeof(Draft));
-
-    g_array_set_clear_func(drafts, clear_draft);
-    do {
-        g_array_set_size(drafts, 0);
-        for (size_t i = 0; i < json_array_size(probe_kernels(probe)); i++) {
-            Draft draft = draft_make(probe, definitions, i);
-            g_array_append_val(drafts, draft);
-        }
-    } while (probe_settle(probe));
-    return drafts;
-}
-
-char *starter_write(const Heading *heading, Probe *probe, const char *source, GError **error)
-{
-    g_autoptr(GArray) drafts = draft_kernels(probe, source);
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(GString) omissions = g_string_new(NULL);
     size_t written = 0;
 
-    write_heading(out, heading, probe_dialect(probe));
-    for (size_t i = 0; i < drafts->len; i++) {
-        const Draft *draft = &g_array_index(drafts, Draft, i);
-        if (draft->obstacle) {
-            remark(omissions, "%s is left out: a suite cannot pass its %s", draft->kernel,
-                   draft->obstacle);
+    write_heading(out, heading, dialect);
+    for (guint i = 0; i < reading->tree->kernels->len; i++) {
+        g_auto(Draft) draft = draft_make(reading, reading->tree->kernels->pdata[i]);
+        if (draft.obstacle) {
+            remark(omissions, "%s is left out: a suite cannot pass its %s", draft.kernel,
+                   draft.obstacle);
             continue;
         }
         put(out, "%s", written++ ? "\n" : "");
-        write_group(out, draft, i + 1);
+        write_group(out, &draft, i + 1);
     }
     if (!written) {
         fail(error, "the file has no kernel%s%s", omissions->len ? " that clvet can launch:\n" : "",
@@ -294,4 +256,24 @@ char *starter_write(const Heading *heading, Probe *probe, const char *source, GE
         "    # check: [{reduce: {op: sum, input: INPUT, partials: OUTPUT}}]\n%s",
         omissions->str);
     return g_string_free(g_steal_pointer(&out), FALSE);
+}
+
+char *starter_write(const Heading *heading, const char *source, const char *offered, GError **error)
+{
+    g_auto(Dialect) dialect = {0};
+    g_auto(Reading) reading = {0};
+    g_autoptr(GError) cause = NULL;
+
+    if (!dialect_find(source, heading->options, offered, &dialect, &cause) ||
+        !reading_make(source, dialect.options, &reading, &cause)) {
+        fail(error, "%s%s", dialect.error ? dialect.error : cause->message,
+             strstr(cause->message, "error: ")
+                 ? "\nIf the file needs macros or headers from its host code, give them "
+                   "with --build-options=-DNAME=VALUE or --include-path."
+                 : "");
+        return NULL;
+    }
+    if (dialect.error)
+        warn("clang cannot compile the file, so a device may not either: %s", dialect.error);
+    return write_suite(heading, &dialect, &reading, error);
 }

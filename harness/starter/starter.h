@@ -1,7 +1,7 @@
 /* Writes the suite that `clvet init` gives: a group for each kernel, with its guesses marked. */
 #pragma once
 
-#include "starter/probe.h"
+#include <glib.h>
 
 /* Paths are as the suite shall spell them. Every text is valid UTF-8. */
 typedef struct {
@@ -10,5 +10,7 @@ typedef struct {
     const char *options;
 } Heading;
 
-/* `source` is the text that the probe built. Fails if no kernel can be launched from a suite. */
-char *starter_write(const Heading *heading, Probe *probe, const char *source, GError **error);
+/* `source` is the file's text, and `offered` are a device's extensions or NULL. Fails if no kernel
+ * can be launched from a suite. */
+char *starter_write(const Heading *heading, const char *source, const char *offered,
+                    GError **error);

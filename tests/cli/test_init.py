@@ -252,9 +252,28 @@ def test_offsets_and_padded_arrays_cause_no_findings(clvet):
     assert_clean(clvet)
 
 
-def test_a_size_that_is_no_constant_spoils_no_other_guess(clvet):
+def test_an_array_gives_the_group_however_its_size_is_spelt(clvet):
     kernel = "kernel void {0}(global int *a) {{ {1} local int t[{2}]; t[get_local_id(0)] = *a; }}\n"
-    kernels = [("a", "", "FEW"), ("b", "enum { OWN = 8 };", "OWN"), ("c", "", "MANY")]
+    kernels = [("a", "", "FEW"), ("b", "enum { OWN = 8 };", "OWN"), ("c", "", "2 * MANY + 1")]
     source = "#define FEW 16\n#define MANY 128\n" + "".join(kernel.format(*it) for it in kernels)
     ran = clvet("init", clvet.write("k.cl", source))
-    assert re.findall(r"wg: \[(\d+)\]", ran.out) == ["16", "64", "128"]
+    assert re.findall(r"wg: \[(\d+)\]", ran.out) == ["16", "8", "128"]
+
+
+def test_only_what_is_called_gives_clues(clvet):
+    source = """
+        #define ROW 1
+        int work_group_size(void) { return 8; }
+        kernel void k(global int *a) {
+            int sub_group_count = work_group_size(); // get_global_id(2)
+        #if 0
+            local int unused[16];
+        #endif
+            local int cells[4][4];
+            a[get_global_id(ROW) * 8 + get_global_id(0)] = sub_group_count;
+        }
+        """
+    suite = starter(clvet, clvet.write("k.cl", source))
+    assert suite["cases"][0]["matrix"] == {"n": [4, 8], "wg": [4], "wg_y": [4]}
+    assert "extensions" not in suite
+    assert "options" not in suite
