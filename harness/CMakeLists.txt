@@ -28,13 +28,12 @@ list(FILTER embedded EXCLUDE REGEX "^kernels/faulty/")
 clvet_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded.c" embedded_files "${PROJECT_SOURCE_DIR}" ${embedded})
 
 add_compile_definitions(CLVET_VERSION="${PROJECT_VERSION}")
-include(source/Libclang.cmake)
 
 # A layer sees its own folder, through a link in a folder of its own, and the layers below it. So an
 # include that points upward does not build.
 function(add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/(commands/main|runner/[a-z]+|${left_out})\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/(commands/main|runner/[a-z]+)\\.c$")
   set(view "${CMAKE_CURRENT_BINARY_DIR}/layers/${name}")
   file(MAKE_DIRECTORY "${view}")
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${name}" "${view}/${name}" SYMBOLIC)
@@ -45,7 +44,7 @@ endfunction()
 
 add_layer(core OpenCL::OpenCL m)
 add_layer(support clvet_core ${dependencies} Threads::Threads)
-add_layer(source clvet_support ${CMAKE_DL_LIBS})
+add_layer(source clvet_support)
 add_layer(program clvet_source)
 add_layer(data clvet_support)
 add_layer(generator clvet_support)
@@ -60,16 +59,14 @@ add_layer(mutation clvet_supervisor)
 add_layer(shrinking clvet_supervisor)
 add_layer(reproducer clvet_shrinking)
 add_layer(qualification clvet_reproducer)
-add_layer(capture clvet_starter)
-add_layer(commands clvet_benchmark clvet_mutation clvet_qualification clvet_capture)
+add_layer(capture clvet_supervisor)
+add_layer(commands clvet_benchmark clvet_starter clvet_mutation clvet_qualification clvet_capture)
 
 target_include_directories(clvet_engines PRIVATE "${PROJECT_SOURCE_DIR}/kernels")
 target_compile_definitions(clvet_core PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
 target_compile_definitions(clvet_support PUBLIC
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_70 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_70)
 target_include_directories(clvet_support SYSTEM PUBLIC ${DEPS_INCLUDE_DIRS})
-target_include_directories(clvet_source SYSTEM PUBLIC ${libclang_include})
-target_compile_definitions(clvet_source PUBLIC ${libclang_definitions})
 target_sources(clvet_source PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
 
 # Only reproducers link this code. It is compiled here to be checked, and sees core/ alone.

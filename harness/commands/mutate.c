@@ -118,18 +118,16 @@ static ExitStatus list_mutants(const Request *request, const Mutants *all, GErro
     return mutants ? EXIT_PASSED : EXIT_UNANSWERED;
 }
 
-static json_t *describe_run(const Request *request, const Selection *selection, GError **error)
+static json_t *describe_run(const Request *request, const Selection *selection,
+                            const DeviceInfo *device, GError **error)
 {
     const Options *options = &request->options;
-    g_autoptr(GPtrArray) devices = options_devices(options, error);
-    if (devices && devices->len > 1)
-        fail(error, "clvet mutate takes one device");
-    g_autoptr(json_t) sources = *error ? NULL : selection_digests(selection, error);
+    g_autoptr(json_t) sources = selection_digests(selection, error);
     if (!sources)
         return NULL;
 
     json_t *run = results_run_record("mutate", options->how.attempt.seed,
-                                     tier_name(options->query.tier), devices->pdata[0], 1);
+                                     tier_name(options->query.tier), device, 1);
     json_t *settings = options_settings(options);
     g_autofree char *cases = options->query.globs ? g_strjoinv(" ", options->query.globs) : NULL;
     g_autofree char *properties =
@@ -145,7 +143,7 @@ static json_t *describe_run(const Request *request, const Selection *selection, 
 }
 
 static ExitStatus try_mutants(const Request *request, const Selection *selection,
-                              const Mutants *all, GError **error)
+                              const DeviceInfo *device, const Mutants *all, GError **error)
 {
     const Options *options = &request->options;
     Suite *suite = selection->suites->pdata[0];
@@ -155,7 +153,7 @@ static ExitStatus try_mutants(const Request *request, const Selection *selection
     g_autoptr(json_t) equivalents = read_score(request->least_score, &campaign.least_score, error)
                                         ? equivalents_read(request->equivalents, suite, error)
                                         : NULL;
-    g_autoptr(json_t) run = equivalents ? describe_run(request, selection, error) : NULL;
+    g_autoptr(json_t) run = equivalents ? describe_run(request, selection, device, error) : NULL;
     g_autoptr(GPtrArray) mutants = run ? choose(request, all, run, error) : NULL;
     g_autoptr(json_t) runs = json_pack("[O?]", run);
     g_autoptr(Results) results =
@@ -171,8 +169,7 @@ static ExitStatus try_mutants(const Request *request, const Selection *selection
     campaign.mutants = mutants;
     campaign.equivalents = equivalents;
     campaign.hunt = hunt;
-    campaign.worker_settings.device =
-        (size_t)json_get_int(json_object_get(run, "device_info"), "index");
+    campaign.worker_settings.device = device->index;
     screen_print(&screen, BOLD, "Trying %u mutants against %s on %s\n", mutants->len, suite->name,
                  json_get_text(run, "device"));
 
@@ -186,12 +183,20 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     g_autoptr(Selection) selection = read_request(&request, command, argv, error)
                                          ? selection_make(&request.options.query, error)
                                          : NULL;
+    if (!selection)
+        return EXIT_UNANSWERED;
+
+    bool needs_device = !request.list || request.options.typed.device;
+    g_autoptr(GPtrArray) devices = options_devices(&request.options, needs_device ? error : NULL);
+    if (devices && devices->len > 1)
+        fail(error, "clvet mutate takes one device");
+    const DeviceInfo *device = devices ? devices->pdata[0] : NULL;
     g_autoptr(Mutants) all =
-        selection ? mutants_find(selection, request.options.how.attempt.options, error) : NULL;
+        *error ? NULL : mutants_find(selection, request.options.how.attempt.options, device, error);
     if (!all)
         return EXIT_UNANSWERED;
     return request.list ? list_mutants(&request, all, error)
-                        : try_mutants(&request, selection, all, error);
+                        : try_mutants(&request, selection, device, all, error);
 }
 
 const Command command_mutate = {

@@ -19,6 +19,6 @@ typedef struct {
 extern const char *const edit_operators[];
 
 /* The edits (Edit) to the code that `kernels` (const char *) can reach when `source` is built with
- * `options`. Their text is in `arena`. Comments and inactive code get none. */
-GArray *edits_find(const char *source, const char *options, const GPtrArray *kernels, Arena *arena,
-                   GError **error);
+ * `options`. Their text is in `arena`. `settled` is as branches_settle() gives it. */
+GArray *edits_find(const char *source, const char *settled, const char *options,
+                   const GPtrArray *kernels, Arena *arena, GError **error);

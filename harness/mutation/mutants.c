@@ -1,6 +1,9 @@
 #include "mutation/mutants.h"
 
 #include "plan/plan.h"
+#include "program/branches.h"
+#include "source/clang.h"
+#include "supervisor/workers.h"
 
 #include <string.h>
 
@@ -109,8 +112,55 @@ static void name_mutants(Mutants *mutants)
     }
 }
 
-Mutants *mutants_find(const Selection *selection, const char *options, GError **error)
+/* A text with the names of the probe's kernels, as the device builds it; else NULL. */
+static char *ask_device(Workers *workers, const char *probe, const char *options)
 {
+    Process *worker = workers_get(workers, &(EngineSetup){.engine = &engine_plain}, NULL);
+    g_autoptr(json_t) request =
+        json_pack("{soso}", "signatures", json_text(probe), "options", json_text(options));
+    g_autoptr(json_t) reply = worker ? process_ask(worker, request, "building", NULL) : NULL;
+    const json_t *kernels = json_object_get(reply, "kernels");
+    if (!kernels)
+        return NULL;
+
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(kernels); i++)
+        g_string_append_printf(names, "%s ", json_get_text(json_array_get(kernels, i), "name"));
+    return g_string_free(names, FALSE);
+}
+
+static char *settle(Workers *workers, const char *source, const char *options, GError **error)
+{
+    g_autofree char *probe = branches_probe(source);
+    if (!probe)
+        return g_strdup(source);
+
+    g_auto(GStrv) arguments = options_for_clang(options);
+    g_autofree char *kept = workers ? ask_device(workers, probe, options) : NULL;
+    if (!kept)
+        kept = clang_run(probe, "-E -P", (const char *const *)arguments, error);
+    return kept ? branches_settle(source, kept) : NULL;
+}
+
+static bool add_build(Mutants *mutants, Build *build, const char *added, Workers *workers,
+                      GHashTable *known, GError **error)
+{
+    g_autofree char *options = g_strjoin(" ", build->options, added, NULL);
+    g_autofree char *settled =
+        build_options_check(options, error) ? settle(workers, build->source, options, error) : NULL;
+    g_autoptr(GArray) edits = settled ? edits_find(build->source, settled, options, build->kernels,
+                                                   &mutants->arena, error)
+                                      : NULL;
+    if (edits)
+        add_edits(mutants, build, edits, known);
+    return edits != NULL;
+}
+
+Mutants *mutants_find(const Selection *selection, const char *options, const DeviceInfo *device,
+                      GError **error)
+{
+    g_autoptr(Workers) workers =
+        device ? workers_new(&(WorkerSettings){.device = device->index}) : NULL;
     g_autoptr(Mutants) mutants = g_new0(Mutants, 1);
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     arena_init(&mutants->arena);
@@ -125,13 +175,8 @@ Mutants *mutants_find(const Selection *selection, const char *options, GError **
     g_ptr_array_sort(mutants->builds, most_cases_first);
 
     for (guint i = 0; i < mutants->builds->len; i++) {
-        Build *build = mutants->builds->pdata[i];
-        g_autofree char *all_options = g_strjoin(" ", build->options, options, NULL);
-        g_autoptr(GArray) edits =
-            edits_find(build->source, all_options, build->kernels, &mutants->arena, error);
-        if (!edits)
+        if (!add_build(mutants, mutants->builds->pdata[i], options, workers, known, error))
             return NULL;
-        add_edits(mutants, build, edits, known);
     }
     g_ptr_array_sort(mutants->mutants, by_place);
     name_mutants(mutants);

@@ -26,8 +26,10 @@ typedef struct {
     Arena arena;
 } Mutants;
 
-/* `options` are added to every build, and may be NULL. */
-Mutants *mutants_find(const Selection *selection, const char *options, GError **error);
+/* `options` are added to every build, and may be NULL. The device's compiler says which branches
+ * are live. If there is no device, or it does not take a build's options, clang does. */
+Mutants *mutants_find(const Selection *selection, const char *options, const DeviceInfo *device,
+                      GError **error);
 void mutants_free(Mutants *mutants);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mutants, mutants_free)
 

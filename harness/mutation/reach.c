@@ -1,125 +1,112 @@
 /* Finds the live code: the bodies of the functions that the kernels reach, and of the macros that
- * those use, without directives and inactive branches. */
+ * those use, without directives and dead branches. */
 #include "mutation/unit.h"
 
-#include <string.h>
+#include "program/uses.h"
 
-static const char *name_of(const Unit *unit, CXCursor cursor)
+static void mark(const Unit *unit, int begin, int end, const char *owner)
 {
-    return arena_keep(unit->arena,
-                      libclang_text(&unit->clang, unit->clang.getCursorSpelling(cursor)));
-}
-
-static void mark(const Unit *unit, Span span, const char *owner)
-{
-    for (size_t at = span.start; at < span.end; at++)
+    for (int at = begin; at >= 0 && at < end; at++)
         unit->owners[at] = owner;
 }
 
-static void add_function(Unit *unit, CXCursor function)
+/* The index of the last token of a name, or of the arguments that follow it. */
+static int past_call(const Tokens *tokens, int name)
 {
-    size_t name = function.kind == CXCursor_FunctionDecl ? unit_name_offset(unit, function) : 0;
-    for (guint i = 0; name && i < unit->functions->len; i++) {
-        if (g_array_index(unit->functions, CXCursor, i).data[0] == function.data[0])
-            return;
-    }
-    if (name)
-        g_array_append_val(unit->functions, function);
+    return token_is(tokens, name + 1, "(") ? MAX(name, token_at(tokens, name + 1)->partner) : name;
 }
 
-static enum CXChildVisitResult add_callees(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
-                                           void *data)
+/* Whether a #define starts with this token, of a macro with parameters. */
+static bool defines_function(const Tokens *tokens, int i)
 {
-    Unit *unit = data;
-    if (cursor.kind == CXCursor_CallExpr)
-        add_function(unit, unit->clang.getCursorDefinition(cursor));
-    return CXChildVisit_Recurse;
+    return g_str_equal(token_directive(tokens, i), "define") && token_is(tokens, i + 3, "(") &&
+           token_at(tokens, i + 3)->begin == token_at(tokens, i + 2)->end;
 }
 
-/* A definition's tokens after its name and parameters. */
-static Span macro_body(const Unit *unit, Span definition)
+/* The tree does not show a use whose first or last token is an argument. */
+static void find_uses(const Unit *unit)
 {
-    size_t i = unit_token_from(unit, definition.start);
-    if (unit->source[unit_token(unit, i)->span.end] == '(') {
-        while (*unit_token(unit, i)->text && strcmp(unit_token(unit, i)->text, ")") != 0)
-            i++;
-    }
-    return (Span){unit_token(unit, i)->span.end, definition.end};
-}
+    const Tokens *tokens = unit->tokens;
+    g_autoptr(GHashTable) macros = g_hash_table_new(g_str_hash, g_str_equal);
 
-/* Goes by name, since libclang does not record the macros that other macros use. */
-static void mark_macros(const Unit *unit, const GArray *definitions)
-{
-    g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (guint known = 0, turn = 0; turn == 0 || known < g_hash_table_size(used); turn++) {
-        known = g_hash_table_size(used);
-        for (guint i = 0; i < unit->tokens->len; i++) {
-            const Token *token = unit_token(unit, i);
-            if (unit->owners[token->span.start])
-                g_hash_table_add(used, token->text);
-        }
-        for (guint i = 0; i < definitions->len; i++) {
-            Span definition = g_array_index(definitions, Span, i);
-            const char *name = unit_token(unit, unit_token_from(unit, definition.start))->text;
-            if (g_hash_table_contains(used, name))
-                mark(unit, macro_body(unit, definition), name);
-        }
-    }
-}
-
-static void unmark_directives(const Unit *unit)
-{
-    g_autoptr(GArray) skipped = unit_skipped(unit);
-    for (guint i = 0; i < skipped->len; i++)
-        mark(unit, g_array_index(skipped, Span, i), NULL);
-
-    /* Outside a macro's body, `#` can only start a directive. */
-    for (guint i = 0; i < unit->tokens->len; i++) {
-        Span line = unit_token(unit, i)->span;
-        if (strcmp(unit_token(unit, i)->text, "#") != 0)
+    for (int i = 0; i < tokens->count; i++) {
+        const Token *token = token_at(tokens, i);
+        if (defines_function(tokens, i))
+            g_hash_table_add(macros, (void *)token_at(tokens, i + 2)->text);
+        if (!g_hash_table_contains(macros, token->text) || !token_is(tokens, i + 1, "("))
             continue;
-        while (unit->source[line.end] &&
-               (unit->source[line.end] != '\n' || unit->source[line.end - 1] == '\\'))
-            line.end++;
-        mark(unit, line, NULL);
+        i = past_call(tokens, i);
+        for (int at = token->begin; at < token_at(tokens, i)->end; at++)
+            unit->use_ends[at] = token_at(tokens, i)->end;
     }
 }
 
-static bool is_launched(const Unit *unit, CXCursor cursor, const GPtrArray *kernels)
+bool unit_is_expanded(const Unit *unit, const Ast *node)
 {
-    return cursor.kind == CXCursor_FunctionDecl && unit->clang.isCursorDefinition(cursor) &&
-           g_ptr_array_find_with_equal_func((GPtrArray *)kernels, name_of(unit, cursor),
-                                            g_str_equal, NULL);
+    if (node->begin < 0 || node->end <= unit->use_ends[node->begin])
+        return true;
+    int last = past_call(unit->tokens, token_from(unit->tokens, node->begin));
+    return node->begins_in_macro && node->ends_in_macro &&
+           node->end <= token_at(unit->tokens, last)->end;
 }
 
-void unit_find_live_code(Unit *unit, const GPtrArray *kernels)
+static void unmark_directives(const Unit *unit, const char *source)
 {
-    g_autoptr(GArray) top = unit_children(unit, unit->clang.getTranslationUnitCursor(unit->parsed));
-    g_autoptr(GArray) definitions = g_array_new(FALSE, FALSE, sizeof(Span));
-
-    for (guint i = 0; i < top->len; i++) {
-        CXCursor cursor = g_array_index(top, CXCursor, i);
-        Span span = unit_span(unit, cursor);
-        if (span.end && cursor.kind == CXCursor_MacroDefinition)
-            g_array_append_val(definitions, span);
-        if (span.end && cursor.kind == CXCursor_MacroExpansion)
-            g_array_append_val(unit->expansions, span);
-        if (span.end && is_launched(unit, cursor, kernels))
-            add_function(unit, cursor);
+    for (int i = 0; i < unit->tokens->count; i++) {
+        const Token *token = token_at(unit->tokens, i);
+        if (token->in_directive)
+            mark(unit, token->begin, token->end, NULL);
     }
+    for (int at = 0; source[at]; at++) {
+        if (source[at] != unit->tree->text[at])
+            unit->owners[at] = NULL;
+    }
+}
 
-    unit->kernel_count = unit->functions->len;
+/* Goes by name, since the tree does not show the macros that other macros use. */
+static void mark_macros(const Unit *unit)
+{
+    const Tokens *tokens = unit->tokens;
+    g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
+    guint known = 0;
+
+    do {
+        known = g_hash_table_size(used);
+        for (int i = 0; i < tokens->count; i++) {
+            if (unit->owners[token_at(tokens, i)->begin])
+                g_hash_table_add(used, (void *)token_at(tokens, i)->text);
+        }
+        for (int i = 0; i < tokens->count; i++) {
+            const char *name = token_at(tokens, i + 2)->text;
+            if (!g_str_equal(token_directive(tokens, i), "define") ||
+                !g_hash_table_contains(used, name))
+                continue;
+            int head = defines_function(tokens, i) ? past_call(tokens, i + 2) : i + 2;
+            mark(unit, token_at(tokens, head)->end,
+                 token_at(tokens, token_ending_line(tokens, i))->end, name);
+        }
+    } while (known < g_hash_table_size(used));
+}
+
+void unit_find_live_code(Unit *unit, const char *source, const GPtrArray *kernels)
+{
+    for (guint i = 0; i < kernels->len; i++) {
+        const Ast *kernel = tree_function(unit->tree, kernels->pdata[i]);
+        if (kernel)
+            g_ptr_array_add(unit->functions, (void *)kernel);
+    }
+    guint kernel_count = unit->functions->len;
+    functions_add_callees(unit->functions);
+
+    find_uses(unit);
     for (guint i = 0; i < unit->functions->len; i++) {
-        CXCursor function = g_array_index(unit->functions, CXCursor, i);
-        g_autoptr(GArray) parts = unit_children(unit, function);
-        Span span = unit_span(unit, function);
+        const Ast *function = unit->functions->pdata[i];
+        const Ast *part = function;
         /* A kernel's signature belongs to the contract; another function's is fair game. */
-        if (i < unit->kernel_count && !unit_is_expanded(unit, span))
-            span = unit_span(unit, g_array_index(parts, CXCursor, parts->len - 1));
-        mark(unit, span, name_of(unit, function));
-        unit->clang.visitChildren(function, add_callees, unit);
+        if (i < kernel_count && !unit_is_expanded(unit, function))
+            part = ast_body(function);
+        mark(unit, part->begin, part->end, function->name);
     }
-    unmark_directives(unit);
-    mark_macros(unit, definitions);
+    unmark_directives(unit, source);
+    mark_macros(unit);
 }

@@ -69,28 +69,37 @@ static const struct {
     {"id", "get_global_size", "get_local_size", ANYWHERE},
 };
 
+static Span span_of(const Token *token)
+{
+    return (Span){token->begin, token->end};
+}
+
 static bool ends_operand(const Token *token)
 {
-    return token->kind == CXToken_Identifier || token->kind == CXToken_Literal ||
-           strcmp(token->text, ")") == 0 || strcmp(token->text, "]") == 0;
+    /* The keywords that an operand may follow, and those that a pointer's star may. */
+    static const char *const keywords[] = {
+        "return", "case", "else",  "sizeof", "void",  "bool",     "char",     "short", "int",
+        "long",   "half", "float", "double", "const", "volatile", "unsigned", NULL};
+    if (token->kind == TOKEN_SIGN)
+        return strchr(")]", *token->text) != NULL;
+    return !g_strv_contains(keywords, token->text);
 }
 
 /* In the second and third dimension of one-dimensional groups, ids of all kinds agree. */
-static bool is_moot(const Unit *unit, size_t i)
+static bool is_moot(const Tokens *tokens, int i)
 {
-    return strcmp(unit_token(unit, i)->text, "get_group_id") == 0 &&
-           strcmp(unit_token(unit, i + 2)->text, "0") != 0;
+    return token_is(tokens, i, "get_group_id") && !token_is(tokens, i + 2, "0");
 }
 
-static void swap_token(Unit *unit, size_t i)
+static void swap_token(Unit *unit, int i)
 {
-    const Token *token = unit_token(unit, i);
-    Position position = ends_operand(unit_token(unit, i - 1)) ? BETWEEN_OPERANDS : BEFORE_OPERAND;
+    const Tokens *tokens = unit->tokens;
+    Position position = ends_operand(token_at(tokens, i - 1)) ? BETWEEN_OPERANDS : BEFORE_OPERAND;
 
-    for (size_t row = 0; row < G_N_ELEMENTS(swaps) && !is_moot(unit, i); row++) {
-        if (strcmp(swaps[row].token, token->text) == 0 &&
+    for (size_t row = 0; row < G_N_ELEMENTS(swaps) && !is_moot(tokens, i); row++) {
+        if (token_is(tokens, i, swaps[row].token) &&
             (swaps[row].position == ANYWHERE || swaps[row].position == position))
-            unit_edit(unit, swaps[row].kind, token->span, swaps[row].replacement);
+            unit_edit(unit, swaps[row].kind, span_of(token_at(tokens, i)), swaps[row].replacement);
     }
 }
 
@@ -103,49 +112,43 @@ static void change_number(Unit *unit, const Token *token)
     g_autofree char *text = whole
                                 ? g_strdup_printf("%" PRIu64 "%s", number ? number - 1 : 1, suffix)
                                 : g_strdup_printf("(%s + 1)", token->text);
-    unit_edit(unit, "constant", token->span, text);
+    unit_edit(unit, "constant", span_of(token), text);
 }
 
-static void remove_barrier(Unit *unit, size_t i)
+static void remove_barrier(Unit *unit, int i)
 {
-    Span span = unit_token(unit, i)->span;
-    int depth = 0;
-
-    do {
-        const Token *token = unit_token(unit, ++i);
-        depth += (strcmp(token->text, "(") == 0) - (strcmp(token->text, ")") == 0);
-        span.end = token->span.end;
-    } while (depth > 0 && span.end != SIZE_MAX);
-    if (span.end != SIZE_MAX)
-        unit_edit(unit, "barrier", span, "(void)0");
+    const Token *closing = token_at(unit->tokens, token_at(unit->tokens, i + 1)->partner);
+    if (token_is(unit->tokens, i + 1, "(") && closing->kind != TOKEN_NONE)
+        unit_edit(unit, "barrier", (Span){token_at(unit->tokens, i)->begin, closing->end},
+                  "(void)0");
 }
 
 /* kernels/plain_atomics.cl defines the replacements. */
 static void make_plain(Unit *unit, const Token *token)
 {
-    static const char *const names[] = {"add", "sub", "inc", "dec",  "min",     "max",
-                                        "and", "or",  "xor", "xchg", "cmpxchg", NULL};
-    const char *name = strchr(token->text, '_') + 1;
-    g_autofree char *plain = g_strconcat("plain_", name, NULL);
+    static const char *const names[] = {"_add", "_sub", "_inc", "_dec",  "_min",     "_max",
+                                        "_and", "_or",  "_xor", "_xchg", "_cmpxchg", NULL};
+    const char *name = token->text + strspn(token->text, G_CSET_a_2_z);
+    g_autofree char *plain = g_strconcat("plain", name, NULL);
     if (g_strv_contains(names, name))
-        unit_edit(unit, "atomic", token->span, plain);
+        unit_edit(unit, "atomic", span_of(token), plain);
 }
 
 bool token_is_barrier(const Token *token)
 {
-    return strcmp(token->text, "barrier") == 0 || strcmp(token->text, "work_group_barrier") == 0;
+    const Builtin *builtin = builtin_named(token->text);
+    return builtin->effect == EFFECT_BARRIER && builtin->scope == CALLED_BY_WORK_GROUP;
 }
 
 void unit_edit_tokens(Unit *unit)
 {
-    for (size_t i = 0; i < unit->tokens->len; i++) {
-        const Token *token = unit_token(unit, i);
-        if (token->kind == CXToken_Literal &&
-            (g_ascii_isdigit(*token->text) || *token->text == '.'))
+    for (int i = 0; i < unit->tokens->count; i++) {
+        const Token *token = token_at(unit->tokens, i);
+        if (token->kind == TOKEN_NUMBER)
             change_number(unit, token);
         else if (token_is_barrier(token))
             remove_barrier(unit, i);
-        else if (g_str_has_prefix(token->text, "atomic_") || g_str_has_prefix(token->text, "atom_"))
+        else if (builtin_is_atomic(builtin_named(token->text)))
             make_plain(unit, token);
         else
             swap_token(unit, i);

@@ -1,141 +1,115 @@
 #include "mutation/unit.h"
 
-#include <string.h>
-
-/* The integer type of a variable, of an array's elements or of a cast. */
-typedef struct {
-    long long size; /* 0 if it has none */
-    bool is_signed;
-} Integer;
-
-static Integer integer_of(const Unit *unit, CXCursor cursor)
+static Span span_of(const Ast *node)
 {
-    CXType type = unit->clang.getCanonicalType(unit->clang.getCursorType(cursor));
-    while (type.kind == CXType_ConstantArray)
-        type = unit->clang.getCanonicalType(unit->clang.getArrayElementType(type));
-    if (type.kind < CXType_Char_U || type.kind > CXType_LongLong)
-        return (Integer){0, false};
-    return (Integer){unit->clang.Type_getSizeOf(type), type.kind >= CXType_Char_S};
+    return (Span){node->begin, node->end};
+}
+
+/* The integer type of a variable, of an array's elements or of a cast; NULL if it has none. */
+static const Type *integer_of(const Ast *node)
+{
+    const CType *type = ctype_innermost(node->type);
+    return type->kind == CTYPE_NUMBER && type->number->kind != TYPE_FLOAT ? type->number : NULL;
 }
 
 /* Where the type is spelt, without its qualifiers; empty if it is shared with another variable. */
-static Span type_span(const Unit *unit, CXCursor cursor)
+static Span type_span(const Unit *unit, const Ast *node)
 {
     static const char *const qualifiers[] = {"const",   "volatile",  "local",    "__local",
                                              "private", "__private", "constant", "__constant",
                                              "static",  "(",         NULL};
-    size_t end = cursor.kind == CXCursor_CStyleCastExpr ? unit_span(unit, cursor).end
-                                                        : unit_name_offset(unit, cursor);
+    int end = node->kind == AST_CAST ? node->end : node->name_at;
     Span span = {0, 0};
 
-    for (size_t i = unit_token_from(unit, unit_span(unit, cursor).start);; i++) {
-        const Token *token = unit_token(unit, i);
-        if (token->span.start >= end || strcmp(token->text, ")") == 0)
+    for (int i = token_from(unit->tokens, node->begin);; i++) {
+        const Token *token = token_at(unit->tokens, i);
+        if (token->begin >= end || token_is(unit->tokens, i, ")"))
             return span;
         if (g_strv_contains(qualifiers, token->text))
             continue;
-        if (token->kind == CXToken_Punctuation)
+        if (token->kind == TOKEN_SIGN)
             return (Span){0, 0};
-        span = (Span){span.end ? span.start : token->span.start, token->span.end};
+        span = (Span){span.end ? span.begin : token->begin, token->end};
     }
 }
 
 /* To 8 bits: at 16, most variables of a kernel, being bounded by a group's size, lose nothing. */
-static void narrow(Unit *unit, CXCursor variable)
+static void narrow(Unit *unit, const Ast *variable)
 {
-    Integer integer = integer_of(unit, variable);
-    if (integer.size > 1)
-        unit_edit(unit, "type", type_span(unit, variable), integer.is_signed ? "char" : "uchar");
+    const Type *integer = integer_of(variable);
+    if (integer && integer->size > 1)
+        unit_edit(unit, "type", type_span(unit, variable),
+                  integer->kind == TYPE_SIGNED ? "char" : "uchar");
 }
 
-static void change_sign(Unit *unit, CXCursor cursor)
+static void change_sign(Unit *unit, const Ast *node)
 {
-    static const char *const names[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
-    if (cursor.kind == CXCursor_DeclRefExpr)
-        cursor = unit->clang.getCursorDefinition(cursor);
-    if (cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_ParmDecl &&
-        cursor.kind != CXCursor_CStyleCastExpr)
+    if (!ast_is(node, AST_VARIABLE, AST_PARAMETER, AST_CAST) || !integer_of(node) ||
+        unit_is_expanded(unit, node))
         return;
 
-    Integer integer = integer_of(unit, cursor);
-    g_autofree char *name =
-        integer.size ? g_strconcat(integer.is_signed ? "u" : "", names[integer.size], NULL) : NULL;
-    if (name && !unit_is_expanded(unit, unit_span(unit, cursor)))
-        unit_edit(unit, "type", type_span(unit, cursor), name);
+    const Type *integer = integer_of(node);
+    g_autofree char *opposite = integer->kind == TYPE_SIGNED ? g_strconcat("u", integer->name, NULL)
+                                                             : g_strdup(integer->name + 1);
+    unit_edit(unit, "type", type_span(unit, node), opposite);
 }
 
-static enum CXChildVisitResult change_signs(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
-                                            void *unit)
+static void change_signs(Unit *unit, const Ast *node)
 {
-    change_sign(unit, cursor);
+    change_sign(unit, node->kind == AST_NAME ? node->declaration : node);
     /* What lies under a cast or is an index has no say in the sign of the result. */
-    bool opaque = cursor.kind == CXCursor_CStyleCastExpr || cursor.kind == CXCursor_CallExpr ||
-                  cursor.kind == CXCursor_ArraySubscriptExpr;
-    return opaque ? CXChildVisit_Continue : CXChildVisit_Recurse;
+    for (size_t i = 0; !ast_is(node, AST_CAST, AST_CALL, AST_SUBSCRIPT) && i < node->count; i++)
+        change_signs(unit, node->children[i]);
 }
 
 /* The sign of an index makes no difference below 2^31, so signs are changed only where they decide
  * something: in what is shifted right, and in what is tested for being negative. */
-static void edit_binary(Unit *unit, const GArray *operands)
+static bool depends_on_sign(const Unit *unit, const Ast *binary)
 {
-    CXCursor left = g_array_index(operands, CXCursor, 0);
-    size_t at = unit_token_from(unit, unit_span(unit, left).end);
-    const char *sign = unit_token(unit, at)->text;
-    bool against_zero = strcmp(unit_token(unit, at + 1)->text, "0") == 0;
+    if (binary->op == OPERATOR_LESS || binary->op == OPERATOR_GREATER_OR_EQUAL)
+        return token_is(unit->tokens, token_from(unit->tokens, binary->children[1]->begin), "0");
+    return binary->op == OPERATOR_SHIFT_RIGHT;
+}
 
-    if (strcmp(sign, ">>") != 0 &&
-        !(against_zero && (strcmp(sign, ">=") == 0 || strcmp(sign, "<") == 0)))
+static void drop_statement(Unit *unit, const Ast *statement)
+{
+    const Token *first = token_at(unit->tokens, token_from(unit->tokens, statement->begin));
+    bool is_jump = ast_is(statement, AST_BREAK, AST_CONTINUE) ||
+                   (statement->kind == AST_RETURN && statement->count == 0);
+    bool is_macro = statement->kind != AST_DECLARATIONS && unit_is_expanded(unit, statement);
+
+    if ((is_jump || is_macro || ast_is_expression(statement)) && !token_is_barrier(first))
+        unit_edit(unit, "statement", span_of(statement), "(void)0");
+}
+
+/* Whether the child is a statement, rather than a condition or the like. */
+static bool is_statement_of(const Ast *parent, const Ast *child)
+{
+    if (ast_is(parent, AST_LOOPS))
+        return child == ast_body(parent);
+    return parent->kind == AST_BLOCK || (parent->kind == AST_IF && child != ast_condition(parent));
+}
+
+static void edit_tree(Unit *unit, const Ast *node)
+{
+    if (unit_is_expanded(unit, node))
         return;
-    if (change_signs(left, left, unit) == CXChildVisit_Recurse)
-        unit->clang.visitChildren(left, change_signs, unit);
-}
+    if (ast_is(node, AST_VARIABLE, AST_PARAMETER))
+        narrow(unit, node);
+    if (node->kind == AST_BINARY && depends_on_sign(unit, node))
+        change_signs(unit, node->children[0]);
+    if (ast_is(node, AST_IF, AST_CONDITIONAL))
+        unit_edit(unit, "guard", span_of(ast_condition(node)), "true");
 
-static void drop_statement(Unit *unit, CXCursor statement)
-{
-    Span span = unit_span(unit, statement);
-    const Token *first = unit_token(unit, unit_token_from(unit, span.start));
-    bool is_jump = statement.kind == CXCursor_BreakStmt ||
-                   statement.kind == CXCursor_ContinueStmt ||
-                   (statement.kind == CXCursor_ReturnStmt && span.end == first->span.end);
-    bool is_macro = statement.kind != CXCursor_DeclStmt && unit_is_expanded(unit, span);
-
-    if ((is_jump || is_macro || unit->clang.isExpression(statement.kind)) &&
-        !token_is_barrier(first))
-        unit_edit(unit, "statement", span, "(void)0");
-}
-
-/* Whether child `i` of `count` is a statement, rather than a condition or the like. */
-static bool holds_statement(enum CXCursorKind kind, guint i, guint count)
-{
-    if (kind == CXCursor_ForStmt || kind == CXCursor_WhileStmt)
-        return i + 1 == count;
-    return kind == CXCursor_CompoundStmt || (kind == CXCursor_IfStmt && i > 0) ||
-           (kind == CXCursor_DoStmt && i == 0);
-}
-
-static void edit_tree(Unit *unit, CXCursor cursor)
-{
-    if (unit_is_expanded(unit, unit_span(unit, cursor)))
-        return;
-    g_autoptr(GArray) children = unit_children(unit, cursor);
-
-    if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl)
-        narrow(unit, cursor);
-    if (cursor.kind == CXCursor_BinaryOperator && children->len == 2)
-        edit_binary(unit, children);
-    if ((cursor.kind == CXCursor_IfStmt || cursor.kind == CXCursor_ConditionalOperator) &&
-        children->len > 0)
-        unit_edit(unit, "guard", unit_span(unit, g_array_index(children, CXCursor, 0)), "true");
-
-    for (guint i = 0; i < children->len; i++) {
-        if (holds_statement(cursor.kind, i, children->len))
-            drop_statement(unit, g_array_index(children, CXCursor, i));
-        edit_tree(unit, g_array_index(children, CXCursor, i));
+    for (size_t i = 0; i < node->count; i++) {
+        if (is_statement_of(node, node->children[i]))
+            drop_statement(unit, node->children[i]);
+        edit_tree(unit, node->children[i]);
     }
 }
 
 void unit_edit_trees(Unit *unit)
 {
     for (guint i = 0; i < unit->functions->len; i++)
-        edit_tree(unit, g_array_index(unit->functions, CXCursor, i));
+        edit_tree(unit, unit->functions->pdata[i]);
 }

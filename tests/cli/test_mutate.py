@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import yaml
 
@@ -61,6 +63,44 @@ def test_only_live_code_is_mutated_and_in_every_way(clvet, path):
     ]:
         assert change in listed
     assert "77 →" not in listed
+
+
+BRANCHES = """\
+#ifdef __OPENCL_VERSION__ // every device has this macro, and clang itself does not
+#define STEP 11
+#else
+#define STEP 22
+#endif
+kernel void count(global uint *out)
+{
+#if STEP == 11 && \\
+    defined OFFSET
+    *out = 33 + STEP;
+#elif defined(OFFSET)
+    *out = 44 + STEP;
+#else
+    *out = 55 + STEP;
+#endif
+}
+"""
+
+
+def test_the_device_says_which_branches_are_live(clvet, suite):
+    def numbers(*words, **options):
+        ran = clvet("mutate", path, "--list", "--operator", "constant", *words, **options)
+        return re.findall(r"k.cl:(\d+): .*«(\d+) →", ran.out)
+
+    path = suite(kernel=BRANCHES)
+    assert numbers() == [("2", "11"), ("14", "55")]
+    assert numbers("--build-options=-DOFFSET") == [("2", "11"), ("10", "33")]
+    (clvet.folder / "vendors").mkdir()
+    no_device = {"OCL_ICD_VENDORS": str(clvet.folder / "vendors"), "OCL_ICD_FILENAMES": ""}
+    assert numbers("--build-options=-DOFFSET", env=no_device) == [("4", "22"), ("12", "44")]
+
+
+def test_without_clang_there_is_no_score(clvet, path):
+    ran = clvet("mutate", path, env={"CLVET_CLANG": "no-such-clang"})
+    assert (ran.status, "no-such-clang is not on the PATH" in ran.err) == (2, True)
 
 
 def test_the_audit_kills_what_a_run_misses(clvet, path):
