@@ -139,7 +139,8 @@ def test_access_flags_are_kept(capture, engine, first, second, status):
 @pytest.mark.parametrize(("second", "status"), [("WRITE_ONLY", 0), ("READ_ONLY", 1)])
 def test_two_parts_of_one_buffer_keep_their_own_flags(capture, clvet, second, status):
     script = f"""
-        k = build("kernel void k(global int *a, global int *b, global int *c) {{ *b = *c = *a; }}").k
+        text = "kernel void k(global int *a, global int *b, global int *c) {{ *b = *c = *a; }}"
+        k = build(text).k
         whole, flags = filled(range(1024)), cl.mem_flags
         first = whole.get_sub_region(0, 4, flags.READ_ONLY)
         second = whole.get_sub_region(1024, 4, flags.{second})

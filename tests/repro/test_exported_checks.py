@@ -181,3 +181,19 @@ def test_it_judges_as_the_oracle_does(clvet, repro, name):
     judges = re.findall(r"^void judge_(\w+)", program.read("repro.c"), re.MULTILINE)
     large = {"sort", "scan", "reduce", "histogram"}
     assert large & set(judges) == large & set(check)
+
+
+@pytest.mark.parametrize("words", [[], pytest.param(["--audit"], marks=pytest.mark.oclgrind)])
+def test_all_of_the_judges_fit_into_one_program(clvet, repro, words):
+    folded = {"op": "sum", "input": "in"}
+    suite = make_suite("short", "1 0", keys(), ["5 5"])
+    suite["check"] += [
+        {"scan": folded | {"output": "out"}},
+        {"reduce": folded | {"partials": "out"}},
+        {"histogram": {"input": "in", "counts": "out"}},
+        {"same": {"output": "out", "expected": "in"}},
+    ]
+    clvet.write("copy.cl", COPY)
+    clvet.write("s.yaml", yaml.safe_dump(suite))
+    program = repro("s.yaml", "s/a0/default", "--shrink-time", 0, *words)
+    assert (program(), program.output.count("mismatch: ")) == (1, 5), program.output
