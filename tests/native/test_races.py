@@ -94,6 +94,16 @@ def test_atomics_and_equal_stores(expect):
                 "int old; do old = *out; while (atomic_cmpxchg(out, old, old + i) != old);",
                 "pass",
             ),
+            "seed spelt otherwise": (
+                "int old = out[ 0 ], was; do { was = old; "
+                "old = atomic_cmpxchg((out), was, was + i); } while (old != was);",
+                "pass",
+            ),
+            "read that seeds nothing": (
+                "int old, first = *out; out[1 + i] = first; "
+                "do old = *out; while (atomic_cmpxchg(out, old, old + i) != old);",
+                RACE,
+            ),
             "equal": ("out[0] = 7; cells[0] = g;", "note"),
             "equal at first": ("cells[0] = 0; cells[0] = t;", RACE),
             "equal but for one": ("out[0] = i == 5;", RACE),
@@ -200,6 +210,14 @@ def test_sub_groups_and_opencl_2(expect, modern_device):
             ),
             "release": (give.format("memory_order_acq_rel"), "pass"),
             "relaxed": (give.format("memory_order_relaxed"), RACE),
+            "relaxed, in a variable": (
+                "const memory_order loose = memory_order_relaxed; " + give.format("loose"),
+                RACE,
+            ),
+            "order chosen at run time": (
+                give.format("in[0] ? memory_order_relaxed : memory_order_acq_rel"),
+                "error",
+            ),
             "generic": (
                 "void put(int *p, int v) { *p = v; } --- int x; put(&x, i); put(cells + t % 8, x);",
                 RACE,
