@@ -88,6 +88,8 @@ set_target_properties(clvet_capture_layer PROPERTIES OUTPUT_NAME clvet_capture
 set(view "${CMAKE_CURRENT_BINARY_DIR}/layers/capture")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/layer" "${view}/layer" SYMBOLIC)
 
+add_subdirectory(virtual)
+
 file(RELATIVE_PATH layer_from_bindir "${CMAKE_INSTALL_FULL_BINDIR}"
   "${CMAKE_INSTALL_FULL_LIBDIR}/clvet")
 file(RELATIVE_PATH reports_from_bindir

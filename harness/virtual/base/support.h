@@ -1,0 +1,60 @@
+/* Memory, lists and text. The driver is loaded into applications, so it uses libc alone. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define UNUSED __attribute__((unused))
+#define FORMAT(position) __attribute__((format(printf, position, (position) + 1)))
+
+/* Zeroed memory. These end the process if there is none, so they are not for buffers. */
+void *allocate(size_t count, size_t size);
+#define NEW(Type, count) ((Type *)allocate(count, sizeof(Type)))
+char *format_text(const char *format, ...) FORMAT(1);
+
+/* An array that grows. One that is all zeros is empty, and free(list.at) ends it. */
+#define LIST(Type)                                                                                 \
+    struct {                                                                                       \
+        Type *at; /* NOLINT(bugprone-macro-parentheses) */                                         \
+        size_t count, capacity;                                                                    \
+    }
+
+#define APPEND(list, ...)                                                                          \
+    do {                                                                                           \
+        if ((list).count == (list).capacity)                                                       \
+            (list).at = grow((list).at, &(list).capacity, sizeof *(list).at);                      \
+        (list).at[(list).count] = __VA_ARGS__;                                                     \
+        (list).count++;                                                                            \
+    } while (0)
+
+void *grow(void *array, size_t *capacity, size_t size);
+
+/* A hash table from numbers or addresses to numbers. One that is all zeros is empty. */
+typedef struct {
+    struct MapEntry *entries;
+    size_t count, capacity;
+} Map;
+
+/* The key must not be 0. A key that is not there has the value 0. */
+uint64_t map_get(const Map *map, uint64_t key);
+void map_set(Map *map, uint64_t key, uint64_t value);
+void map_clear(Map *map);
+
+static inline uint64_t round_up(uint64_t number, uint64_t multiple)
+{
+    return (number + multiple - 1) / multiple * multiple;
+}
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Of a clock that never goes back. */
+double seconds_now(void);
