@@ -47,18 +47,45 @@ typedef struct {
     bool is_wide_barrier;   /* its memory scope may be wider than those who meet at it */
 } Effects;
 
-/* A call, made ready to run. Each family of functions has this at the start of a larger struct. */
+typedef enum {
+    KIND_UNSIGNED,
+    KIND_SIGNED,
+    KIND_FLOAT,
+    KIND_IMAGE,
+    KIND_SAMPLER,
+    KIND_OTHER, /* void, an event or an enum */
+} Kind;
+
+/* What a mangled name shows of a value. For a pointer, the rest is about what it points to. */
+typedef struct {
+    Kind kind;
+    unsigned lanes, size; /* the size is that of a lane */
+    bool is_pointer;
+} Type;
+
+enum {
+    MOST_OPERANDS = 6 /* but for printf() */
+};
+
+/* A call, made ready to run. A family of functions may have this at the start of a larger struct.
+ */
 typedef struct Builtin Builtin;
 struct Builtin {
-    /* `values` has the result, whose bits and unwritten bits it sets, and then the operands. */
+    /* `values` has the result, whose bits and unwritten bits it sets, and then the operands.
+     * They belong to the work-item, since others use them while it waits in a collective. */
     void (*run)(const Builtin *builtin, Value *values);
     char name[64]; /* as the kernel spells it */
     unsigned site;
     Effects effects;
+
+    /* Those of `values`. A result that is an integer counts as unsigned. */
+    Type types[1 + MOST_OPERANDS];
+    unsigned operand_count;
+    unsigned variant; /* tells apart the functions that share `run` */
 };
 
-/* NULL if the virtual GPU has no such function. It keeps nothing of `call`, and free() ends it. */
-Builtin *builtin_bind(const CallSite *call);
+/* NULL if the virtual GPU has no such function. It keeps nothing of `site`, and free() ends it. */
+Builtin *builtin_bind(const CallSite *site);
 
 /* OpenCL C that goes before a program: the functions and macros of the device's extensions that
  * some clang does not declare by itself. */

@@ -1,0 +1,3 @@
+#include "builtins/builtins.h"
+
+const char builtin_declarations[] = "";

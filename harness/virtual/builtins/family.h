@@ -1,0 +1,73 @@
+/* What the families of built-in functions share. Operands count from 1 here, as in `values`. */
+#pragma once
+
+#include "builtins/lanes.h"
+
+typedef void Run(const Builtin *call, Value *values);
+
+/* Each makes a call ready if it is of the family, and returns NULL if not. `draft` has the call's
+ * name, site and types. */
+typedef Builtin *Family(const Builtin *draft, const CallSite *site);
+Family bind_work_item, bind_barrier, bind_integer;
+
+/* A row of a family's table. */
+typedef struct {
+    const char *name;
+    unsigned operand_count;
+    Run *run;
+    unsigned variant;
+    Effects effects;
+} Function;
+
+/* Makes the call from the row that has its name and its number of operands, if there is one. */
+Builtin *bind_from(const Builtin *draft, const Function *table, size_t count);
+#define BIND_FROM(draft, table) bind_from(draft, table, COUNT_OF(table))
+
+/* A copy of the draft, at the start of `size` zeroed bytes. */
+void *new_call(const Builtin *draft, Run *run, size_t size);
+
+/* If the text starts with the prefix, this moves past it. */
+bool skip(const char **text, const char *prefix);
+
+/* An operand that is a scalar, a pointer or a handle. */
+static inline Word operand(const Builtin *call, const Value *values, unsigned index)
+{
+    Type type = call->types[index];
+
+    if (type.is_pointer)
+        type = (Type){.lanes = 1, .size = sizeof(Pointer)};
+    return get_lane(&values[index], type, 0);
+}
+
+/* An operand that decides what the call does, so that it must have been written. */
+static inline uint64_t deciding_operand(const Builtin *call, const Value *values, unsigned index)
+{
+    Word word = operand(call, values, index);
+
+    if (word.unwritten)
+        machine_use_unwritten(call->site, ACTION_CALL);
+    return word.bits;
+}
+
+/* Returns false, after a finding, if this part of an address is unwritten. */
+static inline bool check_address(const Builtin *call, Word word)
+{
+    if (word.unwritten)
+        machine_use_unwritten(call->site, ACTION_ADDRESS);
+    return !word.unwritten;
+}
+
+static inline void set_result(const Builtin *call, Value *values, Word word)
+{
+    set_all_lanes(values, call->types[0], word);
+}
+
+/* A result that OpenCL does not specify. `what` is as for machine_unspecified(). */
+static inline Word unspecified(const Builtin *call, uint64_t bits, const char *what)
+{
+    machine_unspecified(call->site, what);
+    return whole(bits, true);
+}
+
+/* The effect of a call that writes through this operand. */
+#define WRITES(index) (1U << ((index)-1))

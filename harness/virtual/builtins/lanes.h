@@ -1,0 +1,128 @@
+/* Reads and writes the lanes of operands and results. */
+#pragma once
+
+#include "base/half.h"
+#include "base/support.h"
+#include "builtins/builtins.h"
+
+enum {
+    MOST_LANES = 16
+};
+
+/* It holds every value of every integer type, signed or not. */
+typedef __int128 Wide;
+
+#define ALL_BITS UINT64_MAX
+
+static inline uint64_t low_bits(unsigned count)
+{
+    return count >= 64 ? ALL_BITS : (UINT64_C(1) << count) - 1;
+}
+
+/* A vector of three takes the room of four. */
+static inline size_t room_of(Type type)
+{
+    return type.size * (type.lanes == 3 ? 4 : type.lanes);
+}
+
+static inline Wide highest(Type type)
+{
+    return low_bits(8 * type.size - (type.kind == KIND_SIGNED));
+}
+
+static inline Wide lowest(Type type)
+{
+    return type.kind == KIND_SIGNED ? -highest(type) - 1 : 0;
+}
+
+static inline Wide saturate(Wide number, Type type)
+{
+    return LESSER(GREATER(number, lowest(type)), highest(type));
+}
+
+/* A copy of a fixed size is one instruction, where a copy of any size is a call. */
+static inline void copy_lane(void *to, const void *from, unsigned size)
+{
+    if (size == 4)
+        memcpy(to, from, 4);
+    else if (size == 8)
+        memcpy(to, from, 8);
+    else if (size == 2)
+        memcpy(to, from, 2);
+    else
+        memcpy(to, from, 1);
+}
+
+/* A scalar has the same value in every lane, as in min(vector, scalar). */
+static inline Word get_lane(const Value *value, Type type, unsigned lane)
+{
+    size_t at = type.lanes > 1 ? lane * type.size : 0;
+    Word word = {0};
+
+    copy_lane(&word.bits, value->bits + at, type.size);
+    copy_lane(&word.unwritten, value->unwritten + at, type.size);
+    return word;
+}
+
+static inline void set_lane(Value *value, Type type, unsigned lane, Word word)
+{
+    copy_lane(value->bits + lane * type.size, &word.bits, type.size);
+    copy_lane(value->unwritten + lane * type.size, &word.unwritten, type.size);
+}
+
+/* A result that has either all of its bits or none. */
+static inline Word whole(uint64_t bits, bool is_unwritten)
+{
+    return (Word){bits, is_unwritten ? ALL_BITS : 0};
+}
+
+static inline void set_all_lanes(Value *value, Type type, Word word)
+{
+    for (unsigned lane = 0; lane < type.lanes; lane++)
+        set_lane(value, type, lane, word);
+}
+
+static inline Wide integer_of(uint64_t bits, Type type)
+{
+    unsigned unused = 64 - 8 * type.size;
+
+    if (type.kind == KIND_SIGNED)
+        return (int64_t)(bits << unused) >> unused;
+    return bits << unused >> unused;
+}
+
+/* The number that a lane of any type holds. */
+static inline double real_of(uint64_t bits, Type type)
+{
+    union {
+        uint64_t bits;
+        float as_float;
+        double as_double;
+    } lane = {bits};
+
+    if (type.kind != KIND_FLOAT)
+        return (double)integer_of(bits, type);
+    if (type.size == 4)
+        return lane.as_float;
+    return type.size == 8 ? lane.as_double : half_to_float(bits);
+}
+
+/* The nearest value of a floating-point type. For an integer type, the number must fit a long. */
+static inline uint64_t bits_of(double number, Type type)
+{
+    union {
+        uint64_t bits;
+        float as_float;
+        double as_double;
+    } lane = {0};
+
+    if (type.kind != KIND_FLOAT)
+        lane.bits = (int64_t)number;
+    else if (type.size == 4)
+        lane.as_float = (float)number;
+    else if (type.size == 8)
+        lane.as_double = number;
+    else
+        lane.bits = half_from_double(number);
+    return lane.bits;
+}
