@@ -89,16 +89,19 @@ set(view "${CMAKE_CURRENT_BINARY_DIR}/layers/capture")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/layer" "${view}/layer" SYMBOLIC)
 
 add_subdirectory(virtual)
+set(view "${CMAKE_CURRENT_BINARY_DIR}/layers/engines/virtual")
+file(MAKE_DIRECTORY "${view}")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/virtual/extension.h" "${view}/extension.h" SYMBOLIC)
 
-file(RELATIVE_PATH layer_from_bindir "${CMAKE_INSTALL_FULL_BINDIR}"
+file(RELATIVE_PATH modules_from_bindir "${CMAKE_INSTALL_FULL_BINDIR}"
   "${CMAKE_INSTALL_FULL_LIBDIR}/clvet")
 file(RELATIVE_PATH reports_from_bindir
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clvet/reports")
 add_executable(clvet commands/main.c)
 target_compile_definitions(clvet_commands PRIVATE
   CLVET_PYTHON="${CLVET_PYTHON}" CLVET_REPORTS_FROM_BINDIR="${reports_from_bindir}")
-target_compile_definitions(clvet_capture PRIVATE CLVET_LAYER_FROM_BINDIR="${layer_from_bindir}")
-add_dependencies(clvet clvet_capture_layer)
+target_compile_definitions(clvet_engines PUBLIC CLVET_MODULES_FROM_BINDIR="${modules_from_bindir}")
+add_dependencies(clvet clvet_capture_layer clvet_virtual)
 target_link_libraries(clvet PRIVATE clvet_commands)
 add_executable(clvet::program ALIAS clvet)
 set_target_properties(clvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

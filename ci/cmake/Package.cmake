@@ -22,7 +22,7 @@ if(BUILD_SHARED_LIBS)
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 endif()
 install(TARGETS clvet EXPORT clvetProgram)
-install(TARGETS clvet_capture_layer LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/clvet")
+install(TARGETS clvet_capture_layer clvet_virtual LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/clvet")
 install(TARGETS clvet_lib EXPORT clvetLibrary INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY host/include/clvet kernels/include/clvet TYPE INCLUDE)
 install(DIRECTORY reports/clvet_reports DESTINATION "${data_dir}/reports"

@@ -108,7 +108,7 @@ static void restore_signals(G_GNUC_UNUSED void *unused)
 
 bool application_run(const Application *application, char **ending, GError **error)
 {
-    g_autofree char *layer_folder = folder_beside_program(CLVET_LAYER_FROM_BINDIR, ".", LAYER);
+    g_autofree char *layer_folder = folder_beside_program(CLVET_MODULES_FROM_BINDIR, ".", LAYER);
     if (!layer_folder)
         return fail(error, "this copy of clvet lacks " LAYER "; put that beside the program");
 

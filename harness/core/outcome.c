@@ -121,13 +121,21 @@ void outcome_merge(Outcome *outcome, Outcome *other, const char *condition)
         outcome_stop(outcome, other->gap, "%s", other->reason);
 }
 
+void place_clear(Place *place)
+{
+    if (place->caller)
+        place_clear(place->caller);
+    free(place->caller);
+    free(place->file);
+    free(place->source);
+    free(place->who);
+    free(place->action);
+}
+
 void finding_clear(Finding *finding)
 {
-    for (size_t i = 0; i < 2; i++) {
-        free(finding->places[i].file);
-        free(finding->places[i].source);
-        free(finding->places[i].who);
-    }
+    place_clear(&finding->places[0]);
+    place_clear(&finding->places[1]);
     for (const FactField *field = fact_texts; field->name; field++)
         free((char *)FACT_TEXT(&finding->facts, field));
     free(finding->message);

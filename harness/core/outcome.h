@@ -6,11 +6,13 @@
 #include "core/text.h"
 
 /* Each text is NULL where it is not known. */
-typedef struct {
+typedef struct Place {
     char *file;
     int64_t line;
-    char *source; /* the text of that line */
-    char *who;    /* the work-item that was there */
+    char *source;         /* the text of that line */
+    char *who;            /* the work-item that was there */
+    char *action;         /* what it did, as a phrase that follows `who` */
+    struct Place *caller; /* the line that called the function which has this one */
 } Place;
 
 typedef struct {
@@ -18,7 +20,7 @@ typedef struct {
     Kind kind;
     Facts facts;
     char *message, *detail; /* for people; nothing may depend on their words */
-    Place places[2];        /* a race or a divergent barrier has a second one */
+    Place places[2];        /* the second is the other side, or where a value came from */
     bool two_stores;        /* a race between stores, which may be of one value */
 } Finding;
 
@@ -67,5 +69,6 @@ Finding *outcome_take(Outcome *outcome, Finding *finding);
  * that run differed, and is added to what it found. */
 void outcome_merge(Outcome *outcome, Outcome *other, const char *condition);
 
+void place_clear(Place *place);
 void finding_clear(Finding *finding);
 void outcome_clear(Outcome *outcome);

@@ -5,13 +5,26 @@
 #include <string.h>
 
 const char *const kind_names[KIND_COUNT] = {
-    "mismatch",      "unstable",    "out-of-bounds", "data-race", "barrier-divergence",
-    "uninitialized", "build-error", "api-error",     "crash",     "timeout"};
+    [KIND_MISMATCH] = "mismatch",
+    [KIND_UNSTABLE] = "unstable",
+    [KIND_OUT_OF_BOUNDS] = "out-of-bounds",
+    [KIND_DATA_RACE] = "data-race",
+    [KIND_BARRIER_DIVERGENCE] = "barrier-divergence",
+    [KIND_UNINITIALIZED] = "uninitialized",
+    [KIND_UNDEFINED_ARITHMETIC] = "undefined-arithmetic",
+    [KIND_DEADLOCK] = "deadlock",
+    [KIND_BUILD_ERROR] = "build-error",
+    [KIND_API_ERROR] = "api-error",
+    [KIND_CRASH] = "crash",
+    [KIND_TIMEOUT] = "timeout",
+};
 
 Kind kind_at_root(unsigned kinds, Kind preferred)
 {
-    static const Kind causes_first[] = {KIND_BUILD_ERROR, KIND_BARRIER_DIVERGENCE,
-                                        KIND_OUT_OF_BOUNDS, KIND_DATA_RACE, KIND_UNINITIALIZED};
+    static const Kind causes_first[] = {
+        KIND_BUILD_ERROR,         KIND_BARRIER_DIVERGENCE, KIND_DEADLOCK,
+        KIND_OUT_OF_BOUNDS,       KIND_DATA_RACE,          KIND_UNINITIALIZED,
+        KIND_UNDEFINED_ARITHMETIC};
 
     if (kinds & KIND_BIT(preferred))
         return preferred;
@@ -26,68 +39,195 @@ Kind kind_at_root(unsigned kinds, Kind preferred)
 #define RACE "{access} race[ on {object}] in {space} memory in {kernel}: "
 
 const RuleInfo rule_table[RULE_COUNT] = {
-    [RULE_WRONG_ELEMENTS] = {"wrong-elements", KIND_MISMATCH, WRONG_ELEMENTS},
-    [RULE_WRONG_FOLD] = {"wrong-fold", KIND_MISMATCH, "'{object}' does not fold to the {what}"},
-    [RULE_REORDERED_TIES] = {"reordered-ties", KIND_UNSTABLE, WRONG_ELEMENTS},
-    [RULE_CHANGED_GAP] = {"changed-gap", KIND_OUT_OF_BOUNDS, WRONG_ELEMENTS},
+    [RULE_WRONG_ELEMENTS] = {"wrong-elements", KIND_MISMATCH, .wording = WRONG_ELEMENTS},
+    [RULE_WRONG_FOLD] = {"wrong-fold", KIND_MISMATCH,
+                         .wording = "'{object}' does not fold to the {what}"},
+    [RULE_REORDERED_TIES] = {"reordered-ties", KIND_UNSTABLE, .wording = WRONG_ELEMENTS},
+    [RULE_CHANGED_GAP] = {"changed-gap", KIND_OUT_OF_BOUNDS, .wording = WRONG_ELEMENTS},
     [RULE_CHANGED_GUARD] =
         {"changed-guard", KIND_OUT_OF_BOUNDS,
-         "'{object}' has {total} elements, and {count} outside it {count:was|were} written"},
+         .wording =
+             "'{object}' has {total} elements, and {count} outside it {count:was|were} written"},
     [RULE_SCRATCH_OVERRUN] =
         {"scratch-overrun", KIND_OUT_OF_BOUNDS,
-         "libclvet changed {count} bytes {what} a scratch buffer of {total} bytes"},
-    [RULE_OVERRUN] = {"overrun", KIND_OUT_OF_BOUNDS,
-                      "{access} of {size} bytes at {object} in {kernel}, which is byte {offset} of "
-                      "an array of {total} bytes in {space} memory"},
+         .wording = "libclvet changed {count} bytes {what} a scratch buffer of {total} bytes"},
+    [RULE_OVERRUN] =
+        {"overrun", KIND_OUT_OF_BOUNDS,
+         .wording =
+             "{access} of {size} bytes at {object} in {kernel}, which is byte {offset} of an array "
+             "of {total} bytes in {space} memory",
+         .cure =
+             "check the index against the array's length, above all in the first and last groups"},
     [RULE_BAD_INDEX] =
         {"bad-index", KIND_OUT_OF_BOUNDS,
-         "index {offset} is outside {object}, which has {total} elements, in {kernel}"},
-    [RULE_WILD_POINTER] =
-        {"wild-pointer", KIND_OUT_OF_BOUNDS,
-         "{access} through {object} in {kernel}, which is null or points into no buffer or array"},
-    [RULE_MISALIGNED_ACCESS] = {"misaligned-access", KIND_OUT_OF_BOUNDS,
-                                "misaligned {access} of {object} in {kernel}: its type needs an "
-                                "address that is a multiple of {size}"},
+         .wording =
+             "index {offset} is outside an array of {total} elements[ in {object}], in {kernel}",
+         .cure = "keep each index within its own dimension or member"},
+    [RULE_NULL_POINTER] = {"null-pointer", KIND_OUT_OF_BOUNDS,
+                           .wording = "{access} through a null pointer in {kernel}",
+                           .cure = "pass a buffer, or test the pointer before it is used"},
+    [RULE_WILD_POINTER] = {"wild-pointer", KIND_OUT_OF_BOUNDS,
+                           .wording = "{access} through {object} in {kernel}, which is null or "
+                                      "points into no buffer or array",
+                           .cure =
+                               "make the pointer from an argument or a variable of this launch"},
+    [RULE_DANGLING_POINTER] =
+        {"dangling-pointer", KIND_OUT_OF_BOUNDS,
+         .wording = "{access} of {object} in {kernel}, after its block or function has ended",
+         .cure = "declare the variable where it outlives the pointer"},
+    [RULE_OUTSIDE_IMAGE] = {"outside-image", KIND_OUT_OF_BOUNDS,
+                            .wording = "{access} outside the image {object} in {kernel}: {account}",
+                            .cure = "check the coordinates against the image's size; only a read "
+                                    "with a sampler that clamps "
+                                    "or repeats may go outside"},
+    [RULE_MISALIGNED_ACCESS] =
+        {"misaligned-access", KIND_OUT_OF_BOUNDS,
+         .wording =
+             "misaligned {access} of {object} in {kernel}: its type needs an address that is a "
+             "multiple of {size}",
+         .cure = "use vload or vstore in place of a cast, or align the array and the offset"},
     [RULE_FORBIDDEN_ACCESS] = {"forbidden-access", KIND_OUT_OF_BOUNDS,
-                               "{kernel} {access} {object}, but that buffer is {what}"},
+                               .wording = "{kernel} {access} {object}, but that buffer is {what}",
+                               .cure =
+                                   "drop the access, or create the buffer with CL_MEM_READ_WRITE"},
     [RULE_MISSING_LOCAL_BARRIER] = {"missing-local-barrier", KIND_DATA_RACE,
-                                    RACE
+                                    .wording = RACE
                                     "no barrier(CLK_LOCAL_MEM_FENCE) orders these two accesses"},
     [RULE_MISSING_GLOBAL_BARRIER] = {"missing-global-barrier", KIND_DATA_RACE,
-                                     RACE
+                                     .wording = RACE
                                      "no barrier(CLK_GLOBAL_MEM_FENCE) orders these two accesses"},
+    [RULE_MISSING_IMAGE_BARRIER] =
+        {"missing-image-barrier", KIND_DATA_RACE,
+         .wording = RACE "no work_group_barrier(CLK_IMAGE_MEM_FENCE) orders these two accesses"},
+    [RULE_WEAK_BARRIER] = {"weak-barrier", KIND_DATA_RACE,
+                           .wording = RACE "the barrier between these two accesses lacks {what}",
+                           .cure = "add that flag to the barrier's argument"},
+    [RULE_RACE_WITH_COPY] = {"race-with-copy", KIND_DATA_RACE,
+                             .wording = RACE "the asynchronous copy may still be running",
+                             .cure = "call wait_group_events before this access"},
     [RULE_RACE_BETWEEN_GROUPS] =
         {"race-between-groups", KIND_DATA_RACE,
-         RACE "two groups touch one address, and nothing orders groups within a launch"},
+         .wording = RACE "two groups touch one address, and nothing orders groups within a launch",
+         .cure = "give each group its own elements, use atomics, or split the kernel into two "
+                 "launches"},
     [RULE_MISSING_HAND_OFF] =
         {"missing-hand-off", KIND_DATA_RACE,
-         RACE "two groups touch one address, and no fence with an atomic after it hands it over"},
+         .wording = RACE
+         "two groups touch one address, and no fence with an atomic after it hands it over"},
+    [RULE_NARROW_ATOMIC] =
+        {"narrow-atomic", KIND_DATA_RACE,
+         .wording =
+             RACE "both accesses are atomic, but the scope of one leaves out the other work-item",
+         .cure = "give both a scope that has both work-items; between groups that is "
+                 "memory_scope_device"},
+    [RULE_MISSING_RELEASE] =
+        {"missing-release", KIND_DATA_RACE,
+         .wording = RACE
+         "the sender's atomic has no release order, and no fence for this memory comes before it",
+         .cure = "give that atomic memory_order_release, or put a fence between the access and the "
+                 "atomic"},
+    [RULE_NARROW_RELEASE] = {"narrow-release", KIND_DATA_RACE,
+                             .wording =
+                                 RACE "the scope of the sender's release leaves out the receiver",
+                             .cure =
+                                 "widen that scope; between groups it must be memory_scope_device"},
+    [RULE_MISSING_ACQUIRE] =
+        {"missing-acquire", KIND_DATA_RACE,
+         .wording = RACE
+         "the receiver's atomic has no acquire order, and no fence for this memory comes after "
+         "it",
+         .cure = "give that atomic memory_order_acquire, or put a fence between the atomic and the "
+                 "access"},
+    [RULE_NARROW_ACQUIRE] = {"narrow-acquire", KIND_DATA_RACE,
+                             .wording =
+                                 RACE "the scope of the receiver's acquire leaves out the sender",
+                             .cure =
+                                 "widen that scope; between groups it must be memory_scope_device"},
+    [RULE_RACE_PAST_HAND_OFF] = {"race-past-hand-off", KIND_DATA_RACE,
+                                 .wording = RACE "an atomic hands data over, but not this access",
+                                 .cure = "move the access before the release; if other work-items "
+                                         "make it, put a barrier between "
+                                         "it and the release"},
     [RULE_DIVERGENT_BARRIER] =
         {"divergent-barrier", KIND_BARRIER_DIVERGENCE,
-         "only some work-items of a group reach this barrier in {kernel}, as they differ over the "
-         "condition at the second place; every work-item of a group must reach the same one"},
+         .wording =
+             "only some work-items of a group reach this barrier in {kernel}, as they differ over "
+             "the condition at the second place; every work-item of a group must reach the same "
+             "one"},
+    [RULE_DIVERGENT_CALL] =
+        {"divergent-call", KIND_BARRIER_DIVERGENCE,
+         .wording = "only {count} of {total} work-items {count:reaches|reach} this {what} in "
+                    "{kernel}; all "
+                    "must reach it by the same calls and in the same turn of each loop",
+         .cure =
+             "move it out of any branch or loop that differs between work-items, and do not return "
+             "before it"},
     [RULE_DIVERGENT_ARGUMENTS] = {"divergent-arguments", KIND_BARRIER_DIVERGENCE,
-                                  "work-items of a group give this call different arguments in "
-                                  "{kernel}; all must give the same"},
+                                  .wording = "work-items of a group give this call[ to {what}] "
+                                             "different arguments in {kernel}; all "
+                                             "must give the same"},
     [RULE_UNWAITED_COPY] =
         {"unwaited-copy", KIND_BARRIER_DIVERGENCE,
-         "a work-item of {kernel} ends without waiting for this copy; call wait_group_events"},
+         .wording =
+             "a work-item of {kernel} ends without waiting for this copy; call wait_group_events"},
     [RULE_UNWRITTEN_READ] = {"unwritten-read", KIND_UNINITIALIZED,
-                             "{object} is read in {kernel} before anything has written it, and its "
-                             "value changes the results"},
-    [RULE_FAILED_BUILD] = {"failed-build", KIND_BUILD_ERROR, "the program does not build: {what}"},
-    [RULE_FAILED_CALL] = {"failed-call", KIND_API_ERROR, "{account} failed with {what} ({code})"},
-    [RULE_FAILED_LIBRARY_CALL] = {"failed-library-call", KIND_API_ERROR, "libclvet: {account}"},
+                             .wording = "{object} is read in {kernel} before anything has written "
+                                        "it, and its value changes the "
+                                        "results"},
+    [RULE_UNWRITTEN_VALUE] =
+        {"unwritten-value", KIND_UNINITIALIZED,
+         .wording = "{kernel} {access} a value[ from {object}] that nothing has written",
+         .cure = "write it first on every path; no variable, local array or new buffer starts as "
+                 "zeros"},
+    [RULE_MISSING_RETURN] =
+        {"missing-return", KIND_UNINITIALIZED,
+         .wording = "{kernel} {access} the result of a function that ended without returning one",
+         .cure = "return a value on every path"},
+    [RULE_UNSPECIFIED_VALUE] =
+        {"unspecified-value", KIND_UNDEFINED_ARITHMETIC,
+         .wording =
+             "{kernel} {access} the result of {what}, which differs from one device to another",
+         .cure = "test or clamp the operands first; a conversion with _sat has a result for every "
+                 "value"},
+    [RULE_SIGNED_OVERFLOW] =
+        {"signed-overflow", KIND_UNDEFINED_ARITHMETIC,
+         .wording =
+             "{account} overflows its signed type in {kernel}, which OpenCL C leaves undefined",
+         .cure = "compute in a wider type, or in an unsigned one if it is meant to wrap"},
+    [RULE_DEADLOCK] =
+        {"deadlock", KIND_DEADLOCK,
+         .wording =
+             "{kernel} waits for a change to {object} that no running work-item will make, with "
+             "{count} of {total} groups yet to start",
+         .cure =
+             "wait only for work that has begun: number the groups by an atomic counter, or split "
+             "the kernel into two launches"},
+    [RULE_FAILED_BUILD] = {"failed-build", KIND_BUILD_ERROR,
+                           .wording = "the program does not build: {what}"},
+    [RULE_FAILED_CALL] = {"failed-call", KIND_API_ERROR,
+                          .wording = "{account} failed with {what} ({code})"},
+    [RULE_FAILED_LIBRARY_CALL] = {"failed-library-call", KIND_API_ERROR,
+                                  .wording = "libclvet: {account}"},
     [RULE_UNKNOWN_EVENT] = {"unknown-event", KIND_API_ERROR,
-                            "{kernel} waits for an event that no copy gave"},
+                            .wording = "{kernel} waits for an event that no copy gave"},
+    [RULE_INVALID_CALL] = {"invalid-call", KIND_API_ERROR,
+                           .wording = "OpenCL leaves this call in {kernel} undefined: {what}"},
     [RULE_IMAGE_ACCESS] =
         {"image-access", KIND_API_ERROR,
-         "'{account}' of {kernel} is {access}, but the image '{object}' is {what}"},
-    [RULE_CRASH] = {"crash", KIND_CRASH, "the worker {account}"},
+         .wording = "'{account}' of {kernel} is {access}, but the image '{object}' is {what}"},
+    [RULE_CRASH] = {"crash", KIND_CRASH, .wording = "the worker {account}"},
     [RULE_CRASH_IN_USED_WORKER] =
         {"crash-in-used-worker", KIND_CRASH,
-         "the worker {account} (but not in a new worker, so an earlier case may be to blame)"},
-    [RULE_TIMEOUT] = {"timeout", KIND_TIMEOUT, "{account}"},
+         .wording =
+             "the worker {account} (but not in a new worker, so an earlier case may be to blame)"},
+    [RULE_UNREACHABLE] = {"unreachable", KIND_CRASH,
+                          .wording =
+                              "{kernel} reaches a trap, or code that is declared unreachable"},
+    [RULE_TIMEOUT] = {"timeout", KIND_TIMEOUT, .wording = "{account}"},
+    [RULE_ENDLESS_LAUNCH] =
+        {"endless-launch", KIND_TIMEOUT,
+         .wording = "{kernel} had not ended when its time ran out, and was at this line",
+         .cure = "see that each loop can end; if the case is only large, raise --timeout"},
 };
 
 const FactField fact_texts[] = {

@@ -13,6 +13,8 @@ typedef enum {
     KIND_DATA_RACE,
     KIND_BARRIER_DIVERGENCE,
     KIND_UNINITIALIZED,
+    KIND_UNDEFINED_ARITHMETIC,
+    KIND_DEADLOCK,
     KIND_BUILD_ERROR,
     KIND_API_ERROR,
     KIND_CRASH,
@@ -27,8 +29,10 @@ extern const char *const kind_names[KIND_COUNT];
 
 enum {
     /* What takes watching each access. */
-    AUDIT_KINDS = KIND_BIT(KIND_DATA_RACE) | KIND_BIT(KIND_BARRIER_DIVERGENCE) |
-                  KIND_BIT(KIND_UNINITIALIZED) | KIND_BIT(KIND_OUT_OF_BOUNDS),
+    ACCESS_KINDS = KIND_BIT(KIND_DATA_RACE) | KIND_BIT(KIND_BARRIER_DIVERGENCE) |
+                   KIND_BIT(KIND_UNINITIALIZED) | KIND_BIT(KIND_OUT_OF_BOUNDS),
+    /* All that an audit can find at a line. */
+    AUDIT_KINDS = ACCESS_KINDS | KIND_BIT(KIND_UNDEFINED_ARITHMETIC) | KIND_BIT(KIND_DEADLOCK),
     /* What the results and the guard zones alone can show. */
     PLAIN_KINDS = ((KIND_BIT(KIND_COUNT) - 1) & ~AUDIT_KINDS) | KIND_BIT(KIND_OUT_OF_BOUNDS),
 };
@@ -46,25 +50,46 @@ typedef enum {
     RULE_SCRATCH_OVERRUN,
     RULE_OVERRUN,
     RULE_BAD_INDEX,
+    RULE_NULL_POINTER,
     RULE_WILD_POINTER,
+    RULE_DANGLING_POINTER,
+    RULE_OUTSIDE_IMAGE,
     RULE_MISALIGNED_ACCESS,
     RULE_FORBIDDEN_ACCESS,
     RULE_MISSING_LOCAL_BARRIER,
     RULE_MISSING_GLOBAL_BARRIER,
+    RULE_MISSING_IMAGE_BARRIER,
+    RULE_WEAK_BARRIER,
+    RULE_RACE_WITH_COPY,
     RULE_RACE_BETWEEN_GROUPS,
     RULE_MISSING_HAND_OFF,
+    RULE_NARROW_ATOMIC,
+    RULE_MISSING_RELEASE,
+    RULE_NARROW_RELEASE,
+    RULE_MISSING_ACQUIRE,
+    RULE_NARROW_ACQUIRE,
+    RULE_RACE_PAST_HAND_OFF,
     RULE_DIVERGENT_BARRIER,
+    RULE_DIVERGENT_CALL,
     RULE_DIVERGENT_ARGUMENTS,
     RULE_UNWAITED_COPY,
     RULE_UNWRITTEN_READ,
+    RULE_UNWRITTEN_VALUE,
+    RULE_MISSING_RETURN,
+    RULE_UNSPECIFIED_VALUE,
+    RULE_SIGNED_OVERFLOW,
+    RULE_DEADLOCK,
     RULE_FAILED_BUILD,
     RULE_FAILED_CALL,
     RULE_FAILED_LIBRARY_CALL,
     RULE_UNKNOWN_EVENT,
+    RULE_INVALID_CALL,
     RULE_IMAGE_ACCESS,
     RULE_CRASH,
     RULE_CRASH_IN_USED_WORKER,
+    RULE_UNREACHABLE,
     RULE_TIMEOUT,
+    RULE_ENDLESS_LAUNCH,
     RULE_COUNT
 } Rule;
 
@@ -74,6 +99,7 @@ typedef struct {
     /* {name} stands for a fact, and {name:one|many} for the word that fits its number. A part in
      * brackets is left out if the text that it names is not known. */
     const char *wording;
+    const char *cure; /* what most likely mends it; NULL if the wording says all that is known */
 } RuleInfo;
 
 extern const RuleInfo rule_table[RULE_COUNT];

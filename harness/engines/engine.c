@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-extern const Engine engine_oclgrind, engine_native;
+extern const Engine engine_virtual, engine_oclgrind, engine_native;
 
-const Engine *const auditors[] = {&engine_oclgrind, &engine_native, NULL};
+const Engine *const auditors[] = {&engine_oclgrind, &engine_native, &engine_virtual, NULL};
 
 const Engine engine_plain = {
     .name = "plain", .title = "the device", .cost_per_second = 1e6, .build_options = ""};
@@ -43,7 +43,7 @@ const Engine *engine_for_real_devices(void)
 
 const Engine *engine_alternative(const Engine *engine)
 {
-    return engine == auditors[0] ? auditors[1] : auditors[0];
+    return engine->has_own_device ? engine_for_real_devices() : engine_simulator();
 }
 
 EngineSetup engine_posing_as(const DeviceInfo *device)

@@ -19,7 +19,7 @@ typedef struct {
     unsigned ignored;                  /* the kinds that it does not look for */
 } EngineSetup;
 
-/* A case, as an engine that takes over its launches sees it. */
+/* A case, as an engine sees it. */
 typedef struct {
     const EngineSetup *setup;
     const DeviceInfo *info;
@@ -27,6 +27,7 @@ typedef struct {
     cl_context context;
     const GArray *outputs; /* the views that the checks look at; if NULL, all memory counts */
     unsigned lock_step;
+    double time_limit; /* of its launches together, in seconds; 0 for none */
     Outcome *outcome;
 
     /* The worker's ways to enqueue a kernel, and to say that the time goes to a build. */
@@ -43,7 +44,6 @@ enum {
 /* An engine that launches kernels of its own in place of a case's. It may have the case run several
  * times, of which the first is judged. */
 typedef struct {
-    void (*begin_case)(void *state, const WatchedCase *watched);
     void (*add_buffer)(void *state, const Memory *memory);
 
     /* `from` is NULL if the host wrote it. */
@@ -100,6 +100,7 @@ struct Engine {
      * device holds every fault of a kernel, so it needs no guard zones, and a crash is its own. */
     bool has_own_device;
     bool rewrites_kernels; /* the driver runs them with checks added, and never as they are */
+    bool keeps_time;       /* it ends a launch at the time limit, and says where that was */
     ReplayKind replay;
     Flaws flaws;
     const Launcher *launcher; /* may be NULL */
@@ -115,6 +116,15 @@ struct Engine {
     /* In the worker, before its first OpenCL call. */
     void *(*start)(GError **error);
     void (*stop)(void *state);
+
+    /* Before the first step of a case. */
+    void (*begin_case)(void *state, const WatchedCase *watched);
+
+    /* Makes bytes of a buffer or an image count as never written, whatever they hold. */
+    cl_int (*mark_unwritten)(void *state, cl_mem memory, size_t offset, size_t size);
+
+    /* Enqueues a kernel as it is, in place of executor_launch(). */
+    cl_int (*enqueue)(void *state, cl_command_queue queue, cl_kernel kernel, Range range);
 
     /* Adds what it saw during a case. Returns false if a kernel may not have run to its end. */
     bool (*collect)(void *state, const Files *files, Outcome *outcome);

@@ -129,7 +129,9 @@ static const char *identify(const Files *files, const char *name)
 Place files_place(const Files *files, const char *name, int64_t line)
 {
     const char *path = files ? identify(files, name) : name;
-    return (Place){g_strdup(path), line, files ? files_line(files, path, line) : NULL, NULL};
+    return (Place){.file = g_strdup(path),
+                   .line = line,
+                   .source = files ? files_line(files, path, line) : NULL};
 }
 
 static void add_digest(void *path, void *value, void *digests)

@@ -73,13 +73,18 @@ void terminal_count(Terminal *terminal, const Case *subject, Status status)
 
 static void show_place(Screen *screen, const Place *place)
 {
+    g_autofree char *who = g_strjoin(" ", place->who, place->action, NULL);
+
     if (place->file)
         screen_print(screen, PLAIN, "    %s:%" PRId64 "%s%s\n", place->file, place->line,
-                     place->who ? ": " : "", place->who ? place->who : "");
-    else if (place->who)
-        screen_print(screen, PLAIN, "    %s\n", place->who);
+                     *who ? ": " : "", who);
+    else if (*who)
+        screen_print(screen, PLAIN, "    %s\n", who);
     if (place->source)
         screen_print(screen, PLAIN, "        %s\n", place->source);
+    for (const Place *call = place->caller; call; call = call->caller)
+        screen_print(screen, PLAIN, "      called from %s:%" PRId64 "%s%s\n", call->file,
+                     call->line, call->source ? ": " : "", call->source ? call->source : "");
 }
 
 static void show_finding(Screen *screen, const Finding *finding)
@@ -90,6 +95,8 @@ static void show_finding(Screen *screen, const Finding *finding)
     show_place(screen, &finding->places[1]);
     if (finding->detail)
         screen_print_block(screen, "    ", finding->detail);
+    if (rule_table[finding->rule].cure)
+        screen_print(screen, PLAIN, "    to mend it, %s\n", rule_table[finding->rule].cure);
 }
 
 void terminal_show_findings(Screen *screen, const Outcome *outcome)

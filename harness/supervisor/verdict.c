@@ -254,13 +254,13 @@ static bool takes_case(const Engine *engine, const Case *subject)
     return subject->audited || !engine->flaws.small_cases_only;
 }
 
-static void note_disagreement(Outcome *outcome, unsigned kinds, const char *finder,
-                              const char *other)
+static void note_disagreement(Outcome *outcome, unsigned kinds, const Engine *finder,
+                              const Engine *other)
 {
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        if (kinds & AUDIT_KINDS & KIND_BIT(kind))
-            outcome_note(outcome, "the engines disagree: %s finds %s, and %s does not", finder,
-                         kind_names[kind], other);
+        if (kinds & other->watches & KIND_BIT(kind))
+            outcome_note(outcome, "the engines disagree: %s finds %s, and %s does not",
+                         finder->title, kind_names[kind], other->title);
     }
 }
 
@@ -286,9 +286,9 @@ static void add_second_opinion(CaseRun *run, const Engine *other, Report *report
         report->outcome.gap = GAP_NONE;
         g_clear_pointer(&report->outcome.reason, g_free);
     }
-    note_disagreement(&report->outcome, ours & ~theirs, first->title, other->title);
+    note_disagreement(&report->outcome, ours & ~theirs, first, other);
     if (report->judged)
-        note_disagreement(&report->outcome, theirs & ~ours, other->title, first->title);
+        note_disagreement(&report->outcome, theirs & ~ours, other, first);
     g_autofree char *condition = g_strconcat("only under ", other->title, NULL);
     for (size_t i = 0; i < second.outcome.finding_count; i++) {
         Finding *finding = &second.outcome.findings[i];

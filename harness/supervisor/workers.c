@@ -7,6 +7,7 @@ enum {
     LEAST_TIMEOUT = 60,
     OTHER_TIMEOUT = 1800,    /* for building, and for work on the host */
     BUILDS_PER_TIMEOUT = 20, /* the same, as a multiple of a suite's own timeout */
+    GRACE = 10,              /* for an engine that keeps the time itself to say so */
 };
 
 typedef struct {
@@ -173,7 +174,11 @@ Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suit
         return report;
     }
 
-    g_autoptr(json_t) request = json_pack("{so}", "attempt", attempt_to_json(attempt));
+    Attempt limited = *attempt;
+    limited.time_limit = timeout;
+    if (setup->engine->keeps_time)
+        timeout += GRACE;
+    g_autoptr(json_t) request = json_pack("{so}", "attempt", attempt_to_json(&limited));
     g_autoptr(json_t) reply = NULL;
     process_send(slot->process, request);
     ending->receipt = await_reply(slot->process, timeout,

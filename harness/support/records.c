@@ -80,6 +80,9 @@ static json_t *add_place(const Place *place, json_t *json)
         json_set_int(json, "line", place->line);
     json_set_text(json, "source", place->source);
     json_set_text(json, "who", place->who);
+    json_set_text(json, "action", place->action);
+    if (place->caller)
+        json_object_set_new(json, "caller", add_place(place->caller, json_object()));
     return json;
 }
 
@@ -107,6 +110,7 @@ static json_t *finding_to_json(const Finding *finding)
     json_set_text(json, "symptom", symptom);
     json_set_text(json, "message", finding->message);
     json_set_text(json, "detail", finding->detail);
+    json_set_text(json, "cure", rule_table[finding->rule].cure);
     add_place(&finding->places[0], json);
     if (other->file || other->who)
         json_object_set_new(json, "other", add_place(other, json_object()));
@@ -132,8 +136,18 @@ void outcome_to_json(const Outcome *outcome, json_t *record)
 
 static Place place_from_json(const json_t *json)
 {
-    return (Place){g_strdup(json_get_text(json, "file")), json_get_int(json, "line"),
-                   g_strdup(json_get_text(json, "source")), g_strdup(json_get_text(json, "who"))};
+    Place place = {.file = g_strdup(json_get_text(json, "file")),
+                   .line = json_get_int(json, "line"),
+                   .source = g_strdup(json_get_text(json, "source")),
+                   .who = g_strdup(json_get_text(json, "who")),
+                   .action = g_strdup(json_get_text(json, "action"))};
+    const json_t *caller = json_object_get(json, "caller");
+
+    if (json_get_text(caller, "file")) {
+        place.caller = g_new(Place, 1);
+        *place.caller = place_from_json(caller);
+    }
+    return place;
 }
 
 /* The rule is RULE_NONE in results from before there were rules, or from a later clvet. */

@@ -145,6 +145,9 @@ typedef struct {
 } VirtualSettings;
 
 typedef struct {
+    /* Why no program can be built on this machine, or NULL if all is well. */
+    const char *(*trouble)(void);
+
     void (*configure)(const VirtualSettings *settings);
 
     /* Hands over the oldest finding that has not been taken. A launch reports each fault once for

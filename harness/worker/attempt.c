@@ -151,13 +151,14 @@ static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt,
         .context = runtime->context,
         .outputs = names_outputs(plan) ? plan->outputs : NULL,
         .lock_step = plan->lock_step,
+        .time_limit = attempt->time_limit,
         .outcome = outcome,
         .enqueue = runtime_enqueue,
         .building = runtime_building,
         .worker = runtime,
     };
-    if (engine->launcher)
-        engine->launcher->begin_case(runtime->engine_state, &watched);
+    if (engine->begin_case)
+        engine->begin_case(runtime->engine_state, &watched);
     bool ran = make_runs(subject, reference, &runs);
 
     /* What an abandoned kernel leaves behind says nothing about the kernel. */

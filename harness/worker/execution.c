@@ -10,6 +10,7 @@
 #include "worker/local_arrays.h"
 #include "worker/programs.h"
 #include "worker/timing.h"
+#include "worker/unwritten.h"
 
 static const char *source_of(const Execution *execution)
 {
@@ -155,6 +156,8 @@ static bool run_step(Execution *execution, size_t index)
                       : executor_refill(&execution->on, step->to->index);
     const Runtime *runtime = execution->runtime;
     const Memory *memory = execution->on.memory;
+    if (code == CL_SUCCESS && step->kind == STEP_REFILL)
+        code = unwritten_mark(runtime, step->to, memory[step->to->index].whole);
     if (code == CL_SUCCESS && runtime->launcher && step->kind != STEP_REFILL)
         code = runtime->launcher->add_copy(runtime->engine_state, runtime->queue,
                                            step->kind == STEP_COPY ? memory[step->from->index].whole
@@ -235,6 +238,8 @@ HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
     for (guint i = 0; ok && i < buffers->len; i++) {
         bool lent = runtime->engine->flaws.needs_lent_memory && !before[i].filled;
         cl_int code = executor_upload(on, &before[i], lent);
+        if (code == CL_SUCCESS)
+            code = unwritten_mark(runtime, buffers->pdata[i], on->memory[i].whole);
         if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
             code == CL_INVALID_IMAGE_SIZE)
             ok = outcome_stop(outcome, runtime_lack(runtime),

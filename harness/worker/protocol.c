@@ -7,6 +7,7 @@ json_t *attempt_to_json(const Attempt *attempt)
     json_set_int(json, "poisoned", attempt->poisoned);
     json_set_int(json, "length", (json_int_t)attempt->length);
     json_set_int(json, "stepwise", attempt->stepwise);
+    json_object_set_new(json, "time_limit", json_real(attempt->time_limit));
     json_set_text(json, "id", attempt->id);
     json_set_text(json, "options", attempt->options);
     json_set_text(json, "source", attempt->source);
@@ -30,6 +31,7 @@ Attempt attempt_from_json(const json_t *json)
         .digest = json_is_true(json_object_get(json, "digest")),
         .poisoned = json_get_int(json, "poisoned"),
         .length = (uint64_t)json_get_int(json, "length"),
+        .time_limit = json_number_value(json_object_get(json, "time_limit")),
         .stepwise = json_get_int(json, "stepwise"),
         .timed = json_is_true(json_object_get(json, "timed")),
     };

@@ -35,9 +35,10 @@ typedef struct {
     const char *options; /* added to every build; may be NULL */
     const char *source;  /* in place of the text that the plan's steps use; may be NULL */
     json_t *inputs;      /* as inputs_replace() takes them; may be NULL */
-    json_t *pinned;  /* as plan_pin() takes them, and then the report has its own; may be NULL */
-    uint64_t length; /* unless 0, as plan_shorten() takes it */
-    double timeout;  /* its plan's; only the supervisor reads it */
+    json_t *pinned;    /* as plan_pin() takes them, and then the report has its own; may be NULL */
+    uint64_t length;   /* unless 0, as plan_shorten() takes it */
+    double timeout;    /* its plan's; only the supervisor reads it */
+    double time_limit; /* that holds for it; workers_run() sets this */
     Shake shake;
     bool digest;   /* whether to hash the buffers, and to shake the reference's kernels too */
     bool poisoned; /* whether a pinned case keeps its poison */

@@ -136,9 +136,13 @@ static bool will_compile(Runtime *runtime, cl_kernel kernel, const Range *range)
                                             sizes[1], sizes[2], has_offset, is_small));
 }
 
-cl_int runtime_enqueue(void *runtime, cl_command_queue queue, cl_kernel kernel, Range range)
+cl_int runtime_enqueue(void *worker, cl_command_queue queue, cl_kernel kernel, Range range)
 {
-    const Executor on = {((Runtime *)runtime)->context, queue, NULL};
+    Runtime *runtime = worker;
+    const Executor on = {runtime->context, queue, NULL};
+
+    if (runtime->engine->enqueue)
+        return runtime->engine->enqueue(runtime->engine_state, queue, kernel, range);
     if (!will_compile(runtime, kernel, &range))
         return executor_launch(&on, kernel, range);
 

@@ -39,7 +39,7 @@ bool runtime_renew(Runtime *runtime, GError **error);
 
 /* Enqueues a kernel whose arguments are set. If the driver compiles it first, that counts as a
  * build. */
-cl_int runtime_enqueue(void *runtime, cl_command_queue queue, cl_kernel kernel, Range range);
+cl_int runtime_enqueue(void *worker, cl_command_queue queue, cl_kernel kernel, Range range);
 
 /* Likewise, unless the engine takes the launch over, for which it needs those arguments. */
 cl_int runtime_launch(Runtime *runtime, cl_command_queue queue, cl_kernel kernel, Range range,

@@ -144,7 +144,7 @@ static bool check_guard(const Runtime *runtime, const Guarded *guarded, bool aft
 bool sessions_check_scratch(Runtime *runtime, Outcome *outcome)
 {
     Sessions *sessions = runtime->sessions;
-    if (sessions->guarded->len == 0)
+    if (sessions->guarded->len == 0 && !runtime->engine->watches)
         return true;
 
     bool ok = api_check(outcome, clFinish(runtime->queue), "running a libclvet call");
@@ -153,7 +153,7 @@ bool sessions_check_scratch(Runtime *runtime, Outcome *outcome)
         ok = check_guard(runtime, guarded, false, outcome) &&
              check_guard(runtime, guarded, true, outcome);
     }
-    /* The next call gets buffers of exactly the size that it asks for. */
+    /* The next call gets unwritten buffers of exactly the size that it asks for. */
     clvet_session_trim(sessions->current);
     g_array_set_size(sessions->guarded, 0);
     return ok;

@@ -33,8 +33,17 @@ static json_t *list_devices(EngineSetup setup)
     return json_pack("{so}", "devices", list);
 }
 
-/* Runs a kernel with a fault of each kind, and fails unless the engine finds them all. A simulator,
- * for which each case costs a build, gets them all at once. */
+/* A simulator, for which a case may cost a build, gets at once all faults that a launch can have
+ * together. */
+static char *canary_id(const Engine *engine, Kind kind)
+{
+    if (kind == KIND_DEADLOCK)
+        return g_strdup("canary/deadlock/default");
+    return g_strconcat("canary/faults/kind=", engine->has_own_device ? "all" : kind_names[kind],
+                       NULL);
+}
+
+/* Runs kernels with a fault of each kind, and fails unless the engine finds them all. */
 static bool run_canary(Runtime *runtime, unsigned planted, GError **error)
 {
     g_autoptr(Suite) suite =
@@ -43,12 +52,10 @@ static bool run_canary(Runtime *runtime, unsigned planted, GError **error)
     for (Kind kind = 0; planted; kind++) {
         if (!(planted & KIND_BIT(kind)))
             continue;
-        g_autofree char *id = g_strconcat(
-            "canary/faults/kind=", runtime->engine->has_own_device ? "all" : kind_names[kind],
-            NULL);
+        g_autofree char *id = canary_id(runtime->engine, kind);
         g_auto(Report) report = attempt_run(runtime, suite, &(Attempt){.id = id});
         planted &= ~outcome_kinds(&report.outcome);
-        if ((planted & KIND_BIT(kind)) && report.outcome.gap)
+        if ((planted & KIND_BIT(kind)) && report.outcome.gap && !report.outcome.finding_count)
             return fail(error, "%s", report.outcome.reason);
         if (planted & KIND_BIT(kind))
             return fail(error,

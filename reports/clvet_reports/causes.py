@@ -68,6 +68,8 @@ class Cause:
         if self.likely:
             return f"{self.lead} Fix that first, and run these cases again."
         triage = self.example.case.triage
+        if self.example.finding.cure and not triage:
+            return f"To mend it, {self.example.finding.cure}."
         if self.flaky == len(self.cases) and not triage and not self.example.finding.places:
             return kinds.describe("flaky").advice
         if triage and triage.suspect == "driver" and not triage.reproducer:

@@ -170,6 +170,7 @@ def _finding(fields: Fields) -> Finding:
         kind=intern(fields.word("kind")),
         message=fields.line("message"),
         detail=fields.block("detail"),
+        cure=intern(fields.line("cure")),
         rule=intern(fields.word("rule")),
         symptom=intern(fields.line("symptom")),
         places=tuple(
@@ -178,10 +179,18 @@ def _finding(fields: Fields) -> Finding:
     )
 
 
-def _place(fields: Fields) -> Place:
+def _line(fields: Fields) -> Place:
     return Place(
         file=intern(fields.line("file")),
         line=fields.integer("line") or None,  # Compilers say 0 for an unknown line.
         source=intern(fields.line("source")),
-        who=fields.shown("who"),
     )
+
+
+def _place(fields: Fields) -> Place:
+    place = _line(fields)
+    place.who = " ".join(filter(None, [fields.shown("who"), fields.line("action")]))
+    while "caller" in fields.values:
+        fields = fields.child("caller")
+        place.calls += (_line(fields),)
+    return place

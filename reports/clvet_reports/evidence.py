@@ -13,8 +13,11 @@ def finding_lines(finding: Finding) -> list[str]:
         lines.append(f"{place} ({place.who})" if place.who else str(place))
         if place.source:
             lines.append(f"    {place.source.strip()}")
+        lines += [f"  called from {call}" for call in place.calls]
     if finding.detail:
         lines += finding.detail.split("\n")
+    if finding.cure:
+        lines.append(f"to mend it, {finding.cure}")
     return lines
 
 

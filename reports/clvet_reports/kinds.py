@@ -44,6 +44,17 @@ _KINDS = {
         "Write the memory before reading it. Local memory does not start as zeros.",
         role="fault",
     ),
+    "undefined-arithmetic": Kind(
+        "Undefined arithmetic",
+        "OpenCL gives this operation no result for these operands. Test or clamp them first, or "
+        "compute in a wider type.",
+        role="fault",
+    ),
+    "deadlock": Kind(
+        "Deadlock",
+        "Wait only for work that has begun. A GPU need not start a group until another has ended.",
+        role="fault",
+    ),
     "build-error": Kind(
         "Build error",
         "The driver did not compile the kernel. Its log names the line.",

@@ -12,9 +12,10 @@ from .status import BROKEN, Status
 MUTANT_STATUSES = ("survived", "killed", "invalid")
 
 _ENGINES = {
+    "virtual": "the virtual GPU",
     "oclgrind": "Oclgrind",
     "native": "the native engine",
-    "all": "the native engine and Oclgrind",
+    "all": "all engines",
 }
 
 
@@ -26,6 +27,9 @@ class Place:
     line: int | None
     source: str = ""
     who: str = ""
+    """With what it did there, if that is known."""
+    calls: tuple["Place", ...] = ()
+    """The lines of the calls that led here, the innermost first."""
 
     def __str__(self) -> str:
         if self.line is None:
@@ -39,7 +43,8 @@ class Finding:
     message: str
     detail: str = ""
     places: tuple[Place, ...] = ()
-    """Two for a race or a divergent barrier, else one if it is known."""
+    """Where it is, and then its other side or where its value came from."""
+    cure: str = ""
     rule: str = ""
     symptom: str = ""
     """Shared by the findings without a line that have one cause. Older files have neither."""

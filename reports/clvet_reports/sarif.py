@@ -73,6 +73,8 @@ def _cause(cause: Cause) -> Json:
         finding.message or cause.kind.title,
         f"{count(len(cause.occurrences), 'case')} on {listing(devices)}; the smallest is {case.id}",
     ]
+    if finding.cure:
+        lines.append(f"To mend it, {finding.cure}")
     if cause.conditions:
         lines.append(f"Only when {', '.join(cause.conditions)}")
     if cause.effects:
@@ -104,6 +106,8 @@ def _cause(cause: Cause) -> Json:
     }
     if finding.rule:
         result["properties"]["rule"] = finding.rule
+    if stacks := [_stack(place) for place in finding.places if place.calls]:
+        result["stacks"] = stacks
     if others:
         result["relatedLocations"] = [{"id": 1, **_location(others[0])}]
         result["message"]["text"] += "\nSee also [the other side](1)."
@@ -142,6 +146,10 @@ def _location(place: Place) -> Json:
     if place.who:
         location["message"] = _message(place.who)
     return location
+
+
+def _stack(place: Place) -> Json:
+    return {"frames": [{"location": _location(line)} for line in (place, *place.calls)]}
 
 
 def _uri(file: str) -> str:

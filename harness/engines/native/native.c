@@ -131,7 +131,6 @@ static bool is_spent(const void *state)
 }
 
 static const Launcher launcher = {
-    .begin_case = begin_case,
     .add_buffer = add_buffer,
     .add_copy = add_copy,
     .launch = checker_launch,
@@ -141,7 +140,7 @@ static const Launcher launcher = {
 const Engine engine_native = {
     .name = "native",
     .title = "the native engine",
-    .watches = AUDIT_KINDS,
+    .watches = ACCESS_KINDS,
     .cost_per_second = 2e4,
     .build_options = "",
     .rewrites_kernels = true,
@@ -151,6 +150,7 @@ const Engine engine_native = {
     .describe = describe,
     .start = start,
     .stop = stop,
+    .begin_case = begin_case,
     .collect = collect,
     .is_spent = is_spent,
 };

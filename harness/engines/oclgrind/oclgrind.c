@@ -107,7 +107,7 @@ const Engine engine_oclgrind = {
     .name = "oclgrind",
     .title = "Oclgrind",
     .program = "oclgrind",
-    .watches = AUDIT_KINDS,
+    .watches = ACCESS_KINDS,
     .cost_per_second = 200,
     /* Optimised, it misses faults, and dies on some valid code. */
     .build_options = "-cl-opt-disable",

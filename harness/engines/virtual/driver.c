@@ -1,0 +1,40 @@
+#include "engines/virtual/driver.h"
+
+#include "support/error.h"
+#include "support/folders.h"
+#include "virtual/extension.h"
+
+#include <inttypes.h>
+
+#define DRIVER "libclvet_virtual.so"
+
+static void set_limit(GStrv *environment, const char *name, uint64_t limit)
+{
+    g_autofree char *text = g_strdup_printf("%" PRIu64, limit);
+    if (limit)
+        *environment = g_environ_setenv(*environment, name, text, TRUE);
+}
+
+bool virtual_driver_select(const EngineSetup *setup, GStrv *environment, GError **error)
+{
+    g_autofree char *folder = folder_beside_program(CLVET_MODULES_FROM_BINDIR, ".", DRIVER);
+    if (!folder)
+        return fail(error, "this copy of clvet lacks " DRIVER ", which is the virtual GPU; put "
+                           "that beside the program, or use --engine native");
+
+    /* The user's own settings and layers could change a verdict. */
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++) {
+        if (g_str_has_prefix(*name, "CLVET_VIRTUAL_") || g_str_equal(*name, "OPENCL_LAYERS"))
+            *environment = g_environ_unsetenv(*environment, *name);
+    }
+    set_limit(environment, VIRTUAL_GROUP_SIZE, setup->group_size);
+    set_limit(environment, VIRTUAL_LOCAL_MEMORY, setup->local_memory);
+
+    /* ocl-icd takes a library in the first variable. Khronos' loader and CUDA's take it in the
+     * second, and find no other driver in the first, since that is no folder. */
+    g_autofree char *driver = g_build_filename(folder, DRIVER, NULL);
+    *environment = g_environ_setenv(*environment, "OCL_ICD_VENDORS", driver, TRUE);
+    *environment = g_environ_setenv(*environment, "OCL_ICD_FILENAMES", driver, TRUE);
+    return true;
+}

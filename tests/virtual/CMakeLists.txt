@@ -1,0 +1,1 @@
+clvet_add_pytests(virtual virtual)
