@@ -13,6 +13,10 @@ GPtrArray *devices_probe(const EngineSetup *setup, GError **error)
         process ? process_ask(process, request, "listing the devices", error) : NULL;
     const json_t *list = json_object_get(reply, "devices");
 
+    if (json_array_size(list) == 0 && setup->engine->has_own_device) {
+        fail(error, "OpenCL's loader did not load %s", setup->engine->title);
+        return NULL;
+    }
     if (json_array_size(list) == 0) {
         fail(error, "no device matches: there is no OpenCL device at all; "
                     "Debian's pocl-opencl-icd makes the CPU one");

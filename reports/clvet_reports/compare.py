@@ -105,11 +105,11 @@ def _pair_up(old: list[Run], new: list[Run]) -> list[Pair]:
 
 
 def _has_one_device(runs: list[Run]) -> bool:
-    """Oclgrind is the same whichever device is being qualified, so it does not count."""
+    """A simulator is the same whichever device is being qualified, so it does not count."""
     devices = {
         run.header.device
         for run in runs
-        if run.header.command != "audit" or "engine" in run.header.settings
+        if run.header.command != "audit" or run.header.settings.get("engine") in ("native", "all")
     }
     return len(devices) <= 1
 

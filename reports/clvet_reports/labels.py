@@ -12,7 +12,7 @@ from .text import listing
 if TYPE_CHECKING:
     from .merge import Run
 
-_AUDITS = {"native": "native audit", "all": "native and Oclgrind audit"}
+_AUDITS = {"native": "native audit", "all": "audit by all engines"}
 
 
 def assign(runs: list[Run]) -> None:
