@@ -34,8 +34,7 @@ Order order_operand(const Builtin *call, const Value *values, unsigned index, Or
     case MEMORY_ORDER_SEQ_CST:
         return ORDER_SEQ_CST;
     default:
-        machine_report(call->site, FAULT_INVALID_CALL, ACTION_CALL, 0,
-                       "%s() is given %d, which is no memory_order", call->name, (int)order);
+        report_invalid(call, 0, "is given %d, which is no memory_order", (int)order);
         return usual;
     }
 }
@@ -48,8 +47,7 @@ Scope scope_operand(const Builtin *call, const Value *values, unsigned index, Sc
     uint64_t scope = deciding_operand(call, values, index);
     if (scope < COUNT_OF(scopes))
         return scopes[scope];
-    machine_report(call->site, FAULT_INVALID_CALL, ACTION_CALL, 0,
-                   "%s() is given %d, which is no memory_scope", call->name, (int)scope);
+    report_invalid(call, 0, "is given %d, which is no memory_scope", (int)scope);
     return usual;
 }
 

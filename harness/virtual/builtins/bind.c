@@ -5,49 +5,11 @@
 #include <stdio.h>
 
 static Family *const families[] = {
-    bind_work_item,
-    bind_barrier,
-    bind_integer,
+    bind_work_item, bind_integer,    bind_math,          bind_geometric,
+    bind_selection, bind_conversion, bind_vector_access, bind_pointer_function,
+    bind_barrier,   bind_atomic,     bind_printf,        bind_image,
+    bind_reduction, bind_exchange,   bind_ballot,        bind_block_access,
 };
-
-bool skip(const char **text, const char *prefix)
-{
-    if (!starts_with(*text, prefix))
-        return false;
-    *text += strlen(prefix);
-    return true;
-}
-
-void *new_call(const Builtin *draft, Run *run, size_t size)
-{
-    Builtin *call = allocate(1, size);
-
-    *call = *draft;
-    call->run = run;
-    return call;
-}
-
-Builtin *bind_from(const Builtin *draft, const Function *table, size_t count)
-{
-    for (const Function *row = table; row < table + count; row++) {
-        if (row->operand_count != draft->operand_count || strcmp(row->name, draft->name) != 0)
-            continue;
-        Builtin *call = new_call(draft, row->run, sizeof *call);
-        call->variant = row->variant;
-        call->effects = row->effects;
-        return call;
-    }
-    return NULL;
-}
-
-static Type type_of(Shape shape)
-{
-    return (Type){
-        .kind = shape.is_float ? KIND_FLOAT : KIND_UNSIGNED,
-        .lanes = shape.lanes,
-        .size = shape.lane_size,
-    };
-}
 
 Builtin *builtin_bind(const CallSite *site)
 {

@@ -8,7 +8,9 @@ typedef void Run(const Builtin *call, Value *values);
 /* Each makes a call ready if it is of the family, and returns NULL if not. `draft` has the call's
  * name, site and types. */
 typedef Builtin *Family(const Builtin *draft, const CallSite *site);
-Family bind_work_item, bind_barrier, bind_integer;
+Family bind_work_item, bind_integer, bind_math, bind_geometric, bind_selection, bind_conversion,
+    bind_vector_access, bind_pointer_function, bind_barrier, bind_atomic, bind_printf, bind_image,
+    bind_reduction, bind_exchange, bind_ballot, bind_block_access;
 
 /* A row of a family's table. */
 typedef struct {
@@ -28,6 +30,12 @@ void *new_call(const Builtin *draft, Run *run, size_t size);
 
 /* If the text starts with the prefix, this moves past it. */
 bool skip(const char **text, const char *prefix);
+void skip_digits(const char **text);
+
+Type type_of(Shape shape);
+
+/* Reports a call that OpenCL leaves undefined. The format goes on from the function's name. */
+void report_invalid(const Builtin *call, Pointer object, const char *format, ...) FORMAT(3);
 
 /* An operand that is a scalar, a pointer or a handle. */
 static inline Word operand(const Builtin *call, const Value *values, unsigned index)
@@ -55,6 +63,15 @@ static inline bool check_address(const Builtin *call, Word word)
     if (word.unwritten)
         machine_use_unwritten(call->site, ACTION_ADDRESS);
     return !word.unwritten;
+}
+
+/* Stores a value through a pointer to its type. */
+static inline void write_through(const Builtin *call, Word pointer, Type type, const Value *value)
+{
+    if (check_address(call, pointer)) {
+        machine_write(call->site, pointer.bits, type.lanes * type.size, room_of(type), value->bits,
+                      value->unwritten);
+    }
 }
 
 static inline void set_result(const Builtin *call, Value *values, Word word)

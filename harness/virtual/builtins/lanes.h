@@ -76,6 +76,26 @@ static inline Word whole(uint64_t bits, bool is_unwritten)
     return (Word){bits, is_unwritten ? ALL_BITS : 0};
 }
 
+/* Whether a number is other than 0, as 1 or 0. One written bit that is set decides it. */
+static inline Word truth_of(Word word)
+{
+    bool is_surely_set = word.bits & ~word.unwritten;
+    return (Word){word.bits != 0, word.unwritten && !is_surely_set};
+}
+
+/* These two leave a bit written if one side decides it. */
+static inline Word word_and(Word a, Word b)
+{
+    uint64_t may_be_set = (a.bits | a.unwritten) & (b.bits | b.unwritten);
+    return (Word){a.bits & b.bits, (a.unwritten | b.unwritten) & may_be_set};
+}
+
+static inline Word word_or(Word a, Word b)
+{
+    uint64_t surely_set = (a.bits & ~a.unwritten) | (b.bits & ~b.unwritten);
+    return (Word){a.bits | b.bits, (a.unwritten | b.unwritten) & ~surely_set};
+}
+
 static inline void set_all_lanes(Value *value, Type type, Word word)
 {
     for (unsigned lane = 0; lane < type.lanes; lane++)
