@@ -72,14 +72,19 @@ static bool read_substitution(Reader *reader, Type *type)
 }
 
 /* The address space, restrict, volatile and const. The machine knows where a pointer points. */
-static bool skip_qualifiers(Reader *reader)
+static void skip_qualifiers(Reader *reader)
 {
-    const char *start = reader->at;
-
     if (skip(&reader->at, "U3AS"))
         reader->at += strnlen(reader->at, 1);
     reader->at += strspn(reader->at, "rVK");
-    return reader->at != start;
+}
+
+static bool remember(Reader *reader, Type type)
+{
+    if (reader->known_count == COUNT_OF(reader->known))
+        return false;
+    reader->known[reader->known_count++] = type;
+    return true;
 }
 
 static bool read_type(Reader *reader, Type *type)
@@ -95,21 +100,20 @@ static bool read_type(Reader *reader, Type *type)
 
     bool is_read;
     if (skip(&reader->at, "P")) {
-        is_read = read_type(reader, type);
+        /* The private address space is not spelt out, but what it qualifies gets a number too. */
+        skip_qualifiers(reader);
+        is_read = read_type(reader, type) && remember(reader, *type);
         type->is_pointer = true;
     } else if (skip(&reader->at, "Dv")) {
         unsigned long lanes = read_number(reader, 10);
         is_read = lanes <= MOST_LANES && skip(&reader->at, "_") && read_type(reader, type);
         type->lanes = lanes;
-    } else if (skip(&reader->at, "U7_Atomic") || skip_qualifiers(reader)) {
+    } else if (skip(&reader->at, "U7_Atomic")) {
         is_read = read_type(reader, type);
     } else {
         is_read = isdigit((unsigned char)*reader->at) && read_named_type(reader, type);
     }
-    if (!is_read || reader->known_count == COUNT_OF(reader->known))
-        return false;
-    reader->known[reader->known_count++] = *type;
-    return true;
+    return is_read && remember(reader, *type);
 }
 
 bool demangle(const char *symbol, Builtin *call)
