@@ -83,7 +83,8 @@ def test_a_launch_that_the_device_cannot_run_is_an_error(capture, clvet):
 )
 def test_a_late_launch_that_differs_is_audited(capture, last):
     script = f"""
-        rows = build("kernel void rows(global int *a, int r) {{ a[8 * r + get_global_id(0)] = r; }}").rows
+        text = "kernel void rows(global int *a, int r) {{ a[8 * r + get_global_id(0)] = r; }}"
+        rows = build(text).rows
         a = filled(range(324))
         for row in [0, 0, 0, *range(20)]:
             rows(queue, (8,), (8,), a, np.int32(row))

@@ -127,7 +127,9 @@ def test_every_status(record, show, failing_driver):
     }.items():
         assert words in cards[title]
     assert "both passed and failed" in cards["OpenCL call failed in moody"]
-    assert page.texts(".cause > summary .tag") == ["flaky", "waived"]
+    assert page.texts(".cause > summary .tag") == [
+        *("failed-call", "flaky", "wrong-elements", "wrong-elements", "waived")
+    ]
 
     assert page.texts("#skips td")[0] == "it wants three"
     page["#skips .link"].click()
@@ -178,7 +180,7 @@ def test_a_race_takes_the_wrong_results_of_its_own_kernel(record, show):
 
 def test_triage_names_the_suspect_and_its_evidence(record, show):
     page = show(record("triaged", "run mirror.yaml --source racy.cl --case *=8 --triage"))
-    assert page[".cause > summary .tag"].text == "suspect: kernel"
+    assert page.texts(".cause > summary .tag") == ["wrong-elements", "suspect: kernel"]
     assert page[".triage"].text.startswith("The suspect is the kernel: an audit finds a fault")
     assert page[".triage div .tag"].text == "fail"
 
