@@ -7,12 +7,14 @@
 #define SUB_GROUPS "cl_khr_subgroups or __opencl_c_subgroups or cl_intel_subgroups"
 #define COLLECTIVES "__opencl_c_work_group_collective_functions"
 #define IMAGES "__opencl_c_images"
+#define HALVES "cl_khr_fp16"
 
 #define WORK_GROUP .scope = CALLED_BY_WORK_GROUP
 #define SUB_GROUP .scope = CALLED_BY_SUB_GROUP
 #define VARIES .uniformity = UNIFORM_NEVER
 #define UNIFORM .uniformity = UNIFORM_ALWAYS
 #define BY_LANE .traits = (TRAIT_SUB_GROUPS | TRAIT_BY_REAL_ID)
+#define LANES_OF(name) SUB_GROUP, VARIES, BY_LANE, .extension = (name)
 
 /* The first row that matches a name is its row. */
 static const Builtin builtins[] = {
@@ -72,6 +74,8 @@ static const Builtin builtins[] = {
     {"async_work_group_*", WORK_GROUP},
     {"wait_group_events", EFFECT_ASYNC_WAIT, WORK_GROUP},
 
+    {"read_imageh", EFFECT_IMAGE_READ, .extension = HALVES},
+    {"write_imageh", EFFECT_IMAGE_WRITE, .extension = HALVES},
     {"read_image*", EFFECT_IMAGE_READ, .extension = IMAGES},
     {"write_image*", EFFECT_IMAGE_WRITE, .extension = IMAGES},
     {"get_image_*", .traits = TRAIT_IMAGE_QUERY},
@@ -79,15 +83,30 @@ static const Builtin builtins[] = {
     {"work_group_scan*", WORK_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID, .extension = COLLECTIVES},
     {"work_group_broadcast", WORK_GROUP, UNIFORM, .traits = TRAIT_BY_REAL_ID,
      .extension = COLLECTIVES},
-    {"work_group_*", WORK_GROUP, UNIFORM, .extension = COLLECTIVES},
+    {"work_group_reduce*", WORK_GROUP, UNIFORM, .extension = COLLECTIVES},
+    {"work_group_any", WORK_GROUP, UNIFORM, .extension = COLLECTIVES},
+    {"work_group_all", WORK_GROUP, UNIFORM, .extension = COLLECTIVES},
+    {"work_group_*", WORK_GROUP, UNIFORM},
 
     {"get_max_sub_group_size", UNIFORM, BY_LANE, .extension = SUB_GROUPS},
     {"get_*num_sub_groups", UNIFORM, .traits = TRAIT_SUB_GROUPS, .extension = SUB_GROUPS},
     {"get_sub_group_*", VARIES, BY_LANE, .extension = SUB_GROUPS},
-    {"sub_group_*", SUB_GROUP, VARIES, BY_LANE, .extension = SUB_GROUPS},
-    {"intel_sub_group_*", SUB_GROUP, VARIES, BY_LANE, .extension = "cl_intel_subgroups"},
-    {"*sub_group*", SUB_GROUP, VARIES, BY_LANE},
+    {"sub_group_shuffle_up", LANES_OF("cl_khr_subgroup_shuffle_relative")},
+    {"sub_group_shuffle_down", LANES_OF("cl_khr_subgroup_shuffle_relative")},
+    {"sub_group_shuffle*", LANES_OF("cl_khr_subgroup_shuffle")},
+    {"sub_group_*ballot*", LANES_OF("cl_khr_subgroup_ballot")},
+    {"sub_group_*reduce*", LANES_OF(SUB_GROUPS)},
+    {"sub_group_*scan*", LANES_OF(SUB_GROUPS)},
+    {"sub_group_*broadcast*", LANES_OF(SUB_GROUPS)},
+    {"sub_group_*rotate", LANES_OF(SUB_GROUPS)},
+    {"sub_group_non_uniform_*", LANES_OF(SUB_GROUPS)},
+    {"sub_group_elect", LANES_OF(SUB_GROUPS)},
+    {"sub_group_any", LANES_OF(SUB_GROUPS)},
+    {"sub_group_all", LANES_OF(SUB_GROUPS)},
+    {"intel_sub_group_*", LANES_OF("cl_intel_subgroups")},
+    {"*sub_group*", LANES_OF(NULL)},
 
+    {"convert_half*", .extension = HALVES},
     {"printf", .effect = EFFECT_NONE},
     {"prefetch", .effect = EFFECT_NONE},
     {"__builtin_prefetch", .effect = EFFECT_NONE},

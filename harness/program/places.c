@@ -84,7 +84,7 @@ static const Line *line_at(const Tree *tree, int offset)
 SourcePlace tree_place(const Tree *tree, int offset)
 {
     const Line *line = line_at(tree, offset);
-    return (SourcePlace){line->file, line->number, offset - line->offset + 1};
+    return (SourcePlace){line->file, line->number};
 }
 
 SourcePlace place_of_line(const Tree *tree, uint64_t number)

@@ -13,7 +13,7 @@ static GStrv all_arguments(const SourceLanguage *language)
 
 /* For a device, clang's own macros such as FLT_MAX and as_uint() stay, since the text goes back to
  * the device's compiler. */
-static char *preprocess(const char *source, const SourceLanguage *language, GError **error)
+char *source_preprocess(const char *source, const SourceLanguage *language, GError **error)
 {
     if (language->is_of_device)
         return clang_run(source, "-E -undef -cl-no-stdinc -nostdinc",
@@ -102,7 +102,7 @@ static char *unindent(char *json)
 Tree *tree_read(const char *source, const SourceLanguage *language, ReadFlags flags, GError **error)
 {
     g_autofree char *text =
-        flags & READ_AS_WRITTEN ? g_strdup(source) : preprocess(source, language, error);
+        flags & READ_AS_WRITTEN ? g_strdup(source) : source_preprocess(source, language, error);
     if (!text)
         return NULL;
 

@@ -181,6 +181,9 @@ typedef enum {
     READ_FORGIVING = 1 << 1,
 } ReadFlags;
 
+/* The source with its macros expanded and its dead branches gone, but with marks of its lines. */
+char *source_preprocess(const char *source, const SourceLanguage *language, GError **error);
+
 Tree *tree_read(const char *source, const SourceLanguage *language, ReadFlags flags,
                 GError **error);
 void tree_free(Tree *tree);
@@ -191,7 +194,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
 typedef struct {
     const char *file; /* the tree owns it */
     int64_t line;
-    int column; /* from 1, in bytes. In a preprocessed text, it is that in the expanded line. */
 } SourcePlace;
 
 /* Where a byte of the text came from. */

@@ -156,13 +156,10 @@ static bool take_qualifier(const char **at, CType *type)
         type->is_const = true;
     else if (take(at, "volatile"))
         type->is_volatile = true;
-    else if (take(at, "__write_only") || take(at, "write_only"))
-        type->access = IMAGE_WRITE_ONLY;
-    else if (take(at, "__read_write"))
-        type->access = IMAGE_READ_WRITE;
     else
         return take(at, "restrict") || take(at, "__restrict") || take(at, "__read_only") ||
-               take(at, "read_only");
+               take(at, "read_only") || take(at, "__write_only") || take(at, "write_only") ||
+               take(at, "__read_write");
     return true;
 }
 
@@ -175,7 +172,6 @@ static CType *qualified(TypeNames *names, const CType *type, const CType *qualif
         made->space = qualifiers->space;
     made->is_const |= qualifiers->is_const;
     made->is_volatile |= qualifiers->is_volatile;
-    made->access = MAX(made->access, qualifiers->access);
     if (made->kind == CTYPE_ARRAY)
         made->element = qualified(names, made->element, qualifiers);
     return made;

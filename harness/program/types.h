@@ -34,12 +34,6 @@ typedef enum {
     CTYPE_FUNCTION,
 } CTypeKind;
 
-typedef enum {
-    IMAGE_READ_ONLY,
-    IMAGE_WRITE_ONLY,
-    IMAGE_READ_WRITE,
-} ImageAccess;
-
 typedef struct CType CType;
 
 typedef struct {
@@ -59,12 +53,11 @@ struct CType {
     CTypeKind kind;
     Space space; /* where an object of this type lies */
     bool is_const, is_volatile;
-    const Type *number;   /* of a number, an enum, an atomic or a vector's lanes; else NULL */
-    const CType *element; /* of an array; what a pointer points to; what a function returns */
-    uint64_t length;      /* of an array; 0 if it has none */
-    unsigned lanes;       /* of a vector; otherwise 0 */
-    const Layout *layout; /* of a struct, a union or an enum; may be NULL */
-    ImageAccess access;
+    const Type *number;       /* of a number, an enum, an atomic or a vector's lanes; else NULL */
+    const CType *element;     /* of an array; what a pointer points to; what a function returns */
+    uint64_t length;          /* of an array; 0 if it has none */
+    unsigned lanes;           /* of a vector; otherwise 0 */
+    const Layout *layout;     /* of a struct, a union or an enum; may be NULL */
     uint64_t asked_alignment; /* by a typedef's attribute; otherwise 0 */
 
     /* As the source names it, without qualifiers: `uint`, `float4`, `real_t`, `struct cell`,

@@ -2,13 +2,13 @@
 
 #include "data/type_names.h"
 #include "program/builtins.h"
+#include "program/complaints.h"
 #include "program/tokens.h"
-#include "source/clang.h"
+#include "program/tree.h"
 
 #include <string.h>
 
 #define SIZED_SUB_GROUPS "cl_intel_required_subgroup_size"
-#define START "clvet_start"
 
 enum {
     MOST_ROUNDS = 4
@@ -32,43 +32,23 @@ static void set_options(Dialect *dialect, const char *options, const char *offer
     dialect->options = g_string_free(all, FALSE);
 }
 
-static char *run_clang(const Dialect *dialect, const char *source, const char *action,
-                       GError **error)
+static bool compile(Dialect *dialect, const char *source, const char *options, const char *offered,
+                    Complaints *complaints, GError **error)
 {
-    g_auto(GStrv) arguments = options_for_clang(dialect->options);
-    g_autofree char *all = g_strconcat(action, " -fno-caret-diagnostics -ferror-limit=0", NULL);
-    return clang_run(source, all, (const char *const *)arguments, error);
-}
-
-/* clang's errors, a line each. */
-static char *compile(Dialect *dialect, const char *source, const char *options, const char *offered)
-{
-    g_autoptr(GError) error = NULL;
-
     set_options(dialect, options, offered);
-    g_free(run_clang(dialect, source, "-fsyntax-only", &error));
-    return g_strdup(error ? error->message : "");
+    return complaints_read(source, dialect->options, complaints, error);
 }
 
 /* A name in capitals that nothing declares is taken for a macro of the host's. */
-static bool guess_macros(Dialect *dialect, const char *errors)
+static void guess_macros(Dialect *dialect, char **names, const char *value)
 {
-    static const char *const rows[][2] = {{"unknown type name '([A-Z][A-Z0-9_]*)'", "float"},
-                                          {"undeclared identifier '([A-Z][A-Z0-9_]*)'", "32"}};
-    size_t before = dialect->macros->len;
-
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        g_autoptr(GRegex) regex = g_regex_new(rows[i][0], G_REGEX_RAW, 0, NULL);
-        g_autoptr(GMatchInfo) match = NULL;
-        for (g_regex_match(regex, errors, 0, &match); g_match_info_matches(match);
-             g_match_info_next(match, NULL)) {
-            g_autofree char *name = g_match_info_fetch(match, 1);
-            g_autofree char *option = g_strconcat(" -D", name, "=", NULL);
-            if (!strstr(dialect->macros->str, option))
-                g_string_append_printf(dialect->macros, "%s%s", option, rows[i][1]);
-        }
+    for (; *names; names++) {
+        g_autofree char *option = g_strconcat(" -D", *names, "=", NULL);
+        bool is_capitals =
+            g_ascii_isupper(**names) && !(*names)[strspn(*names, G_CSET_A_2_Z G_CSET_DIGITS "_")];
+        if (is_capitals && !strstr(dialect->macros->str, option))
+            g_string_append_printf(dialect->macros, "%s%s", option, value);
     }
-    return dialect->macros->len > before;
 }
 
 /* What the name at this index asks of a device; else NULL. */
@@ -106,7 +86,7 @@ static void find_extensions(Dialect *dialect, const char *code, bool may_choose_
         const char *extension = is_new ? extension_of(tokens, i) : NULL;
         if (extension)
             g_ptr_array_add(found, (void *)extension);
-        if (extension && may_choose_version && g_str_has_prefix(extension, "cl_khr_subgroups"))
+        if (extension && may_choose_version && g_str_has_prefix(extension, "cl_khr_subgroup"))
             dialect->needs_version_2 = true;
     }
     for (size_t k = 0; k < G_N_ELEMENTS(order); k++) {
@@ -120,52 +100,46 @@ static void find_extensions(Dialect *dialect, const char *code, bool may_choose_
     }
 }
 
-static size_t count_errors(const char *errors)
-{
-    size_t count = 0;
-    for (; (errors = strstr(errors, "error: ")); errors++)
-        count++;
-    return count;
-}
-
 bool dialect_find(const char *source, const char *options, const char *offered, Dialect *dialect,
                   GError **error)
 {
     bool may_choose_version = !strstr(options, "-cl-std=");
+    g_autoptr(Tokens) tokens = tokens_read(source);
+    g_auto(Complaints) plain = {0};
+    g_auto(Complaints) later = {0};
 
     *dialect = (Dialect){.macros = g_string_new(NULL), .extensions = g_ptr_array_new()};
-    g_autofree char *errors = compile(dialect, source, options, offered);
+    if (!compile(dialect, source, options, offered, &plain, error))
+        return false;
 
     /* A file for several vendors may define its sizes for none but those that it knows. */
-    if (!offered && strstr(source, SIZED_SUB_GROUPS)) {
-        size_t plain = count_errors(errors);
+    if (!offered && tokens_have(tokens, SIZED_SUB_GROUPS)) {
+        size_t without = plain.count;
         offered = SIZED_SUB_GROUPS;
-        g_free(errors);
-        errors = compile(dialect, source, options, offered);
-        if (count_errors(errors) < plain)
+        compile(dialect, source, options, offered, &plain, NULL);
+        if (plain.count < without)
             g_ptr_array_add(dialect->extensions, SIZED_SUB_GROUPS);
     }
-    for (int round = 0; round < MOST_ROUNDS && guess_macros(dialect, errors); round++) {
-        g_free(errors);
-        errors = compile(dialect, source, options, offered);
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        size_t known = dialect->macros->len;
+        guess_macros(dialect, plain.unknown_types, "float");
+        guess_macros(dialect, plain.unknown_values, "32");
+        if (dialect->macros->len == known)
+            break;
+        compile(dialect, source, options, offered, &plain, NULL);
     }
-    if (*errors && may_choose_version) {
+    if (plain.count && may_choose_version) {
         dialect->needs_version_2 = true;
-        g_autofree char *later = compile(dialect, source, options, offered);
-        dialect->needs_version_2 = count_errors(later) < count_errors(errors);
-        if (dialect->needs_version_2) {
-            g_free(errors);
-            errors = g_steal_pointer(&later);
-        }
+        compile(dialect, source, options, offered, &later, NULL);
+        dialect->needs_version_2 = later.count < plain.count;
     }
-
-    dialect->error = *errors ? g_strndup(errors, strcspn(errors, "\n")) : NULL;
+    dialect->error = g_strdup(dialect->needs_version_2 ? later.first : plain.first);
     set_options(dialect, options, offered);
-    g_autofree char *marked = g_strconcat(START "\n", source, NULL);
-    g_autofree char *code = run_clang(dialect, marked, "-E -P", error);
-    /* clang's own header comes first. */
+
+    g_auto(SourceLanguage) language = language_of_options(dialect->options);
+    g_autofree char *code = source_preprocess(source, &language, error);
     if (code)
-        find_extensions(dialect, strstr(code, START), may_choose_version);
+        find_extensions(dialect, code, may_choose_version);
     return code != NULL;
 }
 

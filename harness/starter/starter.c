@@ -267,10 +267,9 @@ char *starter_write(const Heading *heading, const char *source, const char *offe
     if (!dialect_find(source, heading->options, offered, &dialect, &cause) ||
         !reading_make(source, dialect.options, &reading, &cause)) {
         fail(error, "%s%s", dialect.error ? dialect.error : cause->message,
-             strstr(cause->message, "error: ")
-                 ? "\nIf the file needs macros or headers from its host code, give them "
-                   "with --build-options=-DNAME=VALUE or --include-path."
-                 : "");
+             dialect.error ? "\nIf the file needs macros or headers from its host code, give them "
+                             "with --build-options=-DNAME=VALUE or --include-path."
+                           : "");
         return NULL;
     }
     if (dialect.error)

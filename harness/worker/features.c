@@ -1,34 +1,41 @@
 #include "worker/features.h"
 
+#include "program/builtins.h"
+#include "program/tokens.h"
+
 #include <glib.h>
 
-#define SUB_GROUPS "cl_khr_subgroups or __opencl_c_subgroups or cl_intel_subgroups"
+static const char *missed_by_builtins(const DeviceInfo *device, const char *text)
+{
+    /* A compiler puts the names of which it speaks in quotes. */
+    g_autofree char *unquoted = g_strdelimit(g_strdup(text), "'", ' ');
+    g_autoptr(Tokens) tokens = tokens_read(unquoted);
+
+    for (int i = 0; i < tokens->count; i++) {
+        const char *extension = builtin_named(token_at(tokens, i)->text)->extension;
+        if (extension && !device_has_any(device, extension))
+            return extension;
+    }
+    return NULL;
+}
 
 const char *feature_missed(const DeviceInfo *device, const char *message, const char *line)
 {
-    /* The first row whose pattern is in the message applies. */
+    /* How a driver's compiler speaks of the types that it lacks. */
     static const char *const rows[][2] = {
-        {"\\bintel_sub_group_", "cl_intel_subgroups"},
-        {"\\bsub_group_shuffle_(up|down)", "cl_khr_subgroup_shuffle_relative"},
-        {"\\bsub_group_shuffle", "cl_khr_subgroup_shuffle"},
-        {"\\bsub_group_(inverse_)?ballot", "cl_khr_subgroup_ballot"},
-        {"sub_group_(reduce|scan|broadcast|barrier|any|all|size|id|local_id)|get_num_sub_groups",
-         SUB_GROUPS},
-        {"work_group_(reduce|scan|broadcast|any|all)",
-         "__opencl_c_work_group_collective_functions"},
-        {"cl_khr_fp16|'(\\w+ )*half\\d*'|convert_half|_imageh", "cl_khr_fp16"},
+        {"cl_khr_fp16|'(\\w+ )*half\\d*'", "cl_khr_fp16"},
         {"cl_khr_fp64", "cl_khr_fp64"},
-        {"__opencl_c_images|(read|write)_image", "__opencl_c_images"},
+        {"__opencl_c_images", "__opencl_c_images"},
     };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        if (g_regex_match_simple(rows[i][0], message, G_REGEX_RAW, 0) &&
+            !device_has_any(device, rows[i][1]))
+            return rows[i][1];
+    }
     /* These messages leave the name to the line. */
     bool is_vague = line && g_regex_match_simple("ambiguous|no matching function", message, 0, 0);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        if (g_regex_match_simple(rows[i][0], message, G_REGEX_RAW, 0) ||
-            (is_vague && g_regex_match_simple(rows[i][0], line, G_REGEX_RAW, 0)))
-            return device_has_any(device, rows[i][1]) ? NULL : rows[i][1];
-    }
-    return NULL;
+    const char *missed = missed_by_builtins(device, message);
+    return !missed && is_vague ? missed_by_builtins(device, line) : missed;
 }
 
 char *feature_describe_lack(const char *feature)

@@ -59,6 +59,12 @@ def test_a_missing_feature_is_no_build_error(clvet, case):
     assert clvet.audit(halves(case, "no_such_function();")).kinds == {"build-error"}
 
 
+@pytest.mark.parametrize("mistake", ["sub_group_size", "my_work_group_any(i)", "work_group_sum(i)"])
+def test_a_name_that_only_looks_built_in_is_a_build_error(clvet, case, mistake):
+    ran = clvet.run(halves(case, f"vstore_half({mistake}, i, b);"))
+    assert (ran.status, ran.kinds) == (1, {"build-error"}), ran
+
+
 @pytest.mark.parametrize(
     ("kind", "size", "place"),
     [

@@ -1,6 +1,6 @@
 /* Which branch of an #if is live depends on the device's compiler, so a kernel asks it. */
 #include "engines/native/checker.h"
-#include "source/assemble.h"
+#include "program/tokens.h"
 #include "support/error.h"
 
 #include <string.h>
@@ -9,37 +9,38 @@ enum {
     ANSWER_BYTES = 1 << 16
 };
 
-static void add_names(GTree *names, const char *pattern, const char *text)
+static bool looks_predefined(const char *name)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL))
-        g_tree_insert(names, g_match_info_fetch(match, 0), NULL);
+    return g_str_has_prefix(name, "cl_") || g_str_has_prefix(name, "CL_VERSION_") ||
+           g_str_has_prefix(name, "__opencl_c_") || g_str_has_prefix(name, "__OPENCL_");
 }
 
-static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *unused)
+/* These are the preprocessor's own, and have no value that holds for a whole program. */
+static bool is_of_preprocessor(const char *name)
 {
-    return strcmp(a, b);
+    return g_str_equal(name, "defined") || g_str_has_prefix(name, "__has_") ||
+           g_str_equal(name, "__LINE__") || g_str_equal(name, "__COUNTER__");
 }
 
 /* The names in conditions, and those in macros that look like a compiler's. */
-static GTree *find_names(const char *source)
+static GTree *find_names(const Tokens *tokens)
 {
-    GTree *names = g_tree_new_full(compare_names, NULL, g_free, NULL);
-    g_autofree char *code = source_without_comments(source);
-    g_autoptr(GString) joined = g_string_new(code);
+    GTree *names = g_tree_new((GCompareFunc)strcmp);
 
-    g_string_replace(joined, "\\\n", "", 0);
-    g_auto(GStrv) lines = g_strsplit(joined->str, "\n", -1);
-    add_names(names, "\\w+", "__OPENCL_C_VERSION__ __opencl_c_generic_address_space");
-    for (char **line = lines; *line; line++) {
-        const char *directive = *g_strchug(*line) == '#' ? g_strchug(*line + 1) : "";
-        if (g_str_has_prefix(directive, "if") || g_str_has_prefix(directive, "elif"))
-            add_names(names, "\\b(?!defined\\b|__has_|__LINE__|__COUNTER__)[A-Za-z_]\\w*",
-                      directive + strspn(directive, G_CSET_a_2_z));
-        if (g_str_has_prefix(directive, "define"))
-            add_names(names, "\\b(cl_|CL_VERSION_|__opencl_c_|__OPENCL_)\\w+", directive);
+    g_tree_insert(names, "__OPENCL_C_VERSION__", NULL);
+    g_tree_insert(names, "__opencl_c_generic_address_space", NULL);
+    for (int first = 0; first < tokens->count; first = token_ending_line(tokens, first) + 1) {
+        const char *directive = token_directive(tokens, first);
+        bool is_condition =
+            g_str_has_prefix(directive, "if") || g_str_has_prefix(directive, "elif");
+        bool is_macro = g_str_equal(directive, "define");
+        for (int i = first + 2, last = token_ending_line(tokens, first); i <= last; i++) {
+            const char *name = token_at(tokens, i)->text;
+            if (token_at(tokens, i)->kind != TOKEN_NAME || is_of_preprocessor(name))
+                continue;
+            if (is_condition || (is_macro && looks_predefined(name)))
+                g_tree_insert(names, (void *)name, NULL);
+        }
     }
     return names;
 }
@@ -106,7 +107,8 @@ static GStrv read_answer(const char *answer)
 const char *const *device_macros(Checker *checker, const char *source, const char *options,
                                  GError **error)
 {
-    g_autoptr(GTree) names = find_names(source);
+    g_autoptr(Tokens) tokens = tokens_read(source);
+    g_autoptr(GTree) names = find_names(tokens);
     g_autoptr(GString) probe = g_string_new("#define CLV_QUOTE(x) #x\n#define CLV_TEXT(x) "
                                             "CLV_QUOTE(x)\nconstant char clv_answer[] =\n");
 
