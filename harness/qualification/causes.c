@@ -3,6 +3,7 @@
 #include "plan/format.h"
 #include "reproducer/reproduction.h"
 #include "source/flat_source.h"
+#include "support/cause.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -28,8 +29,6 @@ Causes *causes_new(const Qualification *asked)
 
 void causes_free(Causes *causes)
 {
-    if (!causes)
-        return;
     g_hash_table_unref(causes->seen);
     g_mutex_clear(&causes->lock);
     g_free(causes);
@@ -146,13 +145,26 @@ bool causes_write(Causes *causes, const CaseOptions *how, const Case *subject, c
     return write_folder(causes, &copy, folder, error);
 }
 
-/* A generated program's cause is known only once it has shrunk. Other cases go by their group. */
+/* That of the finding at the root of the others, within the case's group. Generated programs share
+ * no names or lines, so until they have shrunk, only its kind counts. */
+static char *name_cause(const Group *group, const Outcome *outcome, bool is_generated)
+{
+    Kind kind = kind_at_root(outcome_kinds(outcome), KIND_BUILD_ERROR);
+    const Finding *root = outcome->findings;
+
+    while (root->kind != kind)
+        root++;
+    g_autofree char *own = finding_cause(root);
+    return g_strdup_printf("%s in %s/%s%s%s", kind_names[kind], group->suite->name, group->name,
+                           is_generated ? ", " : ": ", is_generated ? "not shrunk" : own);
+}
+
+/* A generated program's cause is known only once it has shrunk. */
 static void follow_up(void *context, const CaseOptions *how, const Case *subject,
                       const Verdict *verdict, Triage *triage)
 {
     Causes *causes = context;
     const Group *group = subject->group;
-    Kind kind = kind_at_root(outcome_kinds(&verdict->report.outcome), KIND_BUILD_ERROR);
     bool is_generated = node_get(group->node, "programs");
     double seconds = is_generated ? spend(causes, causes->asked->seconds) : 0;
     g_auto(Copy) copy = {0};
@@ -162,8 +174,7 @@ static void follow_up(void *context, const CaseOptions *how, const Case *subject
         triage->cause = g_strdup(search_best(copy.reproduction->search)->plan->generated->form);
     } else {
         triage->basis = is_generated ? BASIS_UNSHRUNK : BASIS_GROUP;
-        triage->cause = g_strdup_printf("%s in %s/%s%s", kind_names[kind], group->suite->name,
-                                        group->name, is_generated ? ", not shrunk" : "");
+        triage->cause = name_cause(group, &verdict->report.outcome, is_generated);
     }
 
     g_autofree char *folder = NULL;

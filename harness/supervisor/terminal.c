@@ -44,8 +44,6 @@ Terminal *terminal_new(size_t cases, bool verbose)
 
 void terminal_free(Terminal *terminal)
 {
-    if (!terminal)
-        return;
     json_decref(terminal->suites);
     json_decref(terminal->causes);
     json_decref(terminal->skips);
@@ -141,7 +139,7 @@ static bool is_new_reason(Terminal *terminal, const Case *subject, const char *r
 
 static bool is_new_finding(Terminal *terminal, const Case *subject, const Finding *finding)
 {
-    bool has_line = finding->places[0].file;
+    bool has_line = finding_has_line(finding);
     g_autofree char *cause = finding_cause(finding);
     g_autofree char *key =
         g_strconcat(has_line ? "" : subject->group->suite->name, "/", cause, NULL);

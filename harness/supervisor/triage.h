@@ -13,7 +13,7 @@ extern const char *const suspect_names[];
 
 /* What the failures that share a cause have in common. */
 typedef enum {
-    BASIS_GROUP,    /* their group, and their kind of finding */
+    BASIS_GROUP,    /* their group, and the cause of their findings */
     BASIS_SHAPE,    /* the control flow that their generated programs shrink to */
     BASIS_UNSHRUNK, /* as for a group, but of generated programs, which may show several bugs */
 } Basis;

@@ -2,6 +2,7 @@
 #include "supervisor/results_reader.h"
 #include "supervisor/status.h"
 #include "supervisor/waivers.h"
+#include "support/cause.h"
 #include "support/error.h"
 #include "support/records.h"
 #include "support/yaml_text.h"
@@ -13,7 +14,7 @@
 typedef struct {
     json_t *run;
     GPtrArray *entries;  /* the text (GString) of each waiver */
-    GHashTable *by_keys; /* from a group and a waiver's keys to that text */
+    GHashTable *by_keys; /* from a group, a waiver's keys and a cause to that text */
     size_t unjudged;
 } Draft;
 
@@ -69,7 +70,9 @@ static void add_finding(const Draft *draft, const char *id, const Finding *findi
     add_sites(keys, finding);
     g_string_append(keys, status == STATUS_FLAKY ? "  flaky: true\n" : "");
 
-    g_autofree char *key = g_strdup_printf("%.*s%s", (int)(slash ? slash - id : 0), id, keys->str);
+    g_autofree char *cause = finding_cause(finding);
+    g_autofree char *key =
+        g_strdup_printf("%.*s%s%s", (int)(slash ? slash - id : 0), id, keys->str, cause);
     GString *entry = g_hash_table_lookup(draft->by_keys, key);
     if (!entry) {
         g_autofree char *reason = g_strconcat("Not yet explained: ", finding->message, NULL);

@@ -101,7 +101,7 @@ static json_t *facts_to_json(Facts facts)
 static json_t *finding_to_json(const Finding *finding)
 {
     const Place *other = &finding->places[1];
-    g_autofree char *symptom = finding->places[0].file ? NULL : finding_cause(finding);
+    g_autofree char *symptom = finding_cause(finding);
     json_t *json = json_object();
 
     json_set_text(json, "kind", kind_names[finding->kind]);

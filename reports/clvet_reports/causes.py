@@ -36,7 +36,7 @@ class Key(NamedTuple):
     """`failing`, `error` or `waived`."""
     kind: str
     where: tuple[str, ...]
-    """The source lines; where none is known, the suite and the symptom."""
+    """The symptom, which comes after the suite where no line is known."""
     waiver: str
     suspect: str = ""
     given: str = ""
@@ -257,9 +257,7 @@ def _keyed_findings(case: Case, given: str) -> dict[Key, Finding]:
         return {Key("failing", kind, (case.triage.cause,), "", suspect): case.findings[0]}
     for standing, waiver, finding in _standings(case):
         if finding.places and finding.places[0].line:
-            # Which side of a race is seen first depends on the schedule.
-            where = tuple(sorted(map(str, finding.places)))
-            key = Key(standing, finding.kind, where, waiver, suspect)
+            key = Key(standing, finding.kind, (finding.symptom,), waiver, suspect)
         else:
             where = (case.suite, finding.symptom or gist(finding.message))
             key = Key(standing, finding.kind, where, waiver, suspect, given)

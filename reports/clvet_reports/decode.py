@@ -166,17 +166,25 @@ def _triage(fields: Fields, group: str) -> Triage:
 def _finding(fields: Fields) -> Finding:
     fields.require("kind")
     sides = [fields, fields.child("other")] if "other" in fields.values else [fields]
+    kind = intern(fields.word("kind"))
+    places = tuple(_place(it) for it in sides if it.values.get("file") or it.values.get("line"))
     return Finding(
-        kind=intern(fields.word("kind")),
+        kind=kind,
         message=fields.line("message"),
         detail=fields.block("detail"),
         cure=intern(fields.line("cure")),
         rule=intern(fields.word("rule")),
-        symptom=intern(fields.line("symptom")),
-        places=tuple(
-            _place(side) for side in sides if side.values.get("file") or side.values.get("line")
-        ),
+        symptom=intern(fields.line("symptom") or _older_symptom(kind, places)),
+        places=places,
     )
+
+
+def _older_symptom(kind: str, places: tuple[Place, ...]) -> str:
+    """For a file without `symptom`. It is spelt as clvet does, so old and new runs share causes."""
+    if not places or not places[0].line:
+        return ""
+    lines = [f"{place.file}:{place.line or 0}" for place in places]
+    return "; ".join([kind, *sorted([*lines, ":0"][:2])])
 
 
 def _line(fields: Fields) -> Place:

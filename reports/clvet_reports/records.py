@@ -47,7 +47,7 @@ class Finding:
     cure: str = ""
     rule: str = ""
     symptom: str = ""
-    """Shared by the findings without a line that have one cause. Older files have neither."""
+    """Shared by the findings that have one cause. Empty for an older finding without a line."""
 
 
 @dataclass(slots=True)

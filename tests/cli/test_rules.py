@@ -53,3 +53,15 @@ def test_sizes_do_not_part_findings_but_names_do(clvet, suite):
     assert [(it["ruleId"], it["properties"]["rule"], it["occurrenceCount"]) for it in results] == [
         ("mismatch", "wrong-elements", 3)
     ] * 2
+
+
+def test_results_with_and_without_symptoms_share_a_cause(clvet, suite):
+    ran = clvet.audit(suite(("global: n,", "global: n, local: n,"), kernel=RACY))
+    assert all(finding["symptom"] for finding in ran.findings)
+    ran.records[0]["device"] = "another device"
+    for finding in (it for record in ran.records for it in record.get("findings", [])):
+        del finding["symptom"]
+    clvet.write("older.jsonl", "".join(json.dumps(record) + "\n" for record in ran.records))
+
+    report = clvet("report", "results.jsonl", "older.jsonl")
+    assert (report.status, report.out.count("Data race")) == (1, 1), report
