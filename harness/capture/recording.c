@@ -281,8 +281,7 @@ static void add_launch(const Reader *reader, const json_t *json)
 
     g_autofree char *stem = g_utf8_make_valid(recorded->launch.kernel,
                                               MIN((gssize)strlen(recorded->launch.kernel), 200));
-    int64_t number = json_get_int(reader->groups, stem) + 1;
-    json_set_int(reader->groups, stem, number);
+    int64_t number = json_tally(reader->groups, stem);
     recorded->is_first = number == 1;
     recorded->group = arena_keep(&recording->arena,
                                  number > 1 ? g_strdup_printf("%s-%" G_GINT64_FORMAT, stem, number)
@@ -408,8 +407,6 @@ Recording *recording_read(const char *folder)
 
 void recording_free(Recording *recording)
 {
-    if (!recording)
-        return;
     g_ptr_array_unref(recording->launches);
     g_ptr_array_unref(recording->left_out);
     g_hash_table_unref(recording->reasons);

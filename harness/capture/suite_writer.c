@@ -185,8 +185,7 @@ static void put_unrecorded(GString *out, const GPtrArray *left_out)
         g_autofree char *text =
             g_strdup_printf("the capture lacks %" PRId64 " launch%s of %s: %s", left->count,
                             left->count == 1 ? "" : "es", left->kernel, left->why);
-        json_set_int(numbers, stem, json_get_int(numbers, stem) + 1);
-        put_unrecorded_group(out, stem, json_get_int(numbers, stem), text);
+        put_unrecorded_group(out, stem, json_tally(numbers, stem), text);
     }
     if (count > MOST_LISTED) {
         g_autofree char *text =

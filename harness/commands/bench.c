@@ -4,7 +4,6 @@
 #include "supervisor/driver_settings.h"
 #include "supervisor/results.h"
 #include "supervisor/terminal.h"
-#include "support/error.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,6 @@
 #include "commands/command.h"
 #include "source/assemble.h"
 #include "starter/starter.h"
-#include "supervisor/devices.h"
 #include "support/error.h"
 
 #include <errno.h>

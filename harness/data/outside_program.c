@@ -5,10 +5,8 @@
 #include "support/keeper.h"
 #include "support/shell.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -78,8 +76,9 @@ static GStrv environment_for(const char *folder)
     return g_environ_setenv(environment, "PYTHONDONTWRITEBYTECODE", "1", TRUE);
 }
 
-static bool run(Keeper *keeper, int errors, GError **error)
+static bool run(Keeper *keeper, GError **error)
 {
+    int errors = keeper_errors(keeper);
     char said[QUOTED_BYTES + 1] = "";
     int status = 0;
 
@@ -112,18 +111,17 @@ static void *read_answer(const char *folder, const View *output, GError **error)
 }
 
 static void *ask(const OutsideProgram *program, const View *output, const HostBuffer *before,
-                 int errors, GError **error)
+                 GError **error)
 {
     g_autofree char *folder = keeper_choose_folder(g_get_tmp_dir(), "clvet-case-");
     g_auto(GStrv) environment = environment_for(folder);
     const KeptProgram kept = {.command = (char *const *)program->command,
                               .environment = environment,
                               .start_folder = program->folder,
-                              .errors = errors,
                               .most_seconds = MOST_SECONDS};
     g_autoptr(Keeper) keeper = keeper_new(folder, 0700, &kept, error);
 
-    if (!keeper || !write_inputs(program, before, folder, error) || !run(keeper, errors, error))
+    if (!keeper || !write_inputs(program, before, folder, error) || !run(keeper, error))
         return NULL;
     return read_answer(folder, output, error);
 }
@@ -135,13 +133,7 @@ void *outside_program_run(const OutsideProgram *program, const View *output,
     g_autoptr(GError) cause = NULL;
 
     announce(program);
-    int errors = memfd_create("stderr", MFD_CLOEXEC);
-    if (errors < 0) {
-        fail(error, "cannot start the program '%s': %s", name, g_strerror(errno));
-        return NULL;
-    }
-    void *elements = ask(program, output, before, errors, &cause);
-    close(errors);
+    void *elements = ask(program, output, before, &cause);
     if (!elements)
         fail(error, "the program '%s' gave no answer: %s", name, cause->message);
     return elements;

@@ -27,6 +27,9 @@ bool vector_type_find(const char *name, VectorType *type, GError **error)
             return true;
         }
     }
+    if (!error)
+        return false;
+
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
         g_ptr_array_add(names, (void *)types[i]->name);

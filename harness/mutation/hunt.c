@@ -49,8 +49,7 @@ static void add_tests(Hunt *hunt, const Build *build, const Engine *engine)
         Test test = {.subject = subject, .build = build, .engine = engine};
         if (chooses && !subject->audited)
             continue;
-        test.turn = (unsigned)json_get_int(turns, subject->group->name);
-        json_object_set_new(turns, subject->group->name, json_integer(test.turn + 1));
+        test.turn = (unsigned)json_tally(turns, subject->group->name) - 1;
         g_array_append_val(hunt->tests, test);
     }
 }
@@ -74,8 +73,6 @@ Hunt *hunt_new(const Mutants *mutants, const CaseOptions *how, const Engine *aud
 
 void hunt_free(Hunt *hunt)
 {
-    if (!hunt)
-        return;
     g_array_unref(hunt->tests);
     g_mutex_clear(&hunt->lock);
     g_free(hunt);

@@ -1,8 +1,8 @@
 #include "mutation/mutants.h"
 
-#include "plan/plan.h"
 #include "program/branches.h"
 #include "source/clang.h"
+#include "supervisor/devices.h"
 #include "supervisor/workers.h"
 
 #include <string.h>
@@ -26,13 +26,12 @@ static Build *build_of(Mutants *mutants, const Case *subject)
 
 static void add_case(Build *build, Case *subject)
 {
-    g_autoptr(Plan) plan = plan_without_device(subject->group, subject->plain_id, NULL);
+    g_auto(GStrv) kernels = g_strsplit(subject->kernels ? subject->kernels : "", ", ", -1);
 
     g_ptr_array_add(build->cases, subject);
-    for (guint i = 0; plan && i < plan->script.steps->len; i++) {
-        const char *kernel = script_step(&plan->script, i)->launch.kernel;
-        if (kernel && !g_ptr_array_find_with_equal_func(build->kernels, kernel, g_str_equal, NULL))
-            g_ptr_array_add(build->kernels, g_strdup(kernel));
+    for (char **kernel = kernels; *kernel; kernel++) {
+        if (!g_ptr_array_find_with_equal_func(build->kernels, *kernel, g_str_equal, NULL))
+            g_ptr_array_add(build->kernels, g_strdup(*kernel));
     }
 }
 
@@ -105,8 +104,7 @@ static void name_mutants(Mutants *mutants)
     for (guint i = 0; i < mutants->mutants->len; i++) {
         Mutant *mutant = mutants->mutants->pdata[i];
         g_autofree char *name = g_strdup_printf("%s: %s", mutant->edit.owner, mutant->change);
-        int count = (int)json_get_int(uses, name) + 1;
-        json_object_set_new(uses, name, json_integer(count));
+        int count = (int)json_tally(uses, name);
         mutant->id = arena_keep(&mutants->arena, count > 1 ? g_strdup_printf("%s #%d", name, count)
                                                            : g_strdup(name));
     }
@@ -115,18 +113,15 @@ static void name_mutants(Mutants *mutants)
 /* A text with the names of the probe's kernels, as the device builds it; else NULL. */
 static char *ask_device(Workers *workers, const char *probe, const char *options)
 {
-    Process *worker = workers_get(workers, &(EngineSetup){.engine = &engine_plain}, NULL);
-    g_autoptr(json_t) request =
-        json_pack("{soso}", "signatures", json_text(probe), "options", json_text(options));
-    g_autoptr(json_t) reply = worker ? process_ask(worker, request, "building", NULL) : NULL;
-    const json_t *kernels = json_object_get(reply, "kernels");
-    if (!kernels)
-        return NULL;
+    g_autoptr(json_t) kernels =
+        device_kernels(workers, &(EngineSetup){.engine = &engine_plain}, probe, options);
+    const char *name = NULL;
+    const json_t *kernel = NULL;
+    char *names = kernels ? g_strdup("") : NULL;
 
-    GString *names = g_string_new(NULL);
-    for (size_t i = 0; i < json_array_size(kernels); i++)
-        g_string_append_printf(names, "%s ", json_get_text(json_array_get(kernels, i), "name"));
-    return g_string_free(names, FALSE);
+    json_object_foreach (kernels, name, kernel)
+        text_append(&names, "%s ", name);
+    return names;
 }
 
 static char *settle(Workers *workers, const char *source, const char *options, GError **error)
@@ -185,8 +180,6 @@ Mutants *mutants_find(const Selection *selection, const char *options, const Dev
 
 void mutants_free(Mutants *mutants)
 {
-    if (!mutants)
-        return;
     for (guint i = 0; i < mutants->mutants->len; i++)
         g_ptr_array_unref(((Mutant *)mutants->mutants->pdata[i])->builds);
     for (guint i = 0; i < mutants->builds->len; i++) {
@@ -203,12 +196,8 @@ void mutants_free(Mutants *mutants)
 char *mutant_source(const Mutant *mutant)
 {
     const Edit *edit = &mutant->edit;
-    GString *text = g_string_new(NULL);
-
-    if (strcmp(edit->kind, "atomic") == 0) {
-        g_autoptr(Files) files = files_new();
-        g_string_append(text, files_read(files, "kernels/plain_atomics.cl", EMBEDDED, NULL)->str);
-    }
+    bool is_atomic = g_str_equal(edit->kind, "atomic");
+    GString *text = g_string_new(is_atomic ? files_embedded_text("kernels/plain_atomics.cl") : "");
     /* Spaces keep the new token from joining its neighbours. */
     g_string_append_printf(text, "%.*s %s ", (int)edit->start, mutant->source, edit->replacement);
     for (size_t at = edit->start; at < edit->end; at++) {

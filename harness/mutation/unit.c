@@ -1,7 +1,5 @@
 #include "mutation/unit.h"
 
-#include "support/error.h"
-
 #include <string.h>
 
 void unit_edit(Unit *unit, const char *kind, Span span, const char *replacement)

@@ -55,11 +55,8 @@ static void check_conditions(Planner *planner)
 /* Steps that only copy test the driver, and their group has no source. */
 static bool is_idle(const Plan *plan)
 {
-    for (guint i = 0; i < plan->script.steps->len; i++) {
-        StepKind kind = script_step(&plan->script, i)->kind;
-        if (kind == STEP_LAUNCH || kind == STEP_CALL)
-            return false;
-    }
+    if (script_has(&plan->script, STEP_LAUNCH) || script_has(&plan->script, STEP_CALL))
+        return false;
     return plan->script.steps->len == 0 || node_length(group_get(plan->group, "source")) > 0;
 }
 
@@ -218,6 +215,37 @@ Plan *plan_to_show(const Group *group, const char *id, uint64_t seed, GError **e
     g_strlcpy(device.name, "imagined", sizeof device.name);
     g_strlcpy(device.extensions, "cl_khr_fp64", sizeof device.extensions);
     return plan_case(group, id, seed, &device, error);
+}
+
+bool plan_judges(const Plan *plan, const Buffer *buffer)
+{
+    for (guint i = 0; i < plan->outputs->len; i++) {
+        if (g_array_index(plan->outputs, View, i).buffer == buffer->index)
+            return true;
+    }
+    return false;
+}
+
+bool script_has(const Script *script, StepKind kind)
+{
+    for (guint i = 0; i < script->steps->len; i++) {
+        if (script_step(script, i)->kind == kind)
+            return true;
+    }
+    return false;
+}
+
+char *script_list_kernels(const Script *script, const char *comma)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    char *list = NULL;
+
+    for (guint i = 0; i < script->steps->len; i++) {
+        const char *name = script_step(script, i)->launch.kernel;
+        if (name && g_hash_table_add(seen, (void *)name))
+            text_append(&list, "%s%s", list ? comma : "", name);
+    }
+    return list;
 }
 
 void plan_free(Plan *plan)

@@ -169,6 +169,14 @@ Plan *plan_to_show(const Group *group, const char *id, uint64_t seed, GError **e
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
+/* Whether a check looks at any part of the buffer. */
+bool plan_judges(const Plan *plan, const Buffer *buffer);
+
+bool script_has(const Script *script, StepKind kind);
+
+/* The names of its kernels, once each and with `comma` between them; NULL if it launches none. */
+char *script_list_kernels(const Script *script, const char *comma);
+
 static inline uint64_t buffer_bytes(const Buffer *buffer)
 {
     return buffer->count * buffer->type->size;

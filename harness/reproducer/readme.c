@@ -48,19 +48,6 @@ static GString *describe_findings(const Specimen *specimen)
     return text;
 }
 
-static GString *list_kernels(const Script *script)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    GString *text = g_string_new(NULL);
-
-    for (guint i = 0; i < script->steps->len; i++) {
-        const char *kernel = script_step(script, i)->launch.kernel;
-        if (kernel && g_hash_table_add(seen, (void *)kernel))
-            g_string_append_printf(text, "%s`%s`", text->len ? ", " : "", kernel);
-    }
-    return text;
-}
-
 static GString *describe_conditions(const CaseOptions *how)
 {
     const Engine *engine = how->setup.engine;
@@ -142,7 +129,8 @@ char *readme_text(const Reproducer *reproducer, const char *no_simulation, bool 
     set_line(words, "command", reproducer->command);
     json_set_text(words, "trial", trial->story);
     template_take(words, "conditions", describe_conditions(&failure->how));
-    template_take(words, "kernels", list_kernels(&specimen->plan->script));
+    g_autofree char *kernels = script_list_kernels(&specimen->plan->script, "`, `");
+    json_object_set_new(words, "kernels", json_sprintf("`%s`", kernels ? kernels : ""));
     template_take(words, "findings", describe_findings(specimen));
     json_object_set_new(words, "elements", json_sprintf("%" PRIu64, specimen_elements(specimen)));
     json_object_set_new(words, "original_elements",

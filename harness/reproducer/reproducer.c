@@ -4,6 +4,7 @@
 #include "plan/inputs.h"
 #include "source/flat_source.h"
 #include "source/headers.h"
+#include "supervisor/devices.h"
 #include "support/error.h"
 
 #include <inttypes.h>
@@ -13,18 +14,9 @@ enum {
     PER_LINE = 8
 };
 
-static bool has_calls(const Script *script)
-{
-    for (guint i = 0; i < script->steps->len; i++) {
-        if (script_step(script, i)->kind == STEP_CALL)
-            return true;
-    }
-    return false;
-}
-
 bool reproducer_supports(const Plan *plan, GError **error)
 {
-    if (has_calls(&plan->script) || has_calls(&plan->reference))
+    if (script_has(&plan->script, STEP_CALL) || script_has(&plan->reference, STEP_CALL))
         return fail(error,
                     "%s calls libclvet, and a reproducer can only launch kernels; to report it, "
                     "give the command that reruns the case",
@@ -191,26 +183,15 @@ static bool needs_signatures(const Script *script)
     return false;
 }
 
-/* Empty if the program does not build. */
+/* NULL if they are not needed, or the program does not build. */
 static json_t *read_kernels(const Failure *failure, const Script *script)
 {
-    json_t *by_name = json_object();
     if (!needs_signatures(script))
-        return by_name;
+        return NULL;
 
     g_autofree char *options = g_strjoin(" ", script->options, failure->how.attempt.options, NULL);
-    g_autoptr(json_t) request =
-        json_pack("{soso}", "signatures", json_text(script->source), "options", json_text(options));
     g_autoptr(Workers) workers = workers_new(&failure->settings);
-    Process *worker = workers_get(workers, &failure->how.setup, NULL);
-    g_autoptr(json_t) reply = worker ? process_ask(worker, request, "building", NULL) : NULL;
-    const json_t *kernels = json_object_get(reply, "kernels");
-
-    for (size_t i = 0; i < json_array_size(kernels); i++) {
-        json_t *kernel = json_array_get(kernels, i);
-        json_object_set(by_name, json_get_text(kernel, "name"), kernel);
-    }
-    return by_name;
+    return device_kernels(workers, &failure->how.setup, script->source, options);
 }
 
 static bool write_host(const Reproducer *reproducer, const char *short_host,

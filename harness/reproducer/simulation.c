@@ -65,20 +65,11 @@ static void write_elements(FILE *file, const Type *type, const void *bytes, uint
     }
 }
 
-static bool is_output(const Plan *plan, const Buffer *buffer)
-{
-    for (guint i = 0; i < plan->outputs->len; i++) {
-        if (g_array_index(plan->outputs, View, i).buffer == buffer->index)
-            return true;
-    }
-    return false;
-}
-
 static void write_argument(FILE *file, const Plan *plan, const Argument *argument,
                            const HostBuffer *before)
 {
     const Buffer *buffer = argument->buffer;
-    const char *dump = buffer && is_output(plan, buffer) ? " dump" : "";
+    const char *dump = buffer && plan_judges(plan, buffer) ? " dump" : "";
 
     fputc('\n', file);
     if (buffer)
@@ -101,7 +92,7 @@ static void write_argument(FILE *file, const Plan *plan, const Argument *argumen
 /* The format has positions only. */
 static const Argument *argument_at(const Launch *launch, const json_t *parameters, size_t position)
 {
-    const char *name = json_get_text(json_array_get(parameters, position), "name");
+    const char *name = json_string_value(json_array_get(parameters, position));
     for (size_t i = 0; name && i < launch->argument_count; i++) {
         if (g_strcmp0(launch->arguments[i].name, name) == 0)
             return &launch->arguments[i];

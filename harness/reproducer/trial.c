@@ -1,10 +1,7 @@
 #include "reproducer/trial.h"
 
-#include "support/error.h"
 #include "support/keeper.h"
 
-#include <errno.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -66,24 +63,15 @@ Trial trial_run(const char *folder, double timeout)
         .command = (char *[]){"/bin/sh", "-c", script, program, NULL},
         .environment = environment,
         .start_folder = folder,
-        .errors = memfd_create("trial", MFD_CLOEXEC),
         /* It may run the case several times. */
         .most_seconds = (unsigned)MIN(BUILD_SECONDS + 10 * timeout, 1e6),
     };
     g_autoptr(GError) error = NULL;
-    g_autoptr(Keeper) keeper = NULL;
-
-    if (kept.errors < 0)
-        fail(&error, "%s", g_strerror(errno));
-    else
-        keeper = keeper_new(scratch, 0700, &kept, &error);
-    Trial trial = keeper
-                      ? judge_runs(keeper, kept.errors)
-                      : (Trial){TRIAL_NOT_MADE,
-                                g_strconcat("it could not be tried: ", error->message, ".", NULL)};
-    if (kept.errors >= 0)
-        close(kept.errors);
-    return trial;
+    g_autoptr(Keeper) keeper = keeper_new(scratch, 0700, &kept, &error);
+    if (keeper)
+        return judge_runs(keeper, keeper_errors(keeper));
+    return (Trial){TRIAL_NOT_MADE,
+                   g_strconcat("it could not be tried: ", error->message, ".", NULL)};
 }
 
 void trial_clear(Trial *trial)

@@ -94,7 +94,8 @@ bool files_exist(const Files *files, const char *path, Origin origin)
                               : g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
-char *files_line(const Files *files, const char *path, int64_t line)
+/* Line `line` (from 1) of a file that was read or is embedded, trimmed; else NULL. */
+static char *files_line(const Files *files, const char *path, int64_t line)
 {
     const GString *contents = g_hash_table_lookup(files->contents, path);
     const EmbeddedFile *embedded = find_embedded(path);

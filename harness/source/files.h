@@ -25,9 +25,6 @@ bool files_exist(const Files *files, const char *path, Origin origin);
 /* Makes `path` read as the given bytes from now on. */
 void files_put(Files *files, const char *path, const char *bytes, size_t size);
 
-/* Line `line` (from 1) of a file that was read or is embedded, trimmed; else NULL. */
-char *files_line(const Files *files, const char *path, int64_t line);
-
 /* The place, with the line's text if the file is known. `name` is what a compiler calls the file.
  * `files` may be NULL. */
 Place files_place(const Files *files, const char *name, int64_t line);

@@ -88,3 +88,13 @@ GPtrArray *devices_find(const EngineSetup *setup, const char *text, GError **err
     g_autoptr(GPtrArray) all = devices_probe(setup, error);
     return all ? devices_choose(all, setup->engine->has_own_device ? NULL : text, error) : NULL;
 }
+
+json_t *device_kernels(Workers *workers, const EngineSetup *setup, const char *source,
+                       const char *options)
+{
+    Process *worker = workers_get(workers, setup, NULL);
+    g_autoptr(json_t) request =
+        json_pack("{soso}", "signatures", json_text(source), "options", json_text(options));
+    g_autoptr(json_t) reply = worker ? process_ask(worker, request, "building", NULL) : NULL;
+    return json_incref(json_object_get(reply, "kernels"));
+}

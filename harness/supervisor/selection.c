@@ -115,25 +115,12 @@ Case case_of_plan(const Plan *plan)
     };
 }
 
-static char *list_kernels(const Script *script)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    GString *list = g_string_new(NULL);
-
-    for (guint i = 0; i < script->steps->len; i++) {
-        const char *name = script_step(script, i)->launch.kernel;
-        if (name && g_hash_table_add(seen, (void *)name))
-            g_string_append_printf(list, "%s%s", list->len ? ", " : "", name);
-    }
-    return g_string_free(list, list->len == 0);
-}
-
 static Case *add_case(Selector *selector, const Plan *plan, const Compiler *compiler,
                       const char *id)
 {
     Arena *arena = &selector->selection->arena;
     Case *subject = ARENA_NEW(arena, Case, 1);
-    g_autofree char *kernels = list_kernels(&plan->script);
+    g_autofree char *kernels = script_list_kernels(&plan->script, ", ");
 
     *subject = case_of_plan(plan);
     subject->id = arena_keep(arena, g_strdup(id));

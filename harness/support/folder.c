@@ -29,8 +29,6 @@ Folder *folder_new(const char *path)
 
 void folder_free(Folder *folder)
 {
-    if (!folder)
-        return;
     keeper_free(folder->keeper);
     for (guint i = folder->made->len; i-- > 0;)
         g_remove(folder->made->pdata[i]);

@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -26,7 +27,7 @@ enum {
 
 struct Keeper {
     pid_t pid;
-    int line;
+    int line, errors;
     unsigned most_seconds;
 };
 
@@ -142,12 +143,13 @@ static void keep_only(int line, int errors)
 
     dup2(nowhere, STDIN_FILENO);
     dup2(nowhere, STDOUT_FILENO);
-    dup2(errors < 0 ? nowhere : errors, STDERR_FILENO);
+    dup2(errors, STDERR_FILENO);
     dup2(line, LINE);
     closefrom(LINE + 1);
 }
 
-static G_NORETURN void keep(const char *folder, int mode, const KeptProgram *program, int line)
+static G_NORETURN void keep(const char *folder, int mode, const KeptProgram *program, int line,
+                            int errors)
 {
     sigset_t all;
     int request = 0;
@@ -159,7 +161,7 @@ static G_NORETURN void keep(const char *folder, int mode, const KeptProgram *pro
     setsid();
     prctl(PR_SET_NAME, "folder-keeper");
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    keep_only(line, program ? program->errors : -1);
+    keep_only(line, errors);
 
     if (mkdir(folder, (mode_t)mode) != 0) {
         send_number(LINE, errno);
@@ -189,18 +191,20 @@ Keeper *keeper_new(const char *folder, int mode, const KeptProgram *program, GEr
 {
     int line[2];
 
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0) {
+    int errors = memfd_create("stderr", MFD_CLOEXEC);
+    if (errors < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0) {
         fail(error, "cannot make a temporary folder: %s", g_strerror(errno));
+        close(errors);
         return NULL;
     }
     pid_t pid = fork();
     if (pid == 0)
-        keep(folder, mode, program, line[1]);
+        keep(folder, mode, program, line[1], errors);
     int cause = pid < 0 ? errno : ECHILD;
     close(line[1]);
 
     g_autoptr(Keeper) keeper = g_new(Keeper, 1);
-    *keeper = (Keeper){pid, line[0], program ? program->most_seconds : 0};
+    *keeper = (Keeper){pid, line[0], errors, program ? program->most_seconds : 0};
     if (receive_number(keeper->line, &cause) && cause == 0)
         return g_steal_pointer(&keeper);
     g_autofree char *parent = g_path_get_dirname(folder);
@@ -219,12 +223,18 @@ bool keeper_run(Keeper *keeper, int *status, GError **error)
     return true;
 }
 
+int keeper_errors(const Keeper *keeper)
+{
+    return keeper->errors;
+}
+
 void keeper_free(Keeper *keeper)
 {
     if (!keeper)
         return;
     shutdown(keeper->line, SHUT_RDWR);
     close(keeper->line);
+    close(keeper->errors);
     if (keeper->pid > 0)
         TEMP_FAILURE_RETRY(waitpid(keeper->pid, NULL, 0));
     g_free(keeper);

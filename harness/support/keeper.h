@@ -10,7 +10,6 @@ typedef struct Keeper Keeper;
 typedef struct {
     char *const *command, *const *environment;
     const char *start_folder;
-    int errors; /* the file behind its stderr; stdin and stdout lead nowhere */
     unsigned most_seconds;
 } KeptProgram;
 
@@ -23,6 +22,9 @@ Keeper *keeper_new(const char *folder, int mode, const KeptProgram *program, GEr
 /* Runs the program, once, and then kills whatever that has started. `status` is as from waitpid().
  * Fails if the program takes too long. */
 bool keeper_run(Keeper *keeper, int *status, GError **error);
+
+/* The file behind the program's stderr. Its stdin and stdout lead nowhere. */
+int keeper_errors(const Keeper *keeper);
 
 /* Removes the folder with all that is in it, unless it has been renamed. */
 void keeper_free(Keeper *keeper);

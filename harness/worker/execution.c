@@ -121,8 +121,6 @@ Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *s
 
 void execution_free(Execution *execution)
 {
-    if (!execution)
-        return;
     g_free(execution->on.memory);
     g_free(execution->launches);
     g_free(execution->options);

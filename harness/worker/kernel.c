@@ -16,18 +16,14 @@ static KernelParameter read_parameter(cl_kernel handle, cl_uint index)
 {
     KernelParameter parameter = {.name = parameter_text(handle, index, CL_KERNEL_ARG_NAME),
                                  .type = parameter_text(handle, index, CL_KERNEL_ARG_TYPE_NAME)};
-    cl_kernel_arg_type_qualifier qualifiers = 0;
 
     clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof parameter.space,
                        &parameter.space, NULL);
-    clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers,
-                       NULL);
     cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
     clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
     parameter.is_image = access != CL_KERNEL_ARG_ACCESS_NONE && parameter.type &&
                          !strchr(parameter.type, '*') && !g_str_equal(parameter.type, "sampler_t");
     parameter.access = access;
-    parameter.is_const = qualifiers & CL_KERNEL_ARG_TYPE_CONST;
     return parameter;
 }
 
@@ -72,36 +68,15 @@ void kernel_free(Kernel *kernel)
     g_free(kernel);
 }
 
-static const char *space_name(cl_kernel_arg_address_qualifier space)
-{
-    switch (space) {
-    case CL_KERNEL_ARG_ADDRESS_GLOBAL:
-        return "global";
-    case CL_KERNEL_ARG_ADDRESS_CONSTANT:
-        return "constant";
-    case CL_KERNEL_ARG_ADDRESS_LOCAL:
-        return "local";
-    default:
-        return "private";
-    }
-}
-
 json_t *kernel_describe(const Kernel *kernel)
 {
     const size_t *size = kernel->required_size;
     json_t *parameters = json_array();
 
-    for (size_t i = 0; i < kernel->count; i++) {
-        const KernelParameter *parameter = &kernel->parameters[i];
-        json_t *json = json_pack("{sssb}", "space", space_name(parameter->space), "const",
-                                 parameter->is_const);
-        json_set_text(json, "name", parameter->name);
-        json_set_text(json, "type", parameter->type);
-        json_array_append_new(parameters, json);
-    }
-    return json_pack("{sos[III]so}", "name", json_text(kernel->name), "required_size",
-                     (json_int_t)size[0], (json_int_t)size[1], (json_int_t)size[2], "parameters",
-                     parameters);
+    for (size_t i = 0; i < kernel->count && kernel->parameters[i].name; i++)
+        json_array_append_new(parameters, json_text(kernel->parameters[i].name));
+    return json_pack("{s[III]so}", "required_size", (json_int_t)size[0], (json_int_t)size[1],
+                     (json_int_t)size[2], "parameters", parameters);
 }
 
 size_t kernel_position(const Kernel *kernel, const Launch *launch, size_t i)

@@ -9,7 +9,7 @@ typedef struct {
     char *name, *type; /* NULL if the driver does not say */
     cl_kernel_arg_address_qualifier space;
     cl_kernel_arg_access_qualifier access; /* of an image */
-    bool is_const, is_image;
+    bool is_image;
 } KernelParameter;
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 Kernel *kernel_new(cl_kernel handle, const char *name, cl_device_id device);
 void kernel_free(Kernel *kernel);
 
-/* `name`, `required_size`, and `parameters` with `name`, `type`, `space` and `const` each. */
+/* Its `required_size`, and the names of its `parameters`. */
 json_t *kernel_describe(const Kernel *kernel);
 
 /* Fails, with the place in the suite, unless the step's arguments fit the parameters. */

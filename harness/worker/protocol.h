@@ -5,7 +5,7 @@
  *   {"open": setup_to_json(), "device"}  {}
  *   {"suite": suite_to_json()}           {}      it replaces the suite before it
  *   {"attempt": attempt_to_json()}       {"report": report_to_json(), "retire": BOOL}
- *   {"signatures": SOURCE, "options": }  {"kernels": [kernel_describe(), ...]}
+ *   {"signatures": SOURCE, "options": }  {"kernels": {NAME: kernel_describe(), ...}}
  *
  * Any reply can be {"error": TEXT} instead. Before it, a worker may send any number of
  * {"phase": PHASE, "doing": TEXT}, which for a run has "kernel" and "is_one_launch" too. Before it

@@ -19,10 +19,7 @@ static double now_ms(void)
 /* A buffer that the steps both read and write must be put back before each run. */
 static bool needs_restoring(const Plan *plan, const Buffer *buffer)
 {
-    bool written = buffer->scratch || buffer->swapped;
-    for (guint i = 0; i < plan->outputs->len; i++)
-        written = written || g_array_index(plan->outputs, View, i).buffer == buffer->index;
-    return written && buffer->fill;
+    return buffer->fill && (buffer->scratch || buffer->swapped || plan_judges(plan, buffer));
 }
 
 static bool restore(const Execution *execution, const Executor *originals)

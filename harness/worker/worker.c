@@ -107,7 +107,7 @@ static json_t *attempt_case(const Worker *worker, const json_t *request)
 static json_t *read_signatures(const Worker *worker, const json_t *request, GError **error)
 {
     g_auto(Outcome) outcome = {0};
-    g_autoptr(json_t) kernels = json_array();
+    g_autoptr(json_t) kernels = json_object();
     Program *program = program_get(worker->runtime, json_get_text(request, "signatures"),
                                    json_get_text(request, "options"), NULL, &outcome);
 
@@ -115,7 +115,7 @@ static json_t *read_signatures(const Worker *worker, const json_t *request, GErr
          name++) {
         const Kernel *kernel = program_kernel(program, *name, NULL, &outcome);
         if (kernel)
-            json_array_append_new(kernels, kernel_describe(kernel));
+            json_object_set_new(kernels, *name, kernel_describe(kernel));
     }
     if (!outcome.finding_count && !outcome.gap)
         return json_pack("{sO}", "kernels", kernels);

@@ -114,7 +114,9 @@ static long double underflow_error(const Fold *fold)
            (can_underflow ? (fold->flushes ? 2 : 1) * (long double)fold->terms * least : 0);
 }
 
-long double fold_tolerance(const Fold *fold)
+/* How far a float sum may be from the true one: 0 where every order of addition is exact, and
+ * otherwise (n - 1) * eps * sum|x|, with what underflow and flushing can lose on top. */
+static long double fold_tolerance(const Fold *fold)
 {
     return is_float_sum(fold) && fold->terms ? rounding_error(fold) + underflow_error(fold) : 0;
 }

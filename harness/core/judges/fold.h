@@ -29,10 +29,6 @@ void fold_add_product(Fold *fold, const Type *a_type, uint64_t a, const Type *b_
 /* The nearest element to the true result. */
 uint64_t fold_result(const Fold *fold);
 
-/* How far a float sum may be from the true one: 0 where every order of addition is exact, and
- * otherwise (n - 1) * eps * sum|x|, with what underflow and flushing can lose on top. */
-long double fold_tolerance(const Fold *fold);
-
 /* If some order of addition overflows, no result can be called wrong: this then makes the case an
  * error and returns false. */
 bool fold_can_judge(const Fold *fold, Outcome *outcome);

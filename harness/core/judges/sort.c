@@ -25,7 +25,8 @@ static int order_of(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
-int pairs_by_rank(const void *left, const void *right)
+/* Equal ranks go by their place. */
+static int pairs_by_rank(const void *left, const void *right)
 {
     const Pair *a = left;
     const Pair *b = right;

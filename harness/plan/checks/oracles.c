@@ -44,22 +44,20 @@ static bool could_hide_poison(const Plan *plan, const Check *check, const View *
             tolerance->ulps);
 }
 
+static void allow_views(Planner *planner, const GArray *views, const Buffer *buffer)
+{
+    for (guint i = 0; i < views->len; i++) {
+        View view = g_array_index(views, View, i);
+        if (view.buffer == buffer->index)
+            PLAN_CHECK(planner, allow_change, Region, region_members, region_of(planner, view));
+    }
+}
+
 static void plan_untouched(Planner *planner, const Buffer *buffer)
 {
-    const GArray *outputs = planner->plan->outputs;
-    bool is_output = false;
+    allow_views(planner, planner->plan->outputs, buffer);
+    allow_views(planner, planner->plan->unjudged, buffer);
 
-    for (guint i = 0; i < outputs->len; i++) {
-        View view = g_array_index(outputs, View, i);
-        if (view.buffer == buffer->index)
-            PLAN_CHECK(planner, allow_change, Region, region_members, region_of(planner, view));
-        is_output = is_output || view.buffer == buffer->index;
-    }
-    for (guint i = 0; i < planner->plan->unjudged->len; i++) {
-        View view = g_array_index(planner->plan->unjudged, View, i);
-        if (view.buffer == buffer->index)
-            PLAN_CHECK(planner, allow_change, Region, region_members, region_of(planner, view));
-    }
     /* Assigning a whole struct may change its padding. */
     for (const StructMember *member = buffer->members; member && member->name; member++) {
         if (!*member->name)
@@ -69,7 +67,7 @@ static void plan_untouched(Planner *planner, const Buffer *buffer)
 
     /* A buffer that starts poisoned and that no check reads can only be a workspace. */
     Region *layout = region_of(planner, buffer->layout);
-    if (buffer->swapped || (!buffer->fill && !is_output))
+    if (buffer->swapped || (!buffer->fill && !plan_judges(planner->plan, buffer)))
         PLAN_CHECK(planner, allow_change, Region, region_members, layout);
     PLAN_CHECK(planner, judge_untouched, Region, region_members, layout);
 }
