@@ -1,0 +1,98 @@
+#include "machine/bounds.h"
+
+#include "machine/findings.h"
+
+enum {
+    /* A pointer this near to 0 came from a null pointer. */
+    NULL_RANGE = 1 << 30
+};
+
+static void report(VirtualFault fault, unsigned site, Target target, size_t size,
+                   VirtualAction action)
+{
+    VirtualFinding *finding = finding_begin(fault, stamp_here(site), action, 0);
+    if (!finding)
+        return;
+
+    finding->offset = target.offset;
+    finding->size = size;
+    if (target.object)
+        finding_set_object(finding, target.object, target.offset);
+    finding_end();
+}
+
+static Span span_of(Object *object, size_t offset)
+{
+    Span span = {.object = object, .offset = offset};
+
+    if (object->space == SPACE_PRIVATE) {
+        span.bytes = machine.item->view.frame + object->variable->offset + offset;
+        span.unwritten = span.bytes + machine.kernel->frame_bytes;
+    } else {
+        span.bytes = object->bytes + offset;
+        span.unwritten = object->unwritten + offset;
+    }
+    return span;
+}
+
+static bool has_ended(const Object *object)
+{
+    return object->space == SPACE_PRIVATE && machine.item->view.frame[object->variable->offset - 1];
+}
+
+Span bounds_check(unsigned site, Pointer pointer, size_t size, size_t alignment,
+                  VirtualAction action)
+{
+    Target target = target_of(pointer);
+    Object *object = target.object;
+    bool writes = action == ACTION_WRITE || action == ACTION_ATOMIC_WRITE;
+
+    if (!object) {
+        bool is_null = pointer + NULL_RANGE < 2ULL * NULL_RANGE;
+        report(is_null ? FAULT_NULL_POINTER : FAULT_WILD_POINTER, site, target, size, action);
+    } else if (has_ended(object)) {
+        report(FAULT_DANGLING_POINTER, site, target, size, action);
+    } else if (target.offset < 0 || size > object->size ||
+               (size_t)target.offset > object->size - size) {
+        report(FAULT_OVERRUN, site, target, size, action);
+    } else if (!(writes ? object->writable : object->readable)) {
+        report(FAULT_FORBIDDEN_ACCESS, site, target, size, action);
+    } else {
+        if (target.offset & (alignment - 1))
+            report(FAULT_MISALIGNED, site, target, alignment, action);
+        return span_of(object, target.offset);
+    }
+    return (Span){0};
+}
+
+void machine_stray(unsigned site, Pointer pointer, size_t size, size_t alignment,
+                   VirtualAction action)
+{
+    bounds_check(site, pointer, size, alignment, action);
+}
+
+void machine_bad_index(unsigned site, Pointer pointer, int64_t index, uint64_t length,
+                       VirtualAction action)
+{
+    Target target = target_of(pointer);
+
+    /* Outside the whole object, the access itself is reported. */
+    if (!target.object || target.offset < 0 || (size_t)target.offset >= target.object->size)
+        return;
+    VirtualFinding *finding = finding_begin(FAULT_BAD_INDEX, stamp_here(site), action, 0);
+    if (finding) {
+        finding_set_object(finding, target.object, index);
+        finding->total = length;
+        finding_end();
+    }
+}
+
+const Image *machine_image(unsigned site, Pointer image)
+{
+    Target target = target_of(image);
+
+    if (target.object && target.object->image && !target.offset)
+        return target.object->image;
+    report(image ? FAULT_WILD_POINTER : FAULT_NULL_POINTER, site, (Target){0}, 0, ACTION_READ);
+    return NULL;
+}

@@ -1,0 +1,15 @@
+/* Keeps each access inside the object that its pointer came from. */
+#pragma once
+
+#include "machine/objects.h"
+
+/* The memory that an access is allowed to touch. */
+typedef struct {
+    Object *object; /* NULL if it is not allowed */
+    size_t offset;
+    uint8_t *bytes, *unwritten;
+} Span;
+
+/* Reports what is wrong with the access, if anything. */
+Span bounds_check(unsigned site, Pointer pointer, size_t size, size_t alignment,
+                  VirtualAction action);

@@ -1,0 +1,14 @@
+/* Tells a wait that cannot end from one that is merely long.
+ *
+ * It cannot end if every work-item that can run reads the same values again and again, in loops
+ * that count nothing, while no memory changes and no group can start. */
+#pragma once
+
+#include "machine/state.h"
+
+/* Returns whether the running work-item has just read the same before. */
+bool deadlocks_see_poll(unsigned site, Pointer word, uint64_t value);
+void deadlocks_see_progress(void);
+
+/* Each group in flight has had a turn. */
+void deadlocks_end_round(Group *groups, unsigned count, uint64_t unstarted);

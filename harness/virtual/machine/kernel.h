@@ -1,0 +1,145 @@
+/* A compiled kernel, as the machine runs it, and the calls that only compiled code makes. */
+#pragma once
+
+#include "base/support.h"
+#include "machine/calls.h"
+
+/* A pointer is the number of its object, and a signed offset into it:
+ *
+ *      63      48 47                         0
+ *     [  object  |           offset           ]
+ *
+ * Object 0 is the host's own addresses: null, and shared virtual memory. */
+enum {
+    OBJECT_SHIFT = 48,
+    MOST_OBJECTS = 1 << (64 - OBJECT_SHIFT),
+};
+
+static inline Pointer pointer_to(unsigned object)
+{
+    return (Pointer)object << OBJECT_SHIFT;
+}
+
+static inline unsigned pointer_object(Pointer pointer)
+{
+    return (pointer + (pointer_to(1) >> 1)) >> OBJECT_SHIFT;
+}
+
+static inline int64_t pointer_offset(Pointer pointer)
+{
+    return (int64_t)(pointer - pointer_to(pointer_object(pointer)));
+}
+
+/* What a pointer can name: a variable, or what a parameter points to. */
+typedef struct {
+    char *name;
+    VirtualSpace space;
+    size_t size;         /* of a variable; 0 for one that belongs to another kernel */
+    size_t element_size; /* 0 if it is no array */
+    bool may_be_written;
+    Storage *storage; /* of a program-scope variable */
+    size_t offset; /* of a private variable in the frame; the byte before it is set once it ends */
+} Variable;
+
+/* Where a parameter's value lies in the block of arguments. */
+typedef struct {
+    size_t offset, size;
+    unsigned object; /* that it points to, or 0 */
+} Slot;
+
+/* A place in a kernel. Every function is inlined, so a site also stands for the calls that led to
+ * it. Sites are numbered from 1, in the order of the source. */
+typedef struct {
+    const void *instruction; /* the compiler's */
+    const char *name;        /* of the function that it calls, or the variable that it declares */
+    unsigned loop;           /* the innermost around it, or 0 */
+    bool is_declaration;     /* of a variable that is kept in registers */
+    bool is_result;          /* that variable is what a function returns */
+    bool is_seed;            /* a plain load that gives a compare-exchange its first guess */
+    const uint8_t *padding;  /* of a copy: a byte is 1 if it need not be written; may be NULL */
+} Site;
+
+/* Loops are numbered from 1. Compiled code counts the turns of those that have a meeting or an
+ * atomic in them. */
+typedef struct {
+    unsigned parent;
+    bool only_waits; /* it counts nothing that could make it end or do something else */
+} Loop;
+
+/* What compiled code sees of a work-item. It sets the two pointers itself. */
+typedef struct {
+    Position position;
+    uint8_t *frame;  /* the private variables that are in memory, and then their unwritten bits */
+    uint32_t *turns; /* by loop */
+} ItemView;
+
+typedef void (*Entry)(ItemView *item, const uint8_t *arguments);
+
+typedef LIST(unsigned) SiteList;
+
+struct Kernel {
+    const char *name;
+    unsigned language;
+    char *lacks;           /* if not NULL, a noun phrase for why it cannot run */
+    unsigned lacking_site; /* 0 if it is not known */
+
+    LIST(Variable) variables; /* by object */
+    LIST(Slot) slots;         /* by parameter */
+    LIST(Site) sites;
+    LIST(Loop) loops;
+    size_t argument_bytes, frame_bytes, stack_bytes;
+
+    bool uses_sub_groups;
+    bool heeds_atomics;     /* it looks at what some atomic reads */
+    bool may_hand_over[2];  /* local and global memory, through atomics */
+    double seconds_running; /* in all of its launches */
+
+    /* The compiler's services. The entry may become a faster one once the kernel has run a while.
+     */
+    Entry (*entry)(Kernel *kernel);
+    unsigned (*locate)(const Kernel *kernel, unsigned site, VirtualFrame *frames);
+
+    /* The reads, declarations and operations from which an unwritten value could have come to this
+     * use, the nearest first. */
+    SiteList (*trace)(const Kernel *kernel, unsigned site, VirtualAction use);
+};
+
+/* Each is machine_read() or machine_write() for that many bytes. */
+Word machine_load_1(unsigned site, Pointer from, size_t alignment);
+Word machine_load_2(unsigned site, Pointer from, size_t alignment);
+Word machine_load_4(unsigned site, Pointer from, size_t alignment);
+Word machine_load_8(unsigned site, Pointer from, size_t alignment);
+void machine_store_1(unsigned site, Pointer to, size_t alignment, uint64_t bits,
+                     uint64_t unwritten);
+void machine_store_2(unsigned site, Pointer to, size_t alignment, uint64_t bits,
+                     uint64_t unwritten);
+void machine_store_4(unsigned site, Pointer to, size_t alignment, uint64_t bits,
+                     uint64_t unwritten);
+void machine_store_8(unsigned site, Pointer to, size_t alignment, uint64_t bits,
+                     uint64_t unwritten);
+
+/* machine_read() at a site that is a seed. */
+void machine_load_seed(unsigned site, Pointer from, size_t size, size_t alignment, void *bits,
+                       void *unwritten);
+
+/* Whole structs and arrays. */
+void machine_copy(unsigned site, Pointer to, Pointer from, size_t size, size_t to_alignment,
+                  size_t from_alignment);
+void machine_fill(unsigned site, Pointer to, size_t size, unsigned byte);
+
+/* Compiled code reaches most private variables by itself, and calls these only if need be. */
+void machine_stray(unsigned site, Pointer pointer, size_t size, size_t alignment,
+                   VirtualAction action);
+void machine_saw_unwritten(unsigned site, Pointer from);
+void machine_stored_unwritten(unsigned site, Pointer to, size_t size);
+
+void machine_bad_index(unsigned site, Pointer pointer, int64_t index, uint64_t length,
+                       VirtualAction action);
+void machine_overflow(unsigned site, int operation, int64_t left, int64_t right);
+void machine_unreachable(unsigned site);
+
+/* A work-item calls this after so many turns of its loops. */
+enum {
+    TURNS_BETWEEN_PAUSES = 1 << 14
+};
+void machine_pause(unsigned site);
