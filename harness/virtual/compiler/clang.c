@@ -1,0 +1,231 @@
+#include "compiler/clang.h"
+
+#include "builtins/builtins.h"
+#include "compiler/options.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    OLDEST_CLANG = 14,
+    NEWEST_CLANG = 40,
+    STREAMS = 3,
+};
+
+/* The code is as the source has it: -O1 only adds what a struct's fields are and where a variable's
+ * life ends, since no pass runs. */
+static const char fixed_options[] =
+    "-x cl -target spir64 -cl-std=CL1.2 -c -emit-llvm -o - -O1 -Xclang -disable-llvm-passes "
+    "-Xclang -fpreserve-vec3-type -cl-kernel-arg-info -gline-tables-only -fdebug-compilation-dir=. "
+    "-fno-discard-value-names -fno-color-diagnostics -fno-crash-diagnostics "
+    "-Wno-unknown-warning-option -Wno-unused-command-line-argument -Wno-macro-redefined "
+    "-Wno-error=int-conversion -Wno-error=implicit-int";
+
+typedef struct {
+    bool has_exited; /* and was not killed */
+    char *output, *messages;
+    size_t size;
+} Run;
+
+static char *read_whole(int file, size_t *size)
+{
+    *size = GREATER(lseek(file, 0, SEEK_END), 0);
+    char *text = NEW(char, *size + 1);
+    *size = GREATER(pread(file, text, *size, 0), 0);
+    return text;
+}
+
+/* `command` ends with NULL. The streams are files in memory, so that no pipe can fill up. */
+static Run run(char *const *command, const char *input)
+{
+    int streams[STREAMS];
+    posix_spawn_file_actions_t actions;
+    Run result = {0};
+    pid_t child = 0;
+    int status = 0;
+    size_t size = strlen(input);
+
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < STREAMS; i++) {
+        int file = memfd_create("clang", MFD_CLOEXEC);
+        streams[i] = fcntl(file, F_DUPFD_CLOEXEC, STREAMS);
+        close(file);
+        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    }
+    if (pwrite(streams[STDIN_FILENO], input, size, 0) == (ssize_t)size &&
+        posix_spawn(&child, command[0], &actions, NULL, command, environ) == 0) {
+        /* An application that reaps its own children leaves the status 0. */
+        while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+        }
+        result.has_exited = WIFEXITED(status) && WEXITSTATUS(status) <= 1;
+    }
+    result.output = read_whole(streams[STDOUT_FILENO], &result.size);
+    result.messages = read_whole(streams[STDERR_FILENO], &size);
+    posix_spawn_file_actions_destroy(&actions);
+    for (int i = 0; i < STREAMS; i++)
+        close(streams[i]);
+    return result;
+}
+
+static char *find_program(const char *name)
+{
+    if (strchr(name, '/'))
+        return access(name, X_OK) == 0 ? format_text("%s", name) : NULL;
+
+    for (const char *folder = getenv("PATH"); folder && *folder; folder += *folder == ':') {
+        int length = (int)strcspn(folder, ":");
+        char *path = format_text("%.*s/%s", length, folder, name);
+        if (length && access(path, X_OK) == 0)
+            return path;
+        free(path);
+        folder += length;
+    }
+    return NULL;
+}
+
+/* Distributions install it with its version in its name, and not always without. */
+static Clang find_clang(void)
+{
+    const char *named = getenv("CLVET_CLANG");
+    Clang clang = {.path = find_program(named ? named : "clang")};
+
+    for (int version = NEWEST_CLANG; !clang.path && !named && version >= OLDEST_CLANG; version--) {
+        char *name = format_text("clang-%d", version);
+        clang.path = find_program(name);
+        free(name);
+    }
+    if (!clang.path) {
+        clang.trouble =
+            format_text("%s is not on the PATH; install Debian's package clang, or name "
+                        "the program in CLVET_CLANG",
+                        named ? named : "clang");
+        return clang;
+    }
+
+    Run query = run((char *[]){clang.path, "-dumpversion", NULL}, "");
+    clang.version = strtoul(query.output, NULL, 10);
+    if (clang.version < OLDEST_CLANG)
+        clang.trouble = format_text("%s is not clang %d or later; name one that is in CLVET_CLANG",
+                                    clang.path, OLDEST_CLANG);
+    free(query.output);
+    free(query.messages);
+    return clang;
+}
+
+const Clang *the_clang(void)
+{
+    static Clang clang;
+
+    if (!clang.path && !clang.trouble)
+        clang = find_clang();
+    return &clang;
+}
+
+static bool write_header(const char *folder, const Header *header)
+{
+    char *path = format_text("%s/%s", folder, header->name);
+    bool stays_inside = !strstr(path + strlen(folder), "/../");
+
+    for (char *slash = path + strlen(folder) + 1; stays_inside && (slash = strchr(slash, '/'));
+         slash++) {
+        *slash = '\0';
+        mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+    /* Of two headers with one name, the first counts. */
+    FILE *file = stays_inside ? fopen(path, "wxe") : NULL;
+    bool is_written = file ? fputs(header->source, file) >= 0 : stays_inside && errno == EEXIST;
+    free(path);
+    return (!file || fclose(file) == 0) && is_written;
+}
+
+static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int type,
+                        UNUSED struct FTW *walk)
+{
+    return remove(path);
+}
+
+/* Returns a new folder that has them, or NULL. */
+static char *write_headers(const Header *headers, size_t count)
+{
+    const char *parent = getenv("TMPDIR");
+    char *folder = format_text("%s/clvet-headers-XXXXXX", parent ? parent : "/tmp");
+    bool is_made = mkdtemp(folder);
+    size_t written = 0;
+
+    while (is_made && written < count && write_header(folder, &headers[written]))
+        written++;
+    if (written == count)
+        return folder;
+    if (is_made)
+        nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    free(folder);
+    return NULL;
+}
+
+static Compilation run_compiler(Words *command, const char *source)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+    if (starts_with(source, byte_order_mark))
+        source += strlen(byte_order_mark);
+    char *input = format_text("%s\n#line 1\n%s\n", builtin_declarations, source);
+    APPEND(*command, format_text("-"));
+    APPEND(*command, NULL);
+    Run result = run(command->at, input);
+    free(input);
+
+    if (result.has_exited && result.size)
+        return (Compilation){BUILD_DONE, result.output, result.size, result.messages};
+    free(result.output);
+
+    Compilation failure = {.status = BUILD_FAILED, .log = result.messages};
+    if (!result.has_exited || !*result.messages) {
+        failure.status = BUILD_NO_COMPILER;
+        failure.log = format_text("%s did not run to its end\n%s", command->at[0], result.messages);
+        free(result.messages);
+    } else if (strstr(result.messages, "in '-cl-std=")) {
+        failure.status = BUILD_BAD_OPTIONS;
+    }
+    return failure;
+}
+
+Compilation clang_compile(const char *source, const char *options, const Header *headers,
+                          size_t header_count)
+{
+    Words command = {0};
+    Compilation result = {0};
+    char *folder = header_count ? write_headers(headers, header_count) : NULL;
+
+    APPEND(command, format_text("%s", the_clang()->path));
+    for (const char *word = fixed_options; *word; word += *word == ' ') {
+        int length = (int)strcspn(word, " ");
+        APPEND(command, format_text("%.*s", length, word));
+        word += length;
+    }
+    if (folder)
+        APPEND(command, format_text("-I%s", folder));
+
+    char *complaint = options_translate(options, &command);
+    if (complaint)
+        result = (Compilation){.status = BUILD_BAD_OPTIONS, .log = complaint};
+    else if (header_count && !folder)
+        result =
+            (Compilation){.status = BUILD_NO_COMPILER,
+                          .log = format_text("cannot write the headers to a temporary folder\n")};
+    else
+        result = run_compiler(&command, source);
+
+    if (folder)
+        nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    free(folder);
+    words_free(&command);
+    return result;
+}

@@ -1,0 +1,63 @@
+/* Decides which loops count their turns, and which can only be waiting. */
+#include "compiler/unit.h"
+
+static bool is_memory_read(const Unit *unit, Ir instruction)
+{
+    const Builtin *builtin = builtin_of(unit, instruction);
+    return ir_opcode(instruction) == LLVMLoad || (builtin && builtin->effects.is_atomic);
+}
+
+/* Whether a variable of the loop is computed from itself, and decides a branch other than through
+ * memory. A limit on tries is one. The position of a look-back is not: it only picks an address. */
+static bool is_counter(const Unit *unit, unsigned loop, Ir phi)
+{
+    IrWalk walk = {0};
+    bool feeds_itself = false;
+    bool decides = false;
+
+    walk_add(&walk, phi);
+    for (Ir value; (value = walk_next(&walk));) {
+        EACH_USE (use, value) {
+            Ir user = llvm.GetUser(use);
+            const Block *block = block_of(unit, llvm.GetInstructionParent(user));
+            if (!block || !is_in_loop(unit, block, loop) || is_memory_read(unit, user))
+                continue;
+            feeds_itself |= user == phi;
+            decides |= llvm.IsATerminatorInst(user) && !is_overflow_check(user);
+            walk_add(&walk, user);
+        }
+    }
+    walk_end(&walk);
+    return feeds_itself && decides;
+}
+
+static bool only_waits(const Unit *unit, unsigned loop)
+{
+    EACH_IN_BLOCK (phi, unit->blocks.at[unit->loops.at[loop].header].ir) {
+        if (ir_opcode(phi) == LLVMPHI && is_counter(unit, loop, phi))
+            return false;
+    }
+    return true;
+}
+
+void survey_loops(Unit *unit)
+{
+    Kernel *kernel = &unit->kernel;
+    bool *polls = NEW(bool, unit->loops.count);
+
+    for (size_t site = 1; site < kernel->sites.count; site++) {
+        const Builtin *builtin = unit->builtins.at[site];
+        unsigned loop = kernel->sites.at[site].loop;
+        if (!builtin)
+            continue;
+
+        bool may_poll =
+            builtin->effects.is_atomic && llvm.GetFirstUse((Ir)kernel->sites.at[site].instruction);
+        polls[loop] |= may_poll;
+        for (; loop && (may_poll || builtin->effects.meets); loop = kernel->loops.at[loop].parent)
+            unit->loops.at[loop].counts_turns = true;
+    }
+    for (unsigned loop = 1; loop < unit->loops.count; loop++)
+        kernel->loops.at[loop].only_waits = polls[loop] && only_waits(unit, loop);
+    free(polls);
+}

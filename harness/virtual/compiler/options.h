@@ -1,0 +1,12 @@
+/* Turns OpenCL's build options into clang's. */
+#pragma once
+
+#include "base/support.h"
+
+typedef LIST(char *) Words;
+
+/* Adds the words for `options`, and those that describe the device. Returns NULL, or a message if
+ * there is a word that no OpenCL compiler knows. */
+char *options_translate(const char *options, Words *command);
+
+void words_free(Words *words);

@@ -1,0 +1,139 @@
+/* Makes a kernel one function, with its scalars in registers.
+ *
+ * No pass that optimises may run, since it could remove a fault before it is seen. Even mem2reg
+ * would give an unwritten variable any value it likes. So each first gets the result of a marker,
+ * which LLVM must take for an ordinary call. */
+#include "compiler/unit.h"
+
+static void set_attribute(Ir function, const char *name, bool is_set)
+{
+    LLVMContextRef context = llvm.GetTypeContext(llvm.TypeOf(function));
+    unsigned kind = llvm.GetEnumAttributeKindForName(name, strlen(name));
+
+    if (is_set)
+        llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                 llvm.CreateEnumAttribute(context, kind, 0));
+    else
+        llvm.RemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
+}
+
+static void keep_only_the_kernel(Unit *unit)
+{
+    EACH_FUNCTION (function, unit->module) {
+        if (function == unit->function || llvm.IsDeclaration(function))
+            continue;
+        llvm.SetLinkage(function, LLVMInternalLinkage);
+        llvm.SetComdat(function, NULL);
+        set_attribute(function, "optnone", false);
+        set_attribute(function, "noinline", false);
+        set_attribute(function, "alwaysinline", true);
+    }
+    EACH_GLOBAL (global, unit->module) {
+        if (!llvm.IsDeclaration(global) && !starts_with(ir_name(global), "llvm."))
+            llvm.SetLinkage(global, LLVMInternalLinkage);
+    }
+    run_passes(unit->module, "globaldce", NULL);
+}
+
+/* Whether its address is kept in another variable, or returned. */
+static bool escapes(Ir pointer)
+{
+    EACH_USE (use, pointer) {
+        Ir user = llvm.GetUser(use);
+        switch (ir_opcode(user)) {
+        case LLVMLoad:
+        case LLVMCall:
+        case LLVMICmp:
+            break;
+        case LLVMStore:
+            if (ir_operand(user, 0) == pointer)
+                return true;
+            break;
+        case LLVMGetElementPtr:
+        case LLVMBitCast:
+        case LLVMAddrSpaceCast:
+            if (escapes(user))
+                return true;
+            break;
+        default:
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool needs_marker(Ir variable)
+{
+    LLVMTypeKind kind = llvm.GetTypeKind(llvm.GetAllocatedType(variable));
+    const char *name = ir_name(variable);
+
+    /* The last two are clang's own, for a parameter and for a jump out of a block. */
+    return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && !strstr(name, ".addr") &&
+           !starts_with(name, "cleanup.");
+}
+
+/* `place` lends its line. */
+static void mark_unwritten(Unit *unit, LLVMBuilderRef builder, Ir variable, Ir before, Ir place)
+{
+    IrType type = llvm.FunctionType(llvm.GetAllocatedType(variable), NULL, 0, false);
+    char *name = format_text(UNWRITTEN_MARKER "%s.", ir_name(variable));
+    Ir marker = llvm.AddFunction(unit->module, name, type);
+
+    llvm.PositionBuilderBefore(builder, before);
+    llvm.SetCurrentDebugLocation2(builder, llvm.InstructionGetDebugLoc(place));
+    llvm.BuildStore(builder, llvm.BuildCall2(builder, type, marker, NULL, 0, ""), variable);
+    free(name);
+}
+
+static void mark_variables(Unit *unit, LLVMBuilderRef builder, Ir function)
+{
+    LLVMContextRef context = unit->program->context;
+    Ir empty = llvm.MetadataAsValue(context, llvm.MDNodeInContext2(context, NULL, 0));
+    Ir last = llvm.GetBasicBlockTerminator(llvm.GetLastBasicBlock(function));
+    Ir body = ir_first(function);
+    Map has_start = {0};
+
+    for (; ir_opcode(body) == LLVMAlloca; body = ir_next(body)) {
+        if (escapes(body))
+            llvm.SetMetadata(body, llvm.GetMDKindIDInContext(context, ESCAPES, strlen(ESCAPES)),
+                             empty);
+    }
+    EACH_INSTRUCTION (call, function) {
+        bool starts = starts_with(ir_callee(call), "llvm.lifetime.start");
+        if (!starts && !starts_with(ir_callee(call), "llvm.lifetime.end"))
+            continue;
+        Ir variable = ir_strip_casts(ir_operand(call, 1));
+        if (ir_opcode(variable) != LLVMAlloca || !needs_marker(variable))
+            continue;
+        if (starts)
+            mark_unwritten(unit, builder, variable, ir_next(call), call);
+        else if (ir_metadata(variable, ESCAPES))
+            mark_unwritten(unit, builder, variable, call, call);
+        map_set(&has_start, (uintptr_t)variable, true);
+    }
+    for (Ir variable = ir_first(function); ir_opcode(variable) == LLVMAlloca;
+         variable = ir_next(variable)) {
+        if (needs_marker(variable) && !map_get(&has_start, (uintptr_t)variable))
+            mark_unwritten(unit, builder, variable, body, last);
+    }
+    map_clear(&has_start);
+}
+
+void prepare(Unit *unit)
+{
+    LLVMBuilderRef builder = llvm.CreateBuilderInContext(unit->program->context);
+
+    keep_only_the_kernel(unit);
+    EACH_FUNCTION (function, unit->module) {
+        if (!llvm.IsDeclaration(function)) {
+            narrow_component_accesses(function, builder, unit->layout);
+            mark_variables(unit, builder, function);
+        }
+    }
+    llvm.DisposeBuilder(builder);
+
+    /* The first mem2reg leaves less to copy, and the second takes variables that calls pointed to.
+     */
+    if (!run_passes(unit->module, "function(mem2reg),always-inline,function(mem2reg)", NULL))
+        unit_lacks(unit, NULL, "this version of LLVM");
+}

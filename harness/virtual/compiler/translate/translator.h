@@ -1,0 +1,122 @@
+/* Writes a kernel for the host.
+ *
+ * Each value of the kernel becomes two: its bits, and an integer of the same shape with a bit set
+ * for each bit that is unwritten. Pointers become the machine's 64-bit ones, and halves their bits.
+ * Nothing is carried over that lets LLVM assume the kernel to be right. */
+#pragma once
+
+#include "compiler/unit.h"
+
+typedef struct {
+    Ir bits;
+    Ir unwritten; /* NULL if it is known to have no unwritten bit */
+} Held;
+
+typedef struct {
+    Unit *unit;
+    int tier;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    Ir function;
+    IrType i1, i8, i16, i32, i64, f32, f64, address, nothing;
+
+    LIST(Held) values;
+    Map value_of; /* counted from 1 */
+
+    IrBlock *starts, *ends; /* on the host, by block of the kernel */
+    Ir item;                /* an ItemView */
+    Ir frame, turns, fuel;
+    Ir scratch; /* the Values of a call */
+} Translator;
+
+/* Builds an instruction: BUILD(Add, a, b). */
+#define BUILD(instruction, ...) llvm.Build##instruction(t->builder, __VA_ARGS__, "")
+
+/* Calls a function of the host. */
+#define CALL(result, function, ...)                                                                \
+    emit_call(t, result, (uintptr_t)(function), (Ir[]){__VA_ARGS__},                               \
+              COUNT_OF(((Ir[]){__VA_ARGS__})))
+
+/* The same, for one that returns nothing, and only if a condition holds, as it rarely does. */
+#define CALL_IF(condition, function, ...)                                                          \
+    do {                                                                                           \
+        IrBlock after_call = begin_rare(t, condition);                                             \
+        if (after_call) {                                                                          \
+            CALL(t->nothing, function, __VA_ARGS__);                                               \
+            end_rare(t, after_call);                                                               \
+        }                                                                                          \
+    } while (0)
+
+/* values.c */
+IrType host_type(Translator *t, IrType type);
+IrType bits_type(Translator *t, IrType host); /* the integer type of the same shape */
+IrType shaped_like(IrType lane, IrType shape);
+Held held(Translator *t, Ir value);
+Held held_operand(Translator *t, Ir instruction, unsigned index);
+void hold(Translator *t, Ir value, Held translated);
+
+Ir number(IrType type, int64_t value); /* in each lane */
+Ir real(IrType type, double value);
+Ir site_number(Translator *t, Ir instruction);
+Ir unwritten_or_zero(Translator *t, Held value);
+
+/* For unwritten bits and conditions, either of which may be NULL for none. */
+Ir either(Translator *t, Ir a, Ir b);
+Ir lanes_with_any(Translator *t, Ir unwritten); /* an i1 for each lane */
+Ir any(Translator *t, Ir unwritten);            /* one i1 */
+
+/* All bits of each lane of `type` whose lane in `unwritten` has any. */
+Ir spread(Translator *t, Ir unwritten, IrType type);
+
+/* emit.c */
+Ir emit_call(Translator *t, IrType result, uintptr_t function, Ir *arguments, unsigned count);
+Ir emit_intrinsic(Translator *t, const char *name, IrType *types, unsigned type_count,
+                  Ir *arguments, unsigned count);
+IrBlock begin_rare(Translator *t, Ir condition); /* NULL if the condition cannot hold */
+void end_rare(Translator *t, IrBlock after);
+Ir host_offset(Translator *t, Ir address, Ir offset);
+Ir host_field(Translator *t, Ir address, size_t offset);
+Ir host_load(Translator *t, IrType type, Ir address);
+void host_store(Translator *t, Ir value, Ir address);
+void host_fill(Translator *t, Ir address, uint8_t byte, size_t size);
+
+/* A finding if the value has an unwritten bit. */
+void check_written(Translator *t, Ir instruction, Held value, VirtualAction use);
+
+/* Marks the lanes of a result for which `condition` holds as unspecified. `what` is a literal. */
+Held unspecified_if(Translator *t, Ir instruction, Held result, Ir condition, const char *what);
+
+/* floats.c: halves are computed on as floats. `type` is the kernel's. */
+Ir widen_float(Translator *t, Ir bits, IrType type);
+Ir narrow_float(Translator *t, Ir value, IrType type);
+Held translate_float_operation(Translator *t, Ir instruction);
+Held float_to_integer(Translator *t, Ir instruction, bool is_signed);
+Held integer_to_float(Translator *t, Ir instruction, bool is_signed);
+
+/* operations.c: an instruction or a constant expression that only computes. */
+Held translate_operation(Translator *t, Ir operation);
+Held choose(Translator *t, Held condition, Held yes, Held no);
+void check_overflow(Translator *t, Ir branch);
+
+/* memory.c */
+Held translate_address(Translator *t, Ir gep);
+Held translate_load(Translator *t, Ir load);
+void translate_store(Translator *t, Ir store);
+void translate_lifetime(Translator *t, Ir call, bool starts);
+
+/* An access that `instruction` makes through its operand `source`, moved on by `offset` or NULL. */
+typedef struct {
+    Ir instruction, source, offset;
+    IrType type; /* the host's */
+    size_t size, alignment;
+} MemoryAccess;
+
+Held emit_read(Translator *t, MemoryAccess access);
+void emit_write(Translator *t, MemoryAccess access, Held value);
+
+/* calls.c. The result's bits are NULL if it has none. */
+Held translate_call(Translator *t, Ir call);
+
+/* inlined.c: returns false if the function is left to the library. */
+bool translate_inlined(Translator *t, Ir call, const Builtin *builtin, Held *result);

@@ -1,0 +1,143 @@
+/* A program and a kernel, as the compiler has them. Only compiler/ sees this.
+ *
+ * A kernel goes through these steps, each in a file of its name:
+ *
+ *     prepare    inlines every call, and moves variables from memory into registers
+ *     survey     finds its loops, objects and sites, and which checks it needs
+ *     translate  writes the same for the host, with the checks and the unwritten bits
+ *     jit        makes machine code of that */
+#pragma once
+
+#include "builtins/builtins.h"
+#include "compiler/ir.h"
+#include "compiler/program.h"
+#include "machine/kernel.h"
+
+typedef struct Unit Unit;
+
+struct Program {
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    char *messages; /* LLVM's */
+    char *source;   /* for the spelling of names; empty if it came from a binary */
+    LLVMMemoryBufferRef binary;
+    unsigned language;
+
+    LIST(Signature) signatures;
+    Unit **units; /* by signature, and NULL until they are needed */
+
+    /* By object, for the module's globals, which are objects 1 and up in every kernel. */
+    LIST(Storage) storages;
+    char *lacks; /* in an initializer */
+};
+
+typedef struct {
+    IrBlock ir;
+    unsigned loop;  /* the innermost that it is in */
+    unsigned heads; /* the loop that starts here, or 0 */
+    bool is_header; /* a jump comes back to it; with goto, that need not make a loop */
+    LIST(unsigned) predecessors;
+} Block;
+
+typedef struct {
+    unsigned header; /* a block */
+    bool counts_turns;
+} LoopShape;
+
+enum {
+    TIER_QUICK, /* to compile */
+    TIER_FAST,  /* to run */
+    TIER_COUNT
+};
+
+struct Unit {
+    Kernel kernel; /* first, so that the machine's pointer is one to the unit */
+    Program *program;
+    LLVMModuleRef module;
+    LLVMTargetDataRef layout;
+    Ir function;
+
+    LIST(Block) blocks; /* that can be reached, each after those that dominate it */
+    Map block_of;       /* counted from 1 */
+    LIST(LoopShape) loops;
+
+    Map object_of;            /* by global, parameter or alloca */
+    Map site_of;              /* by instruction */
+    Map doubtful;             /* the values that may have unwritten bits */
+    LIST(Builtin *) builtins; /* by site; NULL for the others */
+    LIST(void *) owned;       /* memory to free with it */
+    unsigned most_operands;   /* of its built-in calls */
+
+    LLVMExecutionEngineRef engines[TIER_COUNT];
+    Entry entries[TIER_COUNT];
+    double seconds_compiling; /* the first tier */
+};
+
+/* The callee of a call that gives a variable its unwritten value, followed by the variable's name.
+ */
+#define UNWRITTEN_MARKER "unwritten."
+
+/* Metadata on a variable whose address may outlive it. */
+#define ESCAPES "clvet.escapes"
+
+/* signatures.c */
+Signature signature_read(Ir function, LLVMTargetDataRef layout);
+void signature_free(Signature *signature);
+
+/* The type of a struct that is passed by value, or NULL. */
+IrType parameter_by_value(Ir function, unsigned index);
+
+/* globals.c */
+void globals_create(Program *program);
+void globals_number(LLVMModuleRef module, Map *object_of);
+
+/* unit.c */
+Unit *unit_new(Program *program, const Signature *signature);
+void unit_free(Unit *unit);
+
+/* Keeps the first reason why the kernel cannot run. `instruction` may be NULL. */
+void unit_lacks(Unit *unit, Ir instruction, const char *format, ...) FORMAT(3);
+
+/* prepare.c and components.c */
+void prepare(Unit *unit);
+void narrow_component_accesses(Ir function, LLVMBuilderRef builder, LLVMTargetDataRef layout);
+
+/* flow.c */
+void survey_flow(Unit *unit);
+Block *block_of(const Unit *unit, IrBlock block); /* NULL if it cannot be reached */
+bool is_in_loop(const Unit *unit, const Block *block, unsigned loop);
+bool is_overflow_check(Ir branch);
+unsigned successor_count(Ir terminator); /* without the way to an overflow's trap */
+
+/* loops.c */
+void survey_loops(Unit *unit);
+
+/* variables.c */
+void survey_variables(Unit *unit, const Signature *signature);
+char *source_name(const Unit *unit, const char *name);
+
+/* sites.c */
+void survey_sites(Unit *unit);
+unsigned site_of(const Unit *unit, Ir instruction);
+const Builtin *builtin_of(const Unit *unit, Ir instruction); /* NULL for any other instruction */
+
+/* seeds.c */
+void survey_seeds(Unit *unit);
+
+/* padding.c: NULL if the copy has none. */
+uint8_t *padding_of_copy(const Unit *unit, Ir copy);
+
+/* origins.c */
+void survey_doubts(Unit *unit);
+SiteList trace_unwritten(const Kernel *kernel, unsigned site, VirtualAction use);
+
+/* locations.c */
+unsigned locate_site(const Kernel *kernel, unsigned site, VirtualFrame *frames);
+
+/* translate.c: a new module with the function ENTRY_NAME. */
+#define ENTRY_NAME "kernel"
+LLVMModuleRef translate(Unit *unit, int tier);
+
+/* jit.c */
+Entry jit_entry(Kernel *kernel);
+bool run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef target);
