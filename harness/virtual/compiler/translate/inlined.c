@@ -168,16 +168,6 @@ static const Inlined table[] = {
     {"vstore", store_vector, .takes_suffix = true},
 };
 
-/* In a mangled name, the first parameter follows the name, and a vector's lanes follow "Dv4_". */
-static bool starts_signed(const char *symbol, const char *name)
-{
-    const char *parameter = strstr(symbol, name) + strlen(name);
-
-    if (starts_with(parameter, "Dv"))
-        parameter = strchr(parameter, '_') + 1;
-    return *parameter && strchr("acsil", *parameter);
-}
-
 bool translate_inlined(Translator *t, Ir call, const Builtin *builtin, Held *result)
 {
     for (const Inlined *row = table; row < table + COUNT_OF(table); row++) {
@@ -186,7 +176,7 @@ bool translate_inlined(Translator *t, Ir call, const Builtin *builtin, Held *res
         const char *suffix = builtin->name + strlen(row->name);
         if (*suffix && !row->takes_suffix)
             continue;
-        Call about = {call, llvm.TypeOf(call), starts_signed(ir_callee(call), builtin->name),
+        Call about = {call, llvm.TypeOf(call), builtin->types[1].kind == KIND_SIGNED,
                       suffix};
         return row->translate(t, row, about, result);
     }

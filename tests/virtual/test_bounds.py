@@ -1,0 +1,87 @@
+"""Accesses outside the object that a pointer came from."""
+
+STRUCT = "typedef struct { int a[2], b[2]; } Pair; ---"
+
+
+def test_each_address_space(expect):
+    expect(
+        {
+            "last": ("out[i] = in[56 + i];", "pass"),
+            "past the end": ("out[i] = in[57 + i];", "overrun"),
+            "before the start": ("out[i - 1] = 1;", "overrun"),
+            "far away": ("out[(uint)(i - 1)] = 1;", "overrun"),
+            "half a vector": ("vstore4((int4)1, 0, out + 8 * i + 5);", "overrun"),
+            "local": ("cells[t + 5] = 1;", "overrun"),
+            "private": ("int a[4] = {0}; out[i] = a[t + 1];", "overrun"),
+            "private store": ("int a[4] = {0}; a[t + 1] = 1; out[i] = a[0];", "overrun"),
+            "constant": ("constant int c[3] = {1, 2, 3}; --- out[i] = c[t];", "overrun"),
+            "a pointer that strays and comes back": ("(out - 1000)[1000 + i] = 1;", "pass"),
+        }
+    )
+
+
+def test_pointers_keep_their_origin(expect):
+    arrays = "int a[4] = {0}, b[4] = {0};"
+    expect(
+        {
+            "chosen": (arrays + "out[i] = (g ? a : b)[t];", "pass"),
+            "chosen, past": (arrays + "out[i] = (g ? a : b)[t + 1];", "overrun"),
+            "in a struct": (
+                "typedef struct { int *p; } Span; int at(Span s, int k) { return s.p[k]; } ---"
+                + arrays
+                + "Span s = {a}; out[i] = at(s, t + 1);",
+                "overrun",
+            ),
+            "through an integer": ("*(global int *)((size_t)out + 4 * i) = 1;", "pass"),
+            "through an integer, past": ("*(global int *)((size_t)(out + i) + 228) = 1;", "overrun"),
+            "in a table": (
+                "constant int x[2] = {1, 2}, y[4] = {0}; constant int *constant rows[] = {y, x};"
+                "--- out[i] = rows[g][t];",
+                "overrun",
+            ),
+        }
+    )
+
+
+def test_inner_arrays(expect):
+    expect(
+        {
+            "a row": ("int m[2][3] = {0}; out[i] = m[0][t];", "bad-index"),
+            "walked by a pointer": ("int m[2][3] = {0}; out[i] = (&m[0][0])[t];", "pass"),
+            "a member": (STRUCT + "out[i] = ((global const Pair *)in)->a[t];", "bad-index"),
+            "within a member": (STRUCT + "out[i] = ((global const Pair *)in)->b[g];", "pass"),
+        }
+    )
+
+
+def test_bad_pointers(expect):
+    expect(
+        {
+            "null": ("global int *p = g ? out : 0; p[i] = 1;", "null-pointer"),
+            "wild": ("*(global int *)(0x123456789abcUL * (i + 1)) = 1;", "wild-pointer"),
+            "dangling": (
+                "int *f(int v) { int a[2] = {v, v}; return a; } --- out[i] = f(i)[1];",
+                "dangling-pointer",
+            ),
+            "misaligned": (
+                "out[i] = *(global const int *)((global const char *)in + 2);",
+                "misaligned-access",
+            ),
+            "a misaligned vector": (
+                "out[i] = ((global const int4 *)(in + 1))[i].x;",
+                "misaligned-access",
+            ),
+            "vload needs no more than its lanes do": ("out[i] = vload4(i, in + 1).x;", "pass"),
+            "a private store that would hit the stack": (
+                "int a[2] = {0}; for (int k = -99; k < 999; k++) a[k] = -1; out[i] = a[0];",
+                "overrun",
+            ),
+        }
+    )
+
+
+def test_a_finding_names_the_element_and_the_calls(findings):
+    (finding,) = findings("int at(global const int *p, int k) { return p[k]; } --- out[i] = at(in, 57 + i);")
+    assert "in[64]" in finding["message"]
+    assert finding["line"] == 1
+    assert [call["line"] for call in finding["calls"]] == [3]

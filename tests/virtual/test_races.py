@@ -1,0 +1,174 @@
+"""Races that barriers decide. Each fault stands beside a right twin."""
+
+import itertools
+import random
+
+LOCAL = "barrier(CLK_LOCAL_MEM_FENCE);"
+GLOBAL = "barrier(CLK_GLOBAL_MEM_FENCE);"
+
+
+def test_barriers(expect):
+    swap = "cells[t] = t; {} out[i] = cells[3 - t];"
+    reuse = "cells[t] = t; " + LOCAL + " int v = cells[3 - t]; {} cells[t] = v;"
+    neighbour = "fresh[i] = i; {} out[i] = fresh[i ^ 1];"
+    expect(
+        {
+            "barrier": (swap.format(LOCAL), "pass"),
+            "none": ("cells[t] = t; " + LOCAL + swap.format(""), "missing-local-barrier"),
+            "other flag": (swap.format(GLOBAL), "weak-barrier"),
+            "read, then write": (reuse.format(""), "missing-local-barrier"),
+            "read, barrier, write": (reuse.format(LOCAL), "pass"),
+            "global": (neighbour.format(GLOBAL), "pass"),
+            "global, other flag": (neighbour.format(LOCAL), "weak-barrier"),
+            "groups": ("out[i] = 1; " + GLOBAL + " fresh[i] = out[7 - i];", "race-between-groups"),
+            "the first reader writes": (
+                "int v = out[8 * g]; " + LOCAL + " if (!t) out[8 * g] = v + 1;",
+                "weak-barrier",
+            ),
+            "the last group writes": (
+                "fresh[i] = out[0]; " + GLOBAL + " if (i == 7) out[0] = 1;",
+                "race-between-groups",
+            ),
+        }
+    )
+
+
+def test_races_are_to_the_byte(expect):
+    as_bytes = "global uchar *p = (global uchar *)out;"
+    as_vectors = "global int4 *p = (global int4 *)out;"
+    component = "if (t == 0) p[g].x = 1; if (t == 1) p[g].zw = 2; if (t == 2) fresh[i] = p[g].{};"
+    expect(
+        {
+            "bytes of a word": (as_bytes + " p[i] += i;", "pass"),
+            "a byte after its word": (
+                as_bytes + " if (i == 0) out[0] = -1; if (i == 1) p[3] = 7;",
+                "missing-global-barrier",
+            ),
+            "components": (as_vectors + component.format("y"), "pass"),
+            "the same component": (as_vectors + component.format("w"), "missing-global-barrier"),
+            "a whole vector copied back": (
+                as_vectors + " int4 v = p[g]; if (t) v.y = t; p[g] = v;",
+                "missing-global-barrier",
+            ),
+        }
+    )
+
+
+def test_equal_stores(expect):
+    expect(
+        {
+            "equal": ("out[0] = 5;", "note"),
+            "one differs": ("if (!g) out[0] = 5 + (t == 2);", "missing-global-barrier"),
+            "then read": ("if (!g) { out[0] = 5; fresh[i] = out[0]; }", "missing-global-barrier"),
+            "read after a barrier": ("out[g] = 5; " + GLOBAL + " fresh[i] = out[g];", "note"),
+            "another value first": (
+                "if (i == 0) out[0] = 1; if (i < 2) out[0] = 5;",
+                "missing-global-barrier",
+            ),
+        }
+    )
+
+
+def test_atomics_and_plain_accesses(expect):
+    loop = "int old; do old = out[0]; while (atomic_cmpxchg(out, old, old + 1) != old);"
+    union = (
+        "union { int i; float f; } old, sum; do { old.f = *(global float *)out; sum.f = old.f + 1; }"
+        "while (atomic_cmpxchg(out, old.i, sum.i) != old.i);"
+    )
+    expect(
+        {
+            "atomics": ("atomic_inc(out);", "pass"),
+            "a plain read": (
+                "atomic_inc(out + g); fresh[i] = out[g];",
+                "missing-global-barrier",
+            ),
+            "cleared with no barrier": (
+                "if (!t) cells[0] = 0; atomic_inc(cells);",
+                "missing-local-barrier",
+            ),
+            "a seed": (loop, "pass"),
+            "a seed in a union": (union, "pass"),
+            "no seed": ("if (!g) { fresh[i] = out[0];" + loop + "}", "missing-global-barrier"),
+        }
+    )
+
+
+def test_async_copies(expect):
+    copy = "event_t e = async_work_group_copy(cells, in, 8, 0);"
+    wait = "wait_group_events(1, &e);"
+    expect(
+        {
+            "waited for": (copy + wait + "out[i] = cells[t];", "pass"),
+            "a barrier is no wait": (copy + LOCAL + "out[i] = cells[t];" + wait, "race-with-copy"),
+            "never waited for": (copy, "unwaited-copy"),
+            "overrun": (copy.replace("8", "9") + wait, "overrun"),
+            "its source is being written": (
+                "cells[t] = t; event_t e = async_work_group_copy(out + 4 * g, cells, 4, 0);" + wait,
+                "missing-local-barrier",
+            ),
+        }
+    )
+
+
+def draw_program(draw):
+    """Steps that are barriers or accesses, and whether any two accesses race by the definition."""
+    items = range(8)
+    steps = []
+    for number in range(draw.randint(3, 9)):
+        if draw.random() < 0.45:
+            steps.append(draw.choice(["group", "group", "sub-group", "sub-group", "unfenced"]))
+        else:
+            size = draw.choice([1, 2, 4, 8])
+            writes = draw.random() < 0.3
+            who = draw.sample(items, 1 if writes else draw.randint(1, 4))
+            steps.append((number, who, size * draw.randrange(16 // size), size, writes))
+
+    def ordered(first, a, second, b):
+        between = steps[first + 1 : second]
+        return (
+            a == b
+            or ("group" in between and a // 4 == b // 4)
+            or ("sub-group" in between and a // 2 == b // 2)
+        )
+
+    accesses = [step for step in steps if isinstance(step, tuple)]
+    races = any(
+        (x[4] or y[4])
+        and x[2] < y[2] + y[3]
+        and y[2] < x[2] + x[3]
+        and not all(ordered(x[0], a, y[0], b) for a in x[1] for b in y[1])
+        for x, y in itertools.combinations(accesses, 2)
+    )
+    return steps, races
+
+
+def spell(step):
+    barriers = {
+        "group": GLOBAL,
+        "unfenced": LOCAL,
+        "sub-group": "sub_group_barrier(CLK_GLOBAL_MEM_FENCE);",
+    }
+    if isinstance(step, str):
+        return barriers[step]
+    number, who, offset, size, writes = step
+    type_name = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}[size]
+    place = f"*(global {type_name} *)((global char *)out + {offset})"
+    access = f"{place} = 0x0101010101010101 * {number + 1}" if writes else f"fresh[i] += {place}"
+    return f"if ({sum(1 << item for item in who)} >> i & 1) {access};"
+
+
+def test_random_programs_agree_with_the_definition(audit):
+    draw = random.Random(21)
+    programs = [draw_program(draw) for _ in range(60)]
+    bodies = {
+        number: "__attribute__((intel_reqd_sub_group_size(2))) --- fresh[i] = 0;\n"
+        + "\n".join(map(spell, steps))
+        for number, (steps, _) in enumerate(programs)
+    }
+    cases = audit(bodies)
+
+    assert 15 < sum(races for _, races in programs) < 45
+    for number, (_, races) in enumerate(programs):
+        kinds = {finding["kind"] for finding in cases[number]["findings"]}
+        assert kinds == ({"data-race"} if races else set()), bodies[number]
+        assert cases[number]["status"] == ("fail" if races else "pass"), cases[number]

@@ -1,0 +1,87 @@
+"""Unwritten bits, and arithmetic that OpenCL C leaves undefined."""
+
+import pytest
+
+UNWRITTEN = "unwritten-value"
+PADDED = "typedef struct { char c; int n; float3 v; } Padded; ---"
+STORE_PADDED = "if (!i) *(global Padded *)out = p;"
+
+
+def test_uses_of_unwritten_values(expect):
+    expect(
+        {
+            "stored": ("out[i] = fresh[i];", UNWRITTEN),
+            "branched on": ("if (cells[t]) out[i] = 1;", UNWRITTEN),
+            "an index": ("int k; out[i] = in[k & 7];", UNWRITTEN),
+            "computed on and dropped": ("int v = fresh[i] * 3 + 1; out[i] = 1;", "pass"),
+            "not chosen": ("out[i] = select(fresh[i], 1, 1);", "pass"),
+            "through local memory": ("int v; cells[t] = v; out[i] = cells[t];", UNWRITTEN),
+            "left in local memory": ("int v; cells[t] = v; out[i] = 1;", "pass"),
+            "by the group before": ("if (!g) cells[t] = 1; out[i] = cells[t];", UNWRITTEN),
+            "by the turn before": (
+                "for (int n = 0; n < 2; n++) { int v; if (!n) v = 1; out[i] = v; }",
+                UNWRITTEN,
+            ),
+            "an array, by the turn before": (
+                "for (int n = 0; n < 2; n++) { int v[2]; if (!n) v[g] = 1; out[i] = v[g]; }",
+                UNWRITTEN,
+            ),
+            "an atomic": ("atomic_inc(fresh);", UNWRITTEN),
+            "no return": ("int f(int v) { if (v) return 1; } --- out[i] = f(i);", "missing-return"),
+        }
+    )
+
+
+def test_bits_are_followed_exactly(expect):
+    expect(
+        {
+            "masked off": ("out[i] = (fresh[i] & ~255 | 7) & 255;", "pass"),
+            "one bit left": ("out[i] = (fresh[i] & ~255 | 7) & 511;", UNWRITTEN),
+            "shifted out": ("out[i] = fresh[i] << 16 << 16;", "pass"),
+            "carried up": ("out[i] = (uchar)fresh[i] * 77 >> 8;", UNWRITTEN),
+            "times zero": ("out[i] = fresh[i] * in[0];", "pass"),
+            "lanes": ("int4 v; v.xy = 1; out[i] = (v + v).y;", "pass"),
+            "a lane left out": ("int4 v; v.xyz = 1; vstore4(v, i, out);", UNWRITTEN),
+            "three lanes": ("int3 v; v.x = v.y = v.z = 1; ((global int3 *)out)[i] = v;", "pass"),
+            "padding": (PADDED + "Padded p; p.c = 1; p.n = 2; p.v = 3;" + STORE_PADDED, "pass"),
+            "a member": (PADDED + "Padded p; p.c = 1; p.v = 3;" + STORE_PADDED, UNWRITTEN),
+        }
+    )
+
+
+def test_arithmetic(expect):
+    unspecified = "unspecified-value"
+    expect(
+        {
+            "the largest sum": ("out[i] = INT_MAX - 7 + i;", "pass"),
+            "overflow": ("out[i] = INT_MAX - 6 + i;", "signed-overflow"),
+            "a product": ("long v = 1L << 62; v *= i; out[i] = 1;", "signed-overflow"),
+            "negation": ("out[i] = -(INT_MIN + i);", "signed-overflow"),
+            "unsigned wraps": ("out[i] = UINT_MAX * (uint)i;", "pass"),
+            "shifts are masked": ("out[i] = 1 << (40 + i);", "pass"),
+            "division by zero": ("out[i] = 7 / i;", unspecified),
+            "that is dropped": ("int q = 7 % i; out[i] = i ? q : 0;", "pass"),
+            "in a vector": ("out[i] = ((int2)7 / (int2)(1, i)).y;", unspecified),
+            "in another lane": ("out[i] = ((int2)7 / (int2)(1, i)).x;", "pass"),
+            "the lowest by -1": ("out[i] = (INT_MIN + i) / -in[1];", unspecified),
+            "through local memory": ("cells[t] = 7 / i; out[i] = cells[t];", unspecified),
+            "a float that fits": ("out[i] = -2147483648.0f + i;", "pass"),
+            "one that does not": ("out[i] = 2147483648.0f + i;", unspecified),
+            "a small negative one": ("out[i] = (uint)(-0.1f * i);", "pass"),
+            "not a number": ("out[i] = NAN * i;", unspecified),
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [
+        ("int sum1, v = 1; for (int n = 0; n < 2; n++) sum1 += v; out[i] = sum1;", "'sum1'"),
+        ("int a[4] = {0}, b[4]; out[i] = a[t] + b[t + 0];", "b[0]"),
+        ("int dropped = fresh[i]; out[i] = cells[5];", "cells[5]"),
+        ("cells[t] = fresh[9]; barrier(CLK_LOCAL_MEM_FENCE); out[i] = cells[3 - t];", "fresh[9]"),
+    ],
+)
+def test_a_finding_names_the_origin(findings, body, name):
+    (finding,) = findings(body)
+    assert name in finding["message"]
