@@ -15,8 +15,8 @@ static void take_parameter(Translator *t, Ir arguments, unsigned index)
     Ir argument = host_field(t, arguments, kernel->slots.at[index].offset);
 
     if (!parameter_by_value(t->unit->function, index)) {
-        hold(t, parameter,
-             (Held){host_load(t, host_type(t, llvm.TypeOf(parameter)), argument), NULL});
+        set_held(t, parameter,
+                 (Held){host_load(t, host_type(t, llvm.TypeOf(parameter)), argument), NULL});
         return;
     }
     const Variable *variable =
@@ -195,7 +195,7 @@ static void translate_block(Translator *t, size_t index)
     if (t->starts[index])
         llvm.PositionBuilderAtEnd(t->builder, t->starts[index]);
     for (; ir_opcode(instruction) == LLVMPHI; instruction = llvm.GetNextInstruction(instruction))
-        hold(t, instruction, begin_phi(t, instruction, block));
+        set_held(t, instruction, begin_phi(t, instruction, block));
     if (block->is_header)
         begin_turn(t, block);
 
@@ -203,7 +203,7 @@ static void translate_block(Translator *t, size_t index)
          instruction = llvm.GetNextInstruction(instruction)) {
         Held result = translate_instruction(t, instruction);
         if (result.bits)
-            hold(t, instruction, result);
+            set_held(t, instruction, result);
     }
     t->ends[index] = llvm.GetInsertBlock(t->builder);
 }

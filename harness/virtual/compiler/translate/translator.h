@@ -54,7 +54,7 @@ IrType bits_type(Translator *t, IrType host); /* the integer type of the same sh
 IrType shaped_like(IrType lane, IrType shape);
 Held held(Translator *t, Ir value);
 Held held_operand(Translator *t, Ir instruction, unsigned index);
-void hold(Translator *t, Ir value, Held translated);
+void set_held(Translator *t, Ir value, Held translated);
 
 Ir number(IrType type, int64_t value); /* in each lane */
 Ir real(IrType type, double value);

@@ -110,7 +110,7 @@ Held held_operand(Translator *t, Ir instruction, unsigned index)
     return held(t, ir_operand(instruction, index));
 }
 
-void hold(Translator *t, Ir value, Held translated)
+void set_held(Translator *t, Ir value, Held translated)
 {
     if (translated.unwritten && llvm.IsConstant(translated.unwritten) &&
         llvm.IsNull(translated.unwritten))
