@@ -1,0 +1,174 @@
+#include "api/call.h"
+
+#include "api/object.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+/* If this variable is set, each refusal is printed with its reason. */
+#define EXPLAIN "CLVET_VIRTUAL_EXPLAIN"
+
+typedef LIST(Callback) Callbacks;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t change = PTHREAD_COND_INITIALIZER;
+static Callbacks due;
+
+/* It is set exactly while this thread holds the lock. */
+static _Thread_local Call *current;
+
+/* A child gets the driver between two calls, whatever the parent's other threads were doing. */
+static void before_fork(void)
+{
+    if (!current)
+        pthread_mutex_lock(&lock);
+}
+
+static void after_fork(void)
+{
+    if (!current)
+        pthread_mutex_unlock(&lock);
+}
+
+static void after_fork_in_child(void)
+{
+    pthread_cond_init(&change, NULL); /* its waiters have not come along */
+    after_fork();
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+}
+
+void call_back(Callback callback)
+{
+    if (callback.holds_handle)
+        hold(callback.handle);
+    APPEND(due, callback);
+}
+
+static void run_callback(const Callback *callback)
+{
+    if (callback->of_object)
+        callback->of_object(callback->handle, callback->data);
+    else if (callback->of_event)
+        callback->of_event(callback->handle, callback->status, callback->data);
+    else
+        callback->of_pointers(callback->handle, callback->pointer_count, callback->pointers,
+                              callback->data);
+}
+
+static void run_due_callbacks(void)
+{
+    Call *call = current;
+
+    while (due.count) {
+        Callbacks taken = due;
+        due = (Callbacks){0};
+
+        current = NULL;
+        pthread_mutex_unlock(&lock);
+        for (size_t i = 0; i < taken.count; i++)
+            run_callback(&taken.at[i]);
+        pthread_mutex_lock(&lock);
+        current = call;
+
+        for (size_t i = 0; i < taken.count; i++) {
+            if (taken.at[i].holds_handle)
+                let_go(taken.at[i].handle);
+            free(taken.at[i].pointers);
+        }
+        free(taken.at);
+    }
+}
+
+void enter_call(Call *call)
+{
+    if (current)
+        return;
+    pthread_mutex_lock(&lock);
+    current = call;
+    if (call->error)
+        *call->error = CL_SUCCESS;
+}
+
+void leave_call(Call *call)
+{
+    if (current != call)
+        return;
+    run_due_callbacks();
+    current = NULL;
+    pthread_mutex_unlock(&lock);
+}
+
+void wait_for_change(void)
+{
+    /* A callback may be what ends the wait. */
+    if (due.count)
+        run_due_callbacks();
+    else
+        pthread_cond_wait(&change, &lock);
+}
+
+void wake_waiters(void)
+{
+    pthread_cond_broadcast(&change);
+}
+
+static void report_refusal(const char *name, cl_int code, const char *reason)
+{
+    if (getenv(EXPLAIN))
+        fprintf(stderr, "clvet: %s() returns %d: %s\n", name, code, reason);
+}
+
+cl_int refuse(cl_int code, const char *reason)
+{
+    report_refusal(current->name, code, reason);
+    if (current->error)
+        *current->error = code;
+    return code;
+}
+
+cl_int answer(Query query, const void *value, size_t size)
+{
+    REQUIRE(!query.value || query.room >= size, CL_INVALID_VALUE, "the answer does not fit");
+    if (query.value && size)
+        memcpy(query.value, value, size);
+    if (query.size)
+        *query.size = size;
+    return CL_SUCCESS;
+}
+
+cl_int answer_text(Query query, const char *text)
+{
+    return text ? answer(query, text, strlen(text) + 1) : answer(query, "", 1);
+}
+
+cl_int refuse_query(void)
+{
+    return refuse(CL_INVALID_VALUE, "there is no such query");
+}
+
+Properties copy_properties(const cl_properties *properties)
+{
+    Properties copy = {0};
+
+    if (!properties)
+        return copy;
+    for (; properties[0]; properties += 2) {
+        APPEND(copy, properties[0]);
+        APPEND(copy, properties[1]);
+    }
+    APPEND(copy, 0);
+    return copy;
+}
+
+cl_int check_no_repeats(const cl_properties *properties, cl_int code)
+{
+    for (const cl_properties *one = properties; one && *one; one += 2) {
+        for (const cl_properties *earlier = properties; earlier < one; earlier += 2)
+            REQUIRE(*earlier != *one, code, "a property is given twice");
+    }
+    return CL_SUCCESS;
+}

@@ -1,0 +1,183 @@
+#include "api/object.h"
+
+enum {
+    QUARANTINE = 4096 /* so many objects of a kind end before the first one's address comes back */
+};
+
+static const struct {
+    cl_int error;
+    const char *invalid, *released, *foreign;
+} kinds[KIND_END] = {
+#define KIND(error, noun)                                                                          \
+    {                                                                                              \
+        error, "this is no " noun, "the " noun " has been released",                               \
+            "the " noun " belongs to another context"                                              \
+    }
+    [KIND_CONTEXT] = KIND(CL_INVALID_CONTEXT, "context"),
+    [KIND_QUEUE] = KIND(CL_INVALID_COMMAND_QUEUE, "queue"),
+    [KIND_MEMORY] = KIND(CL_INVALID_MEM_OBJECT, "memory object"),
+    [KIND_SAMPLER] = KIND(CL_INVALID_SAMPLER, "sampler"),
+    [KIND_PROGRAM] = KIND(CL_INVALID_PROGRAM, "program"),
+    [KIND_KERNEL] = KIND(CL_INVALID_KERNEL, "kernel"),
+    [KIND_EVENT] = KIND(CL_INVALID_EVENT, "event"),
+#undef KIND
+};
+
+static Map kind_at; /* of every address that has ever been a handle */
+
+static struct Ended {
+    Object *oldest, *newest;
+    size_t count;
+} ended_objects[KIND_END];
+
+static Object *find_room(Kind kind, size_t size)
+{
+    struct Ended *ended = &ended_objects[kind];
+
+    if (ended->count <= QUARANTINE) {
+        Object *fresh = allocate(1, size);
+        map_set(&kind_at, (uintptr_t)fresh, kind);
+        return fresh;
+    }
+    Object *oldest = ended->oldest;
+    ended->oldest = oldest->next_ended;
+    ended->count--;
+    return memset(oldest, 0, size);
+}
+
+void *new_object(Kind kind, size_t size, cl_context context, void (*destroy)(void *object))
+{
+    static uint64_t last_serial;
+    Object *object = find_room(kind, size);
+
+    *object = (Object){
+        .dispatch = &dispatch_table,
+        .kind = kind,
+        .references = 1,
+        .serial = ++last_serial,
+        .context = context,
+        .destroy = destroy,
+    };
+    hold(context);
+    return object;
+}
+
+static void end_if_unused(Object *object)
+{
+    if (object->references || object->holds)
+        return;
+
+    object->serial = 0;
+    for (size_t i = object->destructors.count; i-- > 0;)
+        call_back(object->destructors.at[i]);
+    free(object->destructors.at);
+    object->destroy(object);
+    let_go(object->context);
+
+    struct Ended *ended = &ended_objects[object->kind];
+    if (ended->count++)
+        ended->newest->next_ended = object;
+    else
+        ended->oldest = object;
+    ended->newest = object;
+}
+
+/* An object that only the driver holds is still valid, since queries and callbacks hand it out. */
+cl_int check_handle_as(const void *handle, Kind kind, cl_int error)
+{
+    const Object *object = handle;
+
+    REQUIRE(handle && map_get(&kind_at, (uintptr_t)handle) == kind, error, kinds[kind].invalid);
+    REQUIRE(object->serial, error, kinds[kind].released);
+    return CL_SUCCESS;
+}
+
+cl_int check_handle(const void *handle, Kind kind)
+{
+    return check_handle_as(handle, kind, kinds[kind].error);
+}
+
+cl_int check_member(const void *handle, Kind kind, cl_context context)
+{
+    const Object *object = handle;
+
+    TRY(check_handle(handle, kind));
+    REQUIRE(object->context == context, CL_INVALID_CONTEXT, kinds[kind].foreign);
+    return CL_SUCCESS;
+}
+
+cl_int retain(void *handle, Kind kind)
+{
+    Object *object = handle;
+
+    TRY(check_handle(handle, kind));
+    object->references++;
+    return CL_SUCCESS;
+}
+
+cl_int release(void *handle, Kind kind)
+{
+    Object *object = handle;
+
+    TRY(check_handle(handle, kind));
+    REQUIRE(object->references, kinds[kind].error, kinds[kind].released);
+    object->references--;
+    end_if_unused(object);
+    return CL_SUCCESS;
+}
+
+void hold(void *handle)
+{
+    Object *object = handle;
+
+    if (object)
+        object->holds++;
+}
+
+void let_go(void *handle)
+{
+    Object *object = handle;
+
+    if (object) {
+        object->holds--;
+        end_if_unused(object);
+    }
+}
+
+void keep_to_driver(void *handle)
+{
+    Object *object = handle;
+
+    object->references--;
+    object->holds++;
+}
+
+cl_int add_destructor(void *handle, Kind kind, void (*function)(void *, void *), void *data)
+{
+    Object *object = handle;
+
+    TRY(check_handle(handle, kind));
+    REQUIRE(function, CL_INVALID_VALUE, "the callback is null");
+    APPEND(object->destructors, (Callback){.of_object = function, .handle = handle, .data = data});
+    return CL_SUCCESS;
+}
+
+#define COUNT_REFERENCES(Name, Handle, kind)                                                       \
+    cl_int clRetain##Name(Handle handle)                                                           \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        return retain(handle, kind);                                                               \
+    }                                                                                              \
+    cl_int clRelease##Name(Handle handle)                                                          \
+    {                                                                                              \
+        ENTER();                                                                                   \
+        return release(handle, kind);                                                              \
+    }
+
+COUNT_REFERENCES(Context, cl_context, KIND_CONTEXT)
+COUNT_REFERENCES(CommandQueue, cl_command_queue, KIND_QUEUE)
+COUNT_REFERENCES(MemObject, cl_mem, KIND_MEMORY)
+COUNT_REFERENCES(Sampler, cl_sampler, KIND_SAMPLER)
+COUNT_REFERENCES(Program, cl_program, KIND_PROGRAM)
+COUNT_REFERENCES(Kernel, cl_kernel, KIND_KERNEL)
+COUNT_REFERENCES(Event, cl_event, KIND_EVENT)
