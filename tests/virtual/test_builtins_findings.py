@@ -1,6 +1,6 @@
 """What the built-in functions make of unwritten bits and bad arguments. Each fault has a twin."""
 
-UNWRITTEN = "unwritten-read"
+UNWRITTEN = "unwritten-value"
 UNSPECIFIED = "unspecified-value"
 INVALID = "invalid-call"
 MODERN = "options: -cl-std=CL2.0"
@@ -38,7 +38,7 @@ def test_unwritten_bits_stay_in_their_lanes(expect):
         "(vstore4(v, 0, kept), vload2(0, kept + 1).x)": UNWRITTEN,
         "(frexp(convert_float4(v), &v), v.x)": "pass",
         "(frexp(convert_float4(v), &v), v.y)": UNWRITTEN,
-        "(vload2(u, in), 0)": UNWRITTEN,
+        "(vload2(u & 1, in), 0)": UNWRITTEN,
     }
     expect(stored(table, "int kept[4];"))
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from lanewise import assert_same, draw, launch
 
+UNNAMED_ORDERS = {"ARGB": 0x10B7, "DEPTH": 0x10BD}  # PyOpenCL lacks them
 NEAREST = "CLK_FILTER_NEAREST | CLK_ADDRESS_CLAMP"
 
 
@@ -11,9 +12,8 @@ def make_image(context, order, channel_type, pixels, is_array=False):
     """The last axis of `pixels` has the channels."""
     import pyopencl as cl
 
-    image_format = cl.ImageFormat(
-        getattr(cl.channel_order, order), getattr(cl.channel_type, channel_type)
-    )
+    number = UNNAMED_ORDERS.get(order) or getattr(cl.channel_order, order)
+    image_format = cl.ImageFormat(number, getattr(cl.channel_type, channel_type))
     flags = cl.mem_flags.COPY_HOST_PTR | (cl.mem_flags.READ_ONLY if order[0] == "s" else 0)
     shape = pixels.shape[-2::-1]
     return cl.Image(context, flags, image_format, shape, hostbuf=pixels, is_array=is_array)
@@ -113,6 +113,21 @@ def resample(pixels, point, padding, is_linear):
     return pixels
 
 
+@pytest.fixture
+def arrays_of_rows(context, monkeypatch):
+    """PyOpenCL takes the number of layers from the third size, even where there are only two."""
+    import pyopencl as cl
+
+    class Descriptor(cl.ImageDescriptor):
+        def __setattr__(self, name, value):
+            super().__setattr__(name, value)
+            if name == "shape":
+                self.array_size = value[-1]
+
+    monkeypatch.setattr(cl, "ImageDescriptor", Descriptor)
+
+
+@pytest.mark.usefixtures("arrays_of_rows")
 @pytest.mark.parametrize("kind", ["1d", "1d_array", "2d", "2d_array", "3d"])
 def test_samplers(context, kind):
     random = np.random.default_rng(0)

@@ -81,9 +81,12 @@ static bool select_lanes(Translator *t, UNUSED const Inlined *row, Call call, He
     LLVMIntPredicate test = ir_is_vector(call.type) ? LLVMIntSLT : LLVMIntNE;
     Ir zero = llvm.ConstNull(llvm.TypeOf(condition.bits));
 
+    if (condition.unwritten) {
+        Ir surely_set = BUILD(And, condition.bits, BUILD(Not, condition.unwritten));
+        Ir is_open = BUILD(Not, BUILD(ICmp, test, surely_set, zero));
+        condition.unwritten = BUILD(And, is_open, BUILD(ICmp, test, condition.unwritten, zero));
+    }
     condition.bits = BUILD(ICmp, test, condition.bits, zero);
-    if (condition.unwritten)
-        condition.unwritten = BUILD(ICmp, test, condition.unwritten, zero);
     *result = choose(t, condition, held_operand(t, call.call, 1), held_operand(t, call.call, 0));
     return true;
 }
