@@ -11,11 +11,17 @@ static Family *const families[] = {
     bind_reduction, bind_exchange,   bind_ballot,        bind_block_access,
 };
 
+/* clang mangles all others. A plain "sin" is a function that the program declares and lacks. */
+static bool is_plain_builtin(const char *symbol)
+{
+    return strcmp(symbol, "printf") == 0 || starts_with(symbol, "__");
+}
+
 Builtin *builtin_bind(const CallSite *site)
 {
     Builtin draft = {.site = site->site, .types = {type_of(site->result)}};
 
-    if (!starts_with(site->symbol, "_Z")) {
+    if (is_plain_builtin(site->symbol)) {
         snprintf(draft.name, sizeof draft.name, "%s", site->symbol);
         draft.operand_count = site->operand_count;
         for (unsigned i = 0; i < LESSER(site->operand_count, MOST_OPERANDS); i++)
