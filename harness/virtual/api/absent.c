@@ -15,7 +15,7 @@
     Handle name(cl_context context, __VA_ARGS__, cl_int *error)                                    \
     {                                                                                              \
         ENTER_WITH(error);                                                                         \
-        if (check_handle(context, KIND_CONTEXT) == CL_SUCCESS)                                     \
+        if (check_handle(context, HANDLE_CONTEXT) == CL_SUCCESS)                                   \
             refuse(code, "the virtual GPU has no " what);                                          \
         return NULL;                                                                               \
     }

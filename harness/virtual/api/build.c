@@ -76,7 +76,7 @@ cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_
     const Errors errors = {CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS};
 
     ENTER();
-    TRY(check_handle(program, KIND_PROGRAM));
+    TRY(check_handle(program, HANDLE_PROGRAM));
     TRY(check_request(device_count, devices, notify, data));
     REQUIRE(!program->kernel_count, CL_INVALID_OPERATION, "the program still has kernels");
     REQUIRE(program->source || program->code, CL_INVALID_OPERATION, "there is nothing to build");
@@ -97,12 +97,12 @@ cl_int clCompileProgram(cl_program program, cl_uint device_count, const cl_devic
     const Errors errors = {CL_COMPILE_PROGRAM_FAILURE, CL_INVALID_COMPILER_OPTIONS};
 
     ENTER();
-    TRY(check_handle(program, KIND_PROGRAM));
+    TRY(check_handle(program, HANDLE_PROGRAM));
     TRY(check_request(device_count, devices, notify, data));
     REQUIRE(!header_count == !sources && !header_count == !names, CL_INVALID_VALUE,
             "the lists of headers and their length disagree");
     for (cl_uint i = 0; i < header_count; i++) {
-        TRY(check_handle(sources[i], KIND_PROGRAM));
+        TRY(check_handle(sources[i], HANDLE_PROGRAM));
         REQUIRE(sources[i]->source && names[i], CL_INVALID_VALUE, "a header has no source or name");
     }
     REQUIRE(!program->kernel_count, CL_INVALID_OPERATION, "the program still has kernels");
@@ -146,12 +146,12 @@ cl_program clLinkProgram(cl_context context, cl_uint device_count, const cl_devi
     bool as_library = false;
 
     ENTER_WITH(error);
-    TRY_OR_NULL(check_handle(context, KIND_CONTEXT));
+    TRY_OR_NULL(check_handle(context, HANDLE_CONTEXT));
     TRY_OR_NULL(check_request(device_count, devices, notify, data));
     REQUIRE_OR_NULL(count && inputs, CL_INVALID_VALUE, "the list of programs is empty");
     TRY_OR_NULL(read_link_options(options, &as_library));
     for (cl_uint i = 0; i < count; i++) {
-        TRY_OR_NULL(check_member(inputs[i], KIND_PROGRAM, context));
+        TRY_OR_NULL(check_member(inputs[i], HANDLE_PROGRAM, context));
         REQUIRE_OR_NULL(inputs[i]->type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||
                             inputs[i]->type == CL_PROGRAM_BINARY_TYPE_LIBRARY,
                         CL_INVALID_OPERATION, "a program is neither compiled nor a library");

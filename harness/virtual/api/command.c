@@ -20,12 +20,12 @@ cl_int check_command(const Command *command)
 {
     const Request *request = &command->request;
 
-    TRY(check_handle(request->queue, KIND_QUEUE));
+    TRY(check_handle(request->queue, HANDLE_QUEUE));
     REQUIRE(!request->wait_count == !request->wait_list, CL_INVALID_EVENT_WAIT_LIST,
             "the wait list and its length disagree");
     for (cl_uint i = 0; i < request->wait_count; i++) {
-        TRY(check_handle_as(request->wait_list[i], KIND_EVENT, CL_INVALID_EVENT_WAIT_LIST));
-        TRY(check_member(request->wait_list[i], KIND_EVENT, context_of(command)));
+        TRY(check_handle_as(request->wait_list[i], HANDLE_EVENT, CL_INVALID_EVENT_WAIT_LIST));
+        TRY(check_member(request->wait_list[i], HANDLE_EVENT, context_of(command)));
     }
     return CL_SUCCESS;
 }
@@ -170,7 +170,7 @@ cl_int submit(const Command *command)
     if (request->event_out && status == CL_SUCCESS)
         *request->event_out = event;
     else
-        release(event, KIND_EVENT);
+        release(event, HANDLE_EVENT);
     return status;
 }
 

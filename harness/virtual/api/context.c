@@ -34,7 +34,7 @@ cl_context clCreateContext(const cl_context_properties *given, cl_uint device_co
     TRY_OR_NULL(check_devices(device_count, devices));
     REQUIRE_OR_NULL(notify || !data, CL_INVALID_VALUE, "there is data but no callback");
 
-    cl_context context = new_object(KIND_CONTEXT, sizeof *context, NULL, destroy_context);
+    cl_context context = new_object(HANDLE_CONTEXT, sizeof *context, NULL, destroy_context);
     context->properties = copy_properties(properties);
     return context;
 }
@@ -54,7 +54,7 @@ cl_int clGetContextInfo(cl_context context, cl_context_info name, QUERY_PARAMETE
     Query query = QUERY;
 
     ENTER();
-    TRY(check_handle(context, KIND_CONTEXT));
+    TRY(check_handle(context, HANDLE_CONTEXT));
     switch (name) {
         ANSWER(CL_CONTEXT_REFERENCE_COUNT, cl_uint, context->object.references);
         ANSWER(CL_CONTEXT_NUM_DEVICES, cl_uint, 1);
@@ -69,5 +69,5 @@ cl_int clSetContextDestructorCallback(cl_context context, void (*function)(cl_co
                                       void *data)
 {
     ENTER();
-    return add_destructor(context, KIND_CONTEXT, (void (*)(void *, void *))function, data);
+    return add_destructor(context, HANDLE_CONTEXT, (void (*)(void *, void *))function, data);
 }

@@ -36,7 +36,7 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
 cl_int clEnqueueMarker(cl_command_queue queue, cl_event *event)
 {
     ENTER();
-    TRY(check_handle(queue, KIND_QUEUE));
+    TRY(check_handle(queue, HANDLE_QUEUE));
     REQUIRE(event, CL_INVALID_VALUE, "there is nowhere to put the event");
     return clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
 }
@@ -50,10 +50,10 @@ cl_int clEnqueueBarrier(cl_command_queue queue)
 cl_int clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events)
 {
     ENTER();
-    TRY(check_handle(queue, KIND_QUEUE));
+    TRY(check_handle(queue, HANDLE_QUEUE));
     REQUIRE(count && events, CL_INVALID_VALUE, "the list of events is empty");
     for (cl_uint i = 0; i < count; i++)
-        TRY(check_handle(events[i], KIND_EVENT));
+        TRY(check_handle(events[i], HANDLE_EVENT));
     return clEnqueueBarrierWithWaitList(queue, count, events, NULL);
 }
 

@@ -14,6 +14,15 @@ enum {
                   CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
 };
 
+/* From cl_ext_float_atomics, which older headers lack. */
+enum {
+    FLOAT_ATOMICS_QUERY = 0x4231,
+    DOUBLE_ATOMICS_QUERY = 0x4232,
+    HALF_ATOMICS_QUERY = 0x4233,
+    GLOBAL_FLOAT_ATOMICS = 1 << 1 | 1 << 2, /* addition, and minimum and maximum */
+    LOCAL_FLOAT_ATOMICS = GLOBAL_FLOAT_ATOMICS << 16,
+};
+
 #define FACT(name, Type, ...)                                                                      \
     {                                                                                              \
         name, (Type[]){__VA_ARGS__}, sizeof((Type[]){__VA_ARGS__})                                 \
@@ -75,6 +84,16 @@ static const struct {
     FACT(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config,
          IEEE_FLOATS | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
     FACT(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, IEEE_FLOATS),
+    FACT(FLOAT_ATOMICS_QUERY, cl_bitfield, GLOBAL_FLOAT_ATOMICS | LOCAL_FLOAT_ATOMICS),
+    FACT(DOUBLE_ATOMICS_QUERY, cl_bitfield, GLOBAL_FLOAT_ATOMICS | LOCAL_FLOAT_ATOMICS),
+    FACT(HALF_ATOMICS_QUERY, cl_bitfield, 0),
+    FACT(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, cl_bitfield,
+         CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+             CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
+    FACT(CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR,
+         cl_device_integer_dot_product_acceleration_properties_khr, {0}),
+    FACT(CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR,
+         cl_device_integer_dot_product_acceleration_properties_khr, {0}),
     VECTOR_WIDTH(CHAR),
     VECTOR_WIDTH(SHORT),
     VECTOR_WIDTH(INT),

@@ -13,7 +13,7 @@ static void destroy_event(void *object)
 
 cl_event new_event(cl_command_queue queue, cl_command_type type)
 {
-    cl_event event = new_object(KIND_EVENT, sizeof *event, queue->object.context, destroy_event);
+    cl_event event = new_object(HANDLE_EVENT, sizeof *event, queue->object.context, destroy_event);
 
     hold(queue);
     event->queue = queue;
@@ -53,9 +53,9 @@ void set_status(cl_event event, cl_int status)
 cl_event clCreateUserEvent(cl_context context, cl_int *error)
 {
     ENTER_WITH(error);
-    TRY_OR_NULL(check_handle(context, KIND_CONTEXT));
+    TRY_OR_NULL(check_handle(context, HANDLE_CONTEXT));
 
-    cl_event event = new_object(KIND_EVENT, sizeof *event, context, destroy_event);
+    cl_event event = new_object(HANDLE_EVENT, sizeof *event, context, destroy_event);
     event->type = CL_COMMAND_USER;
     event->status = CL_SUBMITTED;
     return event;
@@ -64,7 +64,7 @@ cl_event clCreateUserEvent(cl_context context, cl_int *error)
 cl_int clSetUserEventStatus(cl_event event, cl_int status)
 {
     ENTER();
-    TRY(check_handle(event, KIND_EVENT));
+    TRY(check_handle(event, HANDLE_EVENT));
     REQUIRE(event->type == CL_COMMAND_USER, CL_INVALID_EVENT, "this is no user event");
     REQUIRE(status <= CL_COMPLETE, CL_INVALID_VALUE, "the status does not end the event");
     REQUIRE(!has_ended(event), CL_INVALID_OPERATION, "the status has been set before");
@@ -77,7 +77,7 @@ cl_int clSetEventCallback(cl_event event, cl_int status, void (*function)(cl_eve
                           void *data)
 {
     ENTER();
-    TRY(check_handle(event, KIND_EVENT));
+    TRY(check_handle(event, HANDLE_EVENT));
     REQUIRE(function, CL_INVALID_VALUE, "the callback is null");
     REQUIRE(status >= CL_COMPLETE && status <= CL_SUBMITTED, CL_INVALID_VALUE,
             "no callback can wait for this status");
@@ -98,9 +98,9 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
     ENTER();
     REQUIRE(count && events, CL_INVALID_VALUE, "the list of events is empty");
-    TRY(check_handle(events[0], KIND_EVENT));
+    TRY(check_handle(events[0], HANDLE_EVENT));
     for (cl_uint i = 1; i < count; i++)
-        TRY(check_member(events[i], KIND_EVENT, events[0]->object.context));
+        TRY(check_member(events[i], HANDLE_EVENT, events[0]->object.context));
     return wait_for_events(count, events);
 }
 
@@ -109,7 +109,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, QUERY_PARAMETERS)
     Query query = QUERY;
 
     ENTER();
-    TRY(check_handle(event, KIND_EVENT));
+    TRY(check_handle(event, HANDLE_EVENT));
     switch (name) {
         ANSWER(CL_EVENT_COMMAND_QUEUE, cl_command_queue, event->queue);
         ANSWER(CL_EVENT_CONTEXT, cl_context, event->object.context);
@@ -126,7 +126,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, QUERY_PAR
     Query query = QUERY;
 
     ENTER();
-    TRY(check_handle(event, KIND_EVENT));
+    TRY(check_handle(event, HANDLE_EVENT));
     REQUIRE(event->is_timed, CL_PROFILING_INFO_NOT_AVAILABLE, "its queue does not profile");
     REQUIRE(event->status == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,
             "the command is not complete");

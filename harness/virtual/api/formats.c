@@ -1,8 +1,6 @@
 /* The formats of images. */
 #include "api/memory.h"
-#include "base/half.h"
-
-#include <math.h>
+#include "builtins/pixels.h"
 
 /* Sets of channel types. */
 #define TYPE(type) (1u << ((type)-CL_SNORM_INT8))
@@ -19,30 +17,31 @@ enum {
 
 typedef struct {
     cl_channel_order order;
-    const char *channels;      /* as they lie in memory */
-    unsigned valid, supported; /* the types that OpenCL allows with it, and those that we have */
+    unsigned channels;
+    unsigned types; /* that OpenCL allows with it */
+    bool is_missing;
 } ChannelOrder;
 
 static const ChannelOrder orders[] = {
-    {CL_R, "r", PLAIN, PLAIN},
-    {CL_A, "a", PLAIN, PLAIN},
-    {CL_RG, "rg", PLAIN, PLAIN},
-    {CL_RA, "ra", PLAIN, PLAIN},
-    {CL_RGBA, "rgba", PLAIN | TYPE(CL_UNORM_INT_101010_2), PLAIN},
-    {CL_BGRA, "bgra", BYTES, BYTES},
-    {CL_ARGB, "argb", BYTES, BYTES},
-    {CL_ABGR, "abgr", BYTES, BYTES},
-    {CL_INTENSITY, "r", REALS, REALS},
-    {CL_LUMINANCE, "r", REALS, REALS},
-    {CL_DEPTH, "r", DEPTHS, DEPTHS},
-    {CL_sRGBA, "rgba", TYPE(CL_UNORM_INT8), TYPE(CL_UNORM_INT8)},
-    {CL_sBGRA, "bgra", TYPE(CL_UNORM_INT8), TYPE(CL_UNORM_INT8)},
-    {CL_sRGB, "rgb", TYPE(CL_UNORM_INT8), 0},
-    {CL_sRGBx, "rgbx", TYPE(CL_UNORM_INT8), 0},
-    {CL_Rx, "rx", PLAIN, 0},
-    {CL_RGx, "rgx", PLAIN, 0},
-    {CL_RGB, "rgb", PACKED, 0},
-    {CL_RGBx, "rgbx", PACKED, 0},
+    {CL_R, 1, PLAIN},
+    {CL_A, 1, PLAIN},
+    {CL_RG, 2, PLAIN},
+    {CL_RA, 2, PLAIN},
+    {CL_RGB, 3, PACKED},
+    {CL_RGBx, 4, PACKED},
+    {CL_RGBA, 4, PLAIN | TYPE(CL_UNORM_INT_101010_2)},
+    {CL_BGRA, 4, BYTES},
+    {CL_ARGB, 4, BYTES},
+    {CL_ABGR, 4, BYTES},
+    {CL_INTENSITY, 1, REALS},
+    {CL_LUMINANCE, 1, REALS},
+    {CL_DEPTH, 1, DEPTHS},
+    {CL_sRGBA, 4, TYPE(CL_UNORM_INT8)},
+    {CL_sBGRA, 4, TYPE(CL_UNORM_INT8)},
+    {CL_sRGB, 3, TYPE(CL_UNORM_INT8), .is_missing = true},
+    {CL_sRGBx, 4, TYPE(CL_UNORM_INT8), .is_missing = true},
+    {CL_Rx, 2, PLAIN, .is_missing = true},
+    {CL_RGx, 3, PLAIN, .is_missing = true},
 };
 
 /* NULL if OpenCL has no such format. */
@@ -53,7 +52,7 @@ static const ChannelOrder *order_of(const cl_image_format *format)
     if (type < CL_SNORM_INT8 || type > CL_UNORM_INT_101010_2)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
-        if (orders[i].order == format->image_channel_order && orders[i].valid & TYPE(type))
+        if (orders[i].order == format->image_channel_order && orders[i].types & TYPE(type))
             return &orders[i];
     }
     return NULL;
@@ -74,7 +73,7 @@ size_t pixel_size_of(const cl_image_format *format)
     if (!order)
         return 0;
     if (TYPE(type) & PLAIN)
-        return strlen(order->channels) * channel_size(type);
+        return order->channels * channel_size(type);
     return type == CL_UNORM_SHORT_565 || type == CL_UNORM_SHORT_555 ? 2 : 4;
 }
 
@@ -92,7 +91,7 @@ bool is_supported_format(const cl_image_format *format, cl_mem_object_type type,
 {
     const ChannelOrder *order = order_of(format);
 
-    if (!order || !(order->supported & TYPE(format->image_channel_data_type)))
+    if (!order || order->is_missing)
         return false;
     if (order->order == CL_DEPTH)
         return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
@@ -107,13 +106,13 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
     cl_uint count = 0;
 
     ENTER();
-    TRY(check_handle(context, KIND_CONTEXT));
+    TRY(check_handle(context, HANDLE_CONTEXT));
     TRY(check_memory_flags(flags & ~(cl_mem_flags)CL_MEM_KERNEL_READ_AND_WRITE));
     REQUIRE(is_image_type(type), CL_INVALID_VALUE, "OpenCL has no such type of image");
     REQUIRE(room || !formats, CL_INVALID_VALUE, "the answer has no room");
 
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
-        for (cl_channel_type channel = CL_SNORM_INT8; channel <= CL_FLOAT; channel++) {
+        for (cl_uint channel = CL_SNORM_INT8; channel <= CL_UNORM_INT_101010_2; channel++) {
             cl_image_format format = {orders[i].order, channel};
             if (!is_supported_format(&format, type, flags))
                 continue;
@@ -127,61 +126,25 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
     return CL_SUCCESS;
 }
 
-typedef union {
-    cl_float real;
-    cl_int integer;
-    cl_uint bits;
-} Channel;
-
-static cl_uint normalize(float real, float least, float most)
+void encode_fill_color(const Image *image, const void *color, uint8_t *pixel)
 {
-    return isnan(real) ? 0 : (cl_uint)lrintf(fminf(fmaxf(real, least), 1) * most);
-}
+    union {
+        cl_float reals[4];
+        cl_int integers[4];
+        cl_uint naturals[4];
+    } given = {0};
+    Colour colour = {0};
+    Value bytes;
 
-static cl_uint encode_channel(cl_channel_type type, Channel value)
-{
-    switch (type) {
-    case CL_UNORM_INT8:
-        return normalize(value.real, 0, UINT8_MAX);
-    case CL_UNORM_INT16:
-        return normalize(value.real, 0, UINT16_MAX);
-    case CL_SNORM_INT8:
-        return normalize(value.real, -1, INT8_MAX);
-    case CL_SNORM_INT16:
-        return normalize(value.real, -1, INT16_MAX);
-    case CL_UNSIGNED_INT8:
-        return LESSER(value.bits, UINT8_MAX);
-    case CL_UNSIGNED_INT16:
-        return LESSER(value.bits, UINT16_MAX);
-    case CL_SIGNED_INT8:
-        return (cl_uint)GREATER(LESSER(value.integer, INT8_MAX), INT8_MIN);
-    case CL_SIGNED_INT16:
-        return (cl_uint)GREATER(LESSER(value.integer, INT16_MAX), INT16_MIN);
-    case CL_HALF_FLOAT:
-        return half_from_double(value.real);
-    default:
-        return value.bits;
+    memcpy(&given, color, image->format.image_channel_order == CL_DEPTH ? 4 : sizeof given);
+    for (int i = 0; i < 4; i++) {
+        if (colour_kind(image) == KIND_FLOAT)
+            colour.at[i] = given.reals[i];
+        else if (colour_kind(image) == KIND_SIGNED)
+            colour.at[i] = given.integers[i];
+        else
+            colour.at[i] = given.naturals[i];
     }
-}
-
-static float srgb_from_linear(float linear)
-{
-    return linear < 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
-}
-
-void encode_fill_color(const cl_image_format *format, const void *color, uint8_t *pixel)
-{
-    static const char rgba[] = "rgba";
-    const cl_channel_type type = format->image_channel_data_type;
-
-    for (const char *name = order_of(format)->channels; *name; name++) {
-        Channel value;
-        memcpy(&value, (const Channel *)color + (strchr(rgba, *name) - rgba), sizeof value);
-        if (is_srgb(format) && *name != 'a')
-            value.real = srgb_from_linear(value.real);
-
-        cl_uint bits = encode_channel(type, value);
-        memcpy(pixel, &bits, channel_size(type));
-        pixel += channel_size(type);
-    }
+    encode_pixel(image, &colour, &bytes);
+    memcpy(pixel, bytes.bits, image->pixel_size);
 }

@@ -28,7 +28,7 @@ static cl_int mark_unwritten(cl_mem memory, size_t offset, size_t size)
     Region region;
 
     ENTER();
-    TRY(check_handle(memory, KIND_MEMORY));
+    TRY(check_handle(memory, HANDLE_MEMORY));
     TRY(buffer_region(memory, offset, size, &region));
     memset(storage_of(memory)->unwritten + offset_in_storage(memory, region.start), 0xff, size);
     return CL_SUCCESS;

@@ -20,7 +20,7 @@ static bool has_layers(cl_mem_object_type type)
 
 cl_int check_image(cl_mem image, cl_context context)
 {
-    TRY(check_member(image, KIND_MEMORY, context));
+    TRY(check_member(image, HANDLE_MEMORY, context));
     REQUIRE(image->type != CL_MEM_OBJECT_BUFFER, CL_INVALID_MEM_OBJECT, "this is no image");
     return CL_SUCCESS;
 }
@@ -143,8 +143,8 @@ static cl_int describe(const cl_image_format *format, const cl_image_desc *descr
 
 static cl_int check_parent(cl_mem parent, cl_context context, Image *image)
 {
-    TRY(check_handle_as(parent, KIND_MEMORY, CL_INVALID_IMAGE_DESCRIPTOR));
-    TRY(check_member(parent, KIND_MEMORY, context));
+    TRY(check_handle_as(parent, HANDLE_MEMORY, CL_INVALID_IMAGE_DESCRIPTOR));
+    TRY(check_member(parent, HANDLE_MEMORY, context));
 
     if (parent->type == CL_MEM_OBJECT_BUFFER) {
         REQUIRE(image->type == CL_MEM_OBJECT_IMAGE1D_BUFFER || image->type == CL_MEM_OBJECT_IMAGE2D,
@@ -190,7 +190,7 @@ cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_form
     Image image;
 
     ENTER_WITH(error);
-    TRY_OR_NULL(check_handle(context, KIND_CONTEXT));
+    TRY_OR_NULL(check_handle(context, HANDLE_CONTEXT));
     TRY_OR_NULL(check_memory_flags(flags));
     TRY_OR_NULL(describe(format, description, host_pointer, &image));
     TRY_OR_NULL(check_host_pointer(flags, host_pointer));
@@ -231,7 +231,7 @@ cl_int clGetImageInfo(cl_mem memory, cl_image_info name, QUERY_PARAMETERS)
     Query query = QUERY;
 
     ENTER();
-    TRY(check_handle(memory, KIND_MEMORY));
+    TRY(check_handle(memory, HANDLE_MEMORY));
     TRY(check_image(memory, memory->object.context));
 
     const Image *image = &memory->image;

@@ -111,7 +111,7 @@ cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *colo
     TRY(check_command(&command));
     TRY(pixels_of(&command, image, origin, extent, &command.to));
     REQUIRE(color, CL_INVALID_VALUE, "the color is null");
-    encode_fill_color(&image->image.format, color, pixel);
+    encode_fill_color(&image->image, color, pixel);
     TRY(set_pattern(&command, pixel, image->image.pixel_size));
     return submit(&command);
 }

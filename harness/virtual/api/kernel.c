@@ -31,7 +31,7 @@ static void destroy_kernel(void *object)
 static cl_kernel new_kernel(cl_program program, const Signature *signature, Kernel *code)
 {
     cl_kernel kernel =
-        new_object(KIND_KERNEL, sizeof *kernel, program->object.context, destroy_kernel);
+        new_object(HANDLE_KERNEL, sizeof *kernel, program->object.context, destroy_kernel);
 
     hold(program);
     program->kernel_count++;
@@ -85,7 +85,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *ker
 cl_kernel clCloneKernel(cl_kernel kernel, cl_int *error)
 {
     ENTER_WITH(error);
-    TRY_OR_NULL(check_handle(kernel, KIND_KERNEL));
+    TRY_OR_NULL(check_handle(kernel, HANDLE_KERNEL));
 
     cl_kernel clone = new_kernel(kernel->program, kernel->signature, kernel->code);
     memcpy(clone->settings, kernel->settings, kernel->signature->parameter_count * sizeof(Setting));
@@ -132,7 +132,7 @@ static cl_int set_sampler(cl_kernel kernel, const Setting *setting, const void *
 
     REQUIRE(value, CL_INVALID_ARG_VALUE, "the value is null");
     memcpy(&sampler, value, sizeof(cl_sampler));
-    TRY(check_member(sampler, KIND_SAMPLER, kernel->object.context));
+    TRY(check_member(sampler, HANDLE_SAMPLER, kernel->object.context));
 
     uint64_t bits = sampler_bits(sampler);
     memcpy(kernel->values + setting->place, &bits, sizeof bits);
@@ -141,7 +141,7 @@ static cl_int set_sampler(cl_kernel kernel, const Setting *setting, const void *
 
 cl_int check_parameter(cl_kernel kernel, cl_uint index)
 {
-    TRY(check_handle(kernel, KIND_KERNEL));
+    TRY(check_handle(kernel, HANDLE_KERNEL));
     REQUIRE(index < kernel->signature->parameter_count, CL_INVALID_ARG_INDEX,
             "the kernel has no such parameter");
     return CL_SUCCESS;
@@ -203,7 +203,7 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t si
                            const void *value)
 {
     ENTER();
-    TRY(check_handle(kernel, KIND_KERNEL));
+    TRY(check_handle(kernel, HANDLE_KERNEL));
     if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
         REQUIRE(size % sizeof(void *) == 0 && (value || !size), CL_INVALID_VALUE,
                 "the value is no list of pointers");

@@ -25,7 +25,7 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, QUERY_PARAMETERS)
     Query query = QUERY;
 
     ENTER();
-    TRY(check_handle(kernel, KIND_KERNEL));
+    TRY(check_handle(kernel, HANDLE_KERNEL));
     switch (name) {
         ANSWER_TEXT(CL_KERNEL_FUNCTION_NAME, kernel->signature->name);
         ANSWER(CL_KERNEL_NUM_ARGS, cl_uint, kernel->signature->parameter_count);
@@ -61,7 +61,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
 
 static cl_int check_kernel_on(cl_kernel kernel, cl_device_id device)
 {
-    TRY(check_handle(kernel, KIND_KERNEL));
+    TRY(check_handle(kernel, HANDLE_KERNEL));
     return device ? check_device(device) : CL_SUCCESS;
 }
 

@@ -207,7 +207,7 @@ static cl_int submit_launch(Command *command, cl_kernel kernel, cl_uint dimensio
                             const size_t *local_size)
 {
     TRY(check_command(command));
-    TRY(check_member(kernel, KIND_KERNEL, context_of(command)));
+    TRY(check_member(kernel, HANDLE_KERNEL, context_of(command)));
     TRY(check_arguments(kernel));
 
     Launch launch = {

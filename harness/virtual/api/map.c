@@ -111,7 +111,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *poin
     ENTER();
     NEW_COMMAND(command, CL_COMMAND_UNMAP_MEM_OBJECT);
     TRY(check_command(&command));
-    TRY(check_member(memory, KIND_MEMORY, context_of(&command)));
+    TRY(check_member(memory, HANDLE_MEMORY, context_of(&command)));
     return submit_unmap(&command, memory, pointer);
 }
 
@@ -123,7 +123,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     TRY(check_command(&command));
     REQUIRE(count && objects, CL_INVALID_VALUE, "the list of objects is empty");
     for (cl_uint i = 0; i < count; i++)
-        TRY(check_member(objects[i], KIND_MEMORY, context_of(&command)));
+        TRY(check_member(objects[i], HANDLE_MEMORY, context_of(&command)));
     TRY(check_migration_flags(flags));
     return submit(&command);
 }

@@ -42,7 +42,7 @@ cl_int check_host_access(cl_mem memory, bool reads, bool writes)
 
 cl_int check_buffer(cl_mem buffer, cl_context context)
 {
-    TRY(check_member(buffer, KIND_MEMORY, context));
+    TRY(check_member(buffer, HANDLE_MEMORY, context));
     REQUIRE(buffer->type == CL_MEM_OBJECT_BUFFER, CL_INVALID_MEM_OBJECT, "this is no buffer");
     return CL_SUCCESS;
 }
@@ -82,7 +82,7 @@ static void destroy_memory(void *object)
 
 static cl_mem new_buffer_object(cl_context context, cl_mem_flags flags, uint8_t *bytes, size_t size)
 {
-    cl_mem memory = new_object(KIND_MEMORY, sizeof *memory, context, destroy_memory);
+    cl_mem memory = new_object(HANDLE_MEMORY, sizeof *memory, context, destroy_memory);
 
     memory->type = CL_MEM_OBJECT_BUFFER;
     memory->flags = flags;
@@ -156,7 +156,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
                       cl_int *error)
 {
     ENTER_WITH(error);
-    TRY_OR_NULL(check_handle(context, KIND_CONTEXT));
+    TRY_OR_NULL(check_handle(context, HANDLE_CONTEXT));
     TRY_OR_NULL(check_memory_flags(flags));
     REQUIRE_OR_NULL(size, CL_INVALID_BUFFER_SIZE, "the size is 0");
     REQUIRE_OR_NULL(size <= largest_allocation(), CL_INVALID_BUFFER_SIZE,
@@ -202,7 +202,7 @@ cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_typ
     const cl_buffer_region *part = description;
 
     ENTER_WITH(error);
-    TRY_OR_NULL(check_handle(buffer, KIND_MEMORY));
+    TRY_OR_NULL(check_handle(buffer, HANDLE_MEMORY));
     TRY_OR_NULL(check_buffer(buffer, buffer->object.context));
     REQUIRE_OR_NULL(!visible_parent(buffer), CL_INVALID_MEM_OBJECT, "it is a sub-buffer itself");
     TRY_OR_NULL(check_memory_flags(flags));
@@ -222,7 +222,7 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, QUERY_PARAMETERS)
     Query query = QUERY;
 
     ENTER();
-    TRY(check_handle(memory, KIND_MEMORY));
+    TRY(check_handle(memory, HANDLE_MEMORY));
     switch (name) {
         ANSWER(CL_MEM_TYPE, cl_mem_object_type, memory->type);
         ANSWER(CL_MEM_FLAGS, cl_mem_flags, memory->flags);
@@ -243,5 +243,5 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, QUERY_PARAMETERS)
 cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*function)(cl_mem, void *), void *data)
 {
     ENTER();
-    return add_destructor(memory, KIND_MEMORY, (void (*)(void *, void *))function, data);
+    return add_destructor(memory, HANDLE_MEMORY, (void (*)(void *, void *))function, data);
 }

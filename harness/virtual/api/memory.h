@@ -112,7 +112,7 @@ bool is_supported_format(const cl_image_format *format, cl_mem_object_type type,
 bool is_image_type(cl_mem_object_type type);
 
 /* `color` is as clEnqueueFillImage() takes it. */
-void encode_fill_color(const cl_image_format *format, const void *color, uint8_t *pixel);
+void encode_fill_color(const Image *image, const void *color, uint8_t *pixel);
 
 /* svm.c */
 

@@ -7,19 +7,19 @@ enum {
 static const struct {
     cl_int error;
     const char *invalid, *released, *foreign;
-} kinds[KIND_END] = {
+} kinds[HANDLE_KINDS] = {
 #define KIND(error, noun)                                                                          \
     {                                                                                              \
         error, "this is no " noun, "the " noun " has been released",                               \
             "the " noun " belongs to another context"                                              \
     }
-    [KIND_CONTEXT] = KIND(CL_INVALID_CONTEXT, "context"),
-    [KIND_QUEUE] = KIND(CL_INVALID_COMMAND_QUEUE, "queue"),
-    [KIND_MEMORY] = KIND(CL_INVALID_MEM_OBJECT, "memory object"),
-    [KIND_SAMPLER] = KIND(CL_INVALID_SAMPLER, "sampler"),
-    [KIND_PROGRAM] = KIND(CL_INVALID_PROGRAM, "program"),
-    [KIND_KERNEL] = KIND(CL_INVALID_KERNEL, "kernel"),
-    [KIND_EVENT] = KIND(CL_INVALID_EVENT, "event"),
+    [HANDLE_CONTEXT] = KIND(CL_INVALID_CONTEXT, "context"),
+    [HANDLE_QUEUE] = KIND(CL_INVALID_COMMAND_QUEUE, "queue"),
+    [HANDLE_MEMORY] = KIND(CL_INVALID_MEM_OBJECT, "memory object"),
+    [HANDLE_SAMPLER] = KIND(CL_INVALID_SAMPLER, "sampler"),
+    [HANDLE_PROGRAM] = KIND(CL_INVALID_PROGRAM, "program"),
+    [HANDLE_KERNEL] = KIND(CL_INVALID_KERNEL, "kernel"),
+    [HANDLE_EVENT] = KIND(CL_INVALID_EVENT, "event"),
 #undef KIND
 };
 
@@ -28,9 +28,9 @@ static Map kind_at; /* of every address that has ever been a handle */
 static struct Ended {
     Object *oldest, *newest;
     size_t count;
-} ended_objects[KIND_END];
+} ended_objects[HANDLE_KINDS];
 
-static Object *find_room(Kind kind, size_t size)
+static Object *find_room(HandleKind kind, size_t size)
 {
     struct Ended *ended = &ended_objects[kind];
 
@@ -45,7 +45,7 @@ static Object *find_room(Kind kind, size_t size)
     return memset(oldest, 0, size);
 }
 
-void *new_object(Kind kind, size_t size, cl_context context, void (*destroy)(void *object))
+void *new_object(HandleKind kind, size_t size, cl_context context, void (*destroy)(void *object))
 {
     static uint64_t last_serial;
     Object *object = find_room(kind, size);
@@ -83,7 +83,7 @@ static void end_if_unused(Object *object)
 }
 
 /* An object that only the driver holds is still valid, since queries and callbacks hand it out. */
-cl_int check_handle_as(const void *handle, Kind kind, cl_int error)
+cl_int check_handle_as(const void *handle, HandleKind kind, cl_int error)
 {
     const Object *object = handle;
 
@@ -92,12 +92,12 @@ cl_int check_handle_as(const void *handle, Kind kind, cl_int error)
     return CL_SUCCESS;
 }
 
-cl_int check_handle(const void *handle, Kind kind)
+cl_int check_handle(const void *handle, HandleKind kind)
 {
     return check_handle_as(handle, kind, kinds[kind].error);
 }
 
-cl_int check_member(const void *handle, Kind kind, cl_context context)
+cl_int check_member(const void *handle, HandleKind kind, cl_context context)
 {
     const Object *object = handle;
 
@@ -106,7 +106,7 @@ cl_int check_member(const void *handle, Kind kind, cl_context context)
     return CL_SUCCESS;
 }
 
-cl_int retain(void *handle, Kind kind)
+cl_int retain(void *handle, HandleKind kind)
 {
     Object *object = handle;
 
@@ -115,7 +115,7 @@ cl_int retain(void *handle, Kind kind)
     return CL_SUCCESS;
 }
 
-cl_int release(void *handle, Kind kind)
+cl_int release(void *handle, HandleKind kind)
 {
     Object *object = handle;
 
@@ -152,7 +152,7 @@ void keep_to_driver(void *handle)
     object->holds++;
 }
 
-cl_int add_destructor(void *handle, Kind kind, void (*function)(void *, void *), void *data)
+cl_int add_destructor(void *handle, HandleKind kind, void (*function)(void *, void *), void *data)
 {
     Object *object = handle;
 
@@ -174,10 +174,10 @@ cl_int add_destructor(void *handle, Kind kind, void (*function)(void *, void *),
         return release(handle, kind);                                                              \
     }
 
-COUNT_REFERENCES(Context, cl_context, KIND_CONTEXT)
-COUNT_REFERENCES(CommandQueue, cl_command_queue, KIND_QUEUE)
-COUNT_REFERENCES(MemObject, cl_mem, KIND_MEMORY)
-COUNT_REFERENCES(Sampler, cl_sampler, KIND_SAMPLER)
-COUNT_REFERENCES(Program, cl_program, KIND_PROGRAM)
-COUNT_REFERENCES(Kernel, cl_kernel, KIND_KERNEL)
-COUNT_REFERENCES(Event, cl_event, KIND_EVENT)
+COUNT_REFERENCES(Context, cl_context, HANDLE_CONTEXT)
+COUNT_REFERENCES(CommandQueue, cl_command_queue, HANDLE_QUEUE)
+COUNT_REFERENCES(MemObject, cl_mem, HANDLE_MEMORY)
+COUNT_REFERENCES(Sampler, cl_sampler, HANDLE_SAMPLER)
+COUNT_REFERENCES(Program, cl_program, HANDLE_PROGRAM)
+COUNT_REFERENCES(Kernel, cl_kernel, HANDLE_KERNEL)
+COUNT_REFERENCES(Event, cl_event, HANDLE_EVENT)

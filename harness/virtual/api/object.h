@@ -7,21 +7,21 @@
 #include "api/call.h"
 
 typedef enum {
-    KIND_CONTEXT = 1,
-    KIND_QUEUE,
-    KIND_MEMORY,
-    KIND_SAMPLER,
-    KIND_PROGRAM,
-    KIND_KERNEL,
-    KIND_EVENT,
-    KIND_END
-} Kind;
+    HANDLE_CONTEXT = 1,
+    HANDLE_QUEUE,
+    HANDLE_MEMORY,
+    HANDLE_SAMPLER,
+    HANDLE_PROGRAM,
+    HANDLE_KERNEL,
+    HANDLE_EVENT,
+    HANDLE_KINDS
+} HandleKind;
 
 /* Each kind of object starts with this. */
 typedef struct Object Object;
 struct Object {
     const cl_icd_dispatch *dispatch; /* where loaders look for it */
-    Kind kind;
+    HandleKind kind;
     cl_uint references; /* the application's */
     size_t holds;       /* the driver's own */
     uint64_t serial;    /* tells it from other objects that had its address; 0 once it has ended */
@@ -39,17 +39,17 @@ struct _cl_context {
 extern const cl_icd_dispatch dispatch_table;
 
 /* Zeroed, with one reference. All objects of a kind have one size. `destroy` frees its parts. */
-void *new_object(Kind kind, size_t size, cl_context context, void (*destroy)(void *object));
+void *new_object(HandleKind kind, size_t size, cl_context context, void (*destroy)(void *object));
 
 /* Any pointer is safe to check. */
-cl_int check_handle(const void *handle, Kind kind);
-cl_int check_member(const void *handle, Kind kind, cl_context context);
+cl_int check_handle(const void *handle, HandleKind kind);
+cl_int check_member(const void *handle, HandleKind kind, cl_context context);
 
 /* For the places where OpenCL has another error for a bad handle, such as a wait list. */
-cl_int check_handle_as(const void *handle, Kind kind, cl_int error);
+cl_int check_handle_as(const void *handle, HandleKind kind, cl_int error);
 
-cl_int retain(void *handle, Kind kind);
-cl_int release(void *handle, Kind kind);
+cl_int retain(void *handle, HandleKind kind);
+cl_int release(void *handle, HandleKind kind);
 
 /* Both pass over NULL. */
 void hold(void *handle);
@@ -58,4 +58,4 @@ void let_go(void *handle);
 /* Takes the place of the application's reference with a hold, for an object that it never sees. */
 void keep_to_driver(void *handle);
 
-cl_int add_destructor(void *handle, Kind kind, void (*function)(void *, void *), void *data);
+cl_int add_destructor(void *handle, HandleKind kind, void (*function)(void *, void *), void *data);

@@ -24,7 +24,7 @@ static void destroy_program(void *object)
 
 cl_program new_program(cl_context context)
 {
-    cl_program program = new_object(KIND_PROGRAM, sizeof *program, context, destroy_program);
+    cl_program program = new_object(HANDLE_PROGRAM, sizeof *program, context, destroy_program);
 
     program->status = CL_BUILD_NONE;
     return program;
@@ -38,7 +38,7 @@ static bool is_executable(cl_program program)
 
 cl_int check_executable(cl_program program)
 {
-    TRY(check_handle(program, KIND_PROGRAM));
+    TRY(check_handle(program, HANDLE_PROGRAM));
     REQUIRE(is_executable(program), CL_INVALID_PROGRAM_EXECUTABLE, "the program is not built");
     return CL_SUCCESS;
 }
@@ -55,7 +55,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     size_t total = 0;
 
     ENTER_WITH(error);
-    TRY_OR_NULL(check_handle(context, KIND_CONTEXT));
+    TRY_OR_NULL(check_handle(context, HANDLE_CONTEXT));
     REQUIRE_OR_NULL(count && strings, CL_INVALID_VALUE, "the list of strings is empty");
     for (cl_uint i = 0; i < count; i++) {
         REQUIRE_OR_NULL(strings[i], CL_INVALID_VALUE, "a string is null");
@@ -107,7 +107,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
                                      cl_int *statuses, cl_int *error)
 {
     ENTER_WITH(error);
-    TRY_OR_NULL(check_handle(context, KIND_CONTEXT));
+    TRY_OR_NULL(check_handle(context, HANDLE_CONTEXT));
     REQUIRE_OR_NULL(count && sizes && binaries, CL_INVALID_VALUE, "the list of binaries is empty");
     TRY_OR_NULL(check_devices(count, devices));
 
@@ -117,7 +117,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
         statuses[i] = status;
     if (status == CL_SUCCESS)
         return program;
-    release(program, KIND_PROGRAM);
+    release(program, HANDLE_PROGRAM);
     return NULL;
 }
 
@@ -169,7 +169,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, QUERY_PARAMETE
     Query query = QUERY;
 
     ENTER();
-    TRY(check_handle(program, KIND_PROGRAM));
+    TRY(check_handle(program, HANDLE_PROGRAM));
     if (name == CL_PROGRAM_NUM_KERNELS || name == CL_PROGRAM_KERNEL_NAMES)
         TRY(check_executable(program));
     switch (name) {
@@ -198,7 +198,7 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
     Query query = QUERY;
 
     ENTER();
-    TRY(check_handle(program, KIND_PROGRAM));
+    TRY(check_handle(program, HANDLE_PROGRAM));
     TRY(check_device(device));
     switch (name) {
         ANSWER(CL_PROGRAM_BUILD_STATUS, cl_build_status, program->status);

@@ -24,11 +24,11 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties flags, cl_int *error)
 {
     ENTER_WITH(error);
-    TRY_OR_NULL(check_handle(context, KIND_CONTEXT));
+    TRY_OR_NULL(check_handle(context, HANDLE_CONTEXT));
     TRY_OR_NULL(check_device(device));
     TRY_OR_NULL(check_flags(flags));
 
-    cl_command_queue queue = new_object(KIND_QUEUE, sizeof *queue, context, destroy_queue);
+    cl_command_queue queue = new_object(HANDLE_QUEUE, sizeof *queue, context, destroy_queue);
     queue->flags = flags;
     return queue;
 }
@@ -57,7 +57,7 @@ cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_proper
                                  cl_bool enable, cl_command_queue_properties *old_flags)
 {
     ENTER();
-    TRY(check_handle(queue, KIND_QUEUE));
+    TRY(check_handle(queue, HANDLE_QUEUE));
     TRY(check_flags(flags));
     if (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         finish_queue(queue);
@@ -72,7 +72,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     Query query = QUERY;
 
     ENTER();
-    TRY(check_handle(queue, KIND_QUEUE));
+    TRY(check_handle(queue, HANDLE_QUEUE));
     switch (name) {
         ANSWER(CL_QUEUE_CONTEXT, cl_context, queue->object.context);
         ANSWER(CL_QUEUE_DEVICE, cl_device_id, &only_device);
@@ -90,13 +90,13 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
 cl_int clFlush(cl_command_queue queue)
 {
     ENTER();
-    return check_handle(queue, KIND_QUEUE);
+    return check_handle(queue, HANDLE_QUEUE);
 }
 
 cl_int clFinish(cl_command_queue queue)
 {
     ENTER();
-    TRY(check_handle(queue, KIND_QUEUE));
+    TRY(check_handle(queue, HANDLE_QUEUE));
     finish_queue(queue);
     return CL_SUCCESS;
 }

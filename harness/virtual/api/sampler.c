@@ -23,14 +23,14 @@ static void destroy_sampler(void *object)
 static cl_sampler new_sampler(cl_context context, cl_properties is_normalized,
                               cl_properties addressing, cl_properties filter)
 {
-    TRY_OR_NULL(check_handle(context, KIND_CONTEXT));
+    TRY_OR_NULL(check_handle(context, HANDLE_CONTEXT));
     REQUIRE_OR_NULL(is_normalized <= CL_TRUE, CL_INVALID_VALUE, "the flag is no cl_bool");
     REQUIRE_OR_NULL(addressing >= CL_ADDRESS_NONE && addressing <= CL_ADDRESS_MIRRORED_REPEAT,
                     CL_INVALID_VALUE, "there is no such addressing mode");
     REQUIRE_OR_NULL(filter == CL_FILTER_NEAREST || filter == CL_FILTER_LINEAR, CL_INVALID_VALUE,
                     "there is no such filter mode");
 
-    cl_sampler sampler = new_object(KIND_SAMPLER, sizeof *sampler, context, destroy_sampler);
+    cl_sampler sampler = new_object(HANDLE_SAMPLER, sizeof *sampler, context, destroy_sampler);
     sampler->is_normalized = (cl_bool)is_normalized;
     sampler->addressing = (cl_addressing_mode)addressing;
     sampler->filter = (cl_filter_mode)filter;
@@ -75,7 +75,7 @@ cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, QUERY_PARAMETE
     Query query = QUERY;
 
     ENTER();
-    TRY(check_handle(sampler, KIND_SAMPLER));
+    TRY(check_handle(sampler, HANDLE_SAMPLER));
     switch (name) {
         ANSWER(CL_SAMPLER_REFERENCE_COUNT, cl_uint, sampler->object.references);
         ANSWER(CL_SAMPLER_CONTEXT, cl_context, sampler->object.context);

@@ -47,7 +47,7 @@ Storage *const *shared_storages(size_t *count)
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
     ENTER();
-    TRY_OR_NULL(check_handle(context, KIND_CONTEXT));
+    TRY_OR_NULL(check_handle(context, HANDLE_CONTEXT));
     REQUIRE_OR_NULL(!(flags & ~(cl_svm_mem_flags)KERNEL_ACCESS) && at_most_one_bit(flags),
                     CL_INVALID_VALUE, "coarse-grained memory cannot have these flags");
     REQUIRE_OR_NULL(size && size <= largest_allocation(), CL_INVALID_BUFFER_SIZE,
@@ -88,7 +88,7 @@ void free_shared_memory(void *pointer)
 void clSVMFree(cl_context context, void *pointer)
 {
     ENTER();
-    if (check_handle(context, KIND_CONTEXT) == CL_SUCCESS)
+    if (check_handle(context, HANDLE_CONTEXT) == CL_SUCCESS)
         free_shared_memory(pointer);
 }
 
