@@ -25,6 +25,13 @@
 #define HIGHEST_ulong ULONG_MAX
 #define HIGHEST_float INFINITY
 #define HIGHEST_double INFINITY
+// Integer sums wrap, which OpenCL C defines only for unsigned types.
+#define WRAPPING_int uint
+#define WRAPPING_uint uint
+#define WRAPPING_long ulong
+#define WRAPPING_ulong ulong
+#define WRAPPING_float float
+#define WRAPPING_double double
 #define JOIN(a, b) a##b
 #define FOR_TYPE(name, type) JOIN(name, type)
 
@@ -38,7 +45,7 @@ typedef enum {
 static inline T combine(Op op, T a, T b)
 {
     if (op == SUM)
-        return a + b;
+        return (T)((FOR_TYPE(WRAPPING_, T))a + (FOR_TYPE(WRAPPING_, T))b);
     return (a < b) == (op == MINIMUM) ? a : b;
 }
 

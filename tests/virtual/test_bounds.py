@@ -49,6 +49,10 @@ def test_inner_arrays(expect):
             "a row": ("int m[2][3] = {0}; out[i] = m[0][t];", "bad-index"),
             "walked by a pointer": ("int m[2][3] = {0}; out[i] = (&m[0][0])[t];", "pass"),
             "a member": (STRUCT + "out[i] = ((global const Pair *)in)->a[t];", "bad-index"),
+            "of unions": (
+                "typedef union { char c; int n; } U; --- U m[2][3] = {0}; out[i] = m[0][t].c;",
+                "bad-index",
+            ),
             "within a member": (STRUCT + "out[i] = ((global const Pair *)in)->b[g];", "pass"),
         }
     )
@@ -84,4 +88,4 @@ def test_a_finding_names_the_element_and_the_calls(findings):
     (finding,) = findings("int at(global const int *p, int k) { return p[k]; } --- out[i] = at(in, 57 + i);")
     assert "in[64]" in finding["message"]
     assert finding["line"] == 1
-    assert [call["line"] for call in finding["calls"]] == [3]
+    assert finding["caller"]["line"] == 3

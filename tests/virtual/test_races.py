@@ -100,6 +100,7 @@ def test_async_copies(expect):
         {
             "waited for": (copy + wait + "out[i] = cells[t];", "pass"),
             "a barrier is no wait": (copy + LOCAL + "out[i] = cells[t];" + wait, "race-with-copy"),
+            "no such event": ("event_t e = 0;" + wait, "unknown-event"),
             "never waited for": (copy, "unwaited-copy"),
             "overrun": (copy.replace("8", "9") + wait, "overrun"),
             "its source is being written": (

@@ -95,7 +95,7 @@ void machine_wait_for_copies(unsigned site, uint64_t count, Pointer events)
         Word event = machine_load_8(site, events + i * sizeof event.bits, sizeof event.bits);
         if (event.unwritten)
             machine_use_unwritten(site, ACTION_CALL);
-        else if (event.bits > machine.group->copy_count)
+        else if (!event.bits || event.bits > machine.group->copy_count)
             machine_report(site, FAULT_UNKNOWN_EVENT, ACTION_CALL, 0, "%s", "");
         if (is_astray(events + i * sizeof event.bits))
             break;

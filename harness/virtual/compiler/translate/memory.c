@@ -48,10 +48,11 @@ static void check_indices(Translator *t, Ir instruction, Ir gep, VirtualAction a
 {
     Ir pointer = held(t, gep).bits;
 
+    gep = ir_strip_casts(gep);
     for (int64_t first = 0;
          llvm.GetInstructionOpcode(gep) == LLVMGetElementPtr && llvm.GetNumOperands(gep) > 2 &&
          ir_is_number(ir_operand(gep, 1), &first) && first == 0;
-         gep = ir_operand(gep, 0)) {
+         gep = ir_strip_casts(ir_operand(gep, 0))) {
         IrType type = llvm.GetGEPSourceElementType(gep);
         bool is_whole = map_get(&t->unit->object_of, (uintptr_t)ir_operand(gep, 0)) &&
                         !llvm.IsAArgument(ir_operand(gep, 0));

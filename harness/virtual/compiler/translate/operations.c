@@ -170,19 +170,27 @@ static Held shuffle(Translator *t, Ir operation)
     return result;
 }
 
-/* The only structs in registers are the results of arithmetic that is checked for overflow. */
+static LLVMOpcode checked_operation(Ir call)
+{
+    if (strstr(ir_callee(call), "mul"))
+        return LLVMMul;
+    return strstr(ir_callee(call), "add") ? LLVMAdd : LLVMSub;
+}
+
+/* The only structs in registers are of arithmetic that is checked: a result, and an overflow. */
 static Held extract_checked(Translator *t, Ir operation)
 {
     Ir call = ir_operand(operation, 0);
-    Held pair = held(t, call);
-    unsigned field = llvm.GetIndices(operation)[0];
 
     if (!strstr(ir_callee(call), ".with.overflow.")) {
         unit_lacks(t->unit, operation, "a struct in registers");
         return (Held){llvm.ConstNull(host_type(t, llvm.TypeOf(operation))), NULL};
     }
-    return (Held){BUILD(ExtractValue, pair.bits, field),
-                  field ? lanes_with_any(t, pair.unwritten) : carry_up(t, pair.unwritten)};
+    if (llvm.GetIndices(operation)[0] == 0)
+        return combine(t, checked_operation(call), held_operand(t, call, 0),
+                       held_operand(t, call, 1));
+    Held pair = held(t, call);
+    return (Held){BUILD(ExtractValue, pair.bits, 1), lanes_with_any(t, pair.unwritten)};
 }
 
 /* clang's check is: br (xor (extractvalue (call ...), 1), true), on, trap. */
@@ -196,10 +204,9 @@ void check_overflow(Translator *t, Ir branch)
     if (!llvm.IsAInstruction(call))
         return;
 
-    const char *name = ir_callee(call);
-    int sign = strstr(name, "add") ? '+' : '-';
+    static const char signs[] = {[LLVMAdd] = '+', [LLVMSub] = '-', [LLVMMul] = '*'};
     CALL_IF(BUILD(Not, either(t, is_fine.bits, is_fine.unwritten)), machine_overflow,
-            site_number(t, call), number(t->i32, strstr(name, "mul") ? '*' : sign),
+            site_number(t, call), number(t->i32, signs[checked_operation(call)]),
             BUILD(IntCast2, held_operand(t, call, 0).bits, t->i64, true),
             BUILD(IntCast2, held_operand(t, call, 1).bits, t->i64, true));
 }
