@@ -10,6 +10,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define INLINE static inline __attribute__((always_inline))
 #define UNUSED __attribute__((unused))
 #define FORMAT(position) __attribute__((format(printf, position, (position) + 1)))
 
@@ -45,6 +46,14 @@ typedef struct {
 uint64_t map_get(const Map *map, uint64_t key);
 void map_set(Map *map, uint64_t key, uint64_t value);
 void map_clear(Map *map);
+
+/* A hash of a sequence of numbers, with one more. For a given hash, no two numbers collide. */
+static inline uint64_t hash_mix(uint64_t hash, uint64_t number)
+{
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    hash = (hash ^ number) * golden_ratio;
+    return hash ^ (hash >> 32);
+}
 
 static inline uint64_t round_up(uint64_t number, uint64_t multiple)
 {

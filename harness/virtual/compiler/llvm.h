@@ -18,21 +18,21 @@
     X(ABISizeOfType) X(AddAttributeAtIndex) X(AddCase) X(AddFunction) X(AddIncoming)               \
     X(AppendBasicBlockInContext) X(ArrayType) X(BuildAdd) X(BuildAlloca) X(BuildAnd)               \
     X(BuildBinOp) X(BuildBitCast) X(BuildBr) X(BuildCall2) X(BuildCast) X(BuildCondBr)             \
-    X(BuildExtractElement) X(BuildExtractValue) X(BuildFCmp) X(BuildFNeg) X(BuildFPCast)           \
-    X(BuildGEP2) X(BuildICmp) X(BuildInsertElement) X(BuildIntCast2) X(BuildIsNotNull)             \
-    X(BuildIsNull) X(BuildLoad2) X(BuildMemCpy) X(BuildMemSet) X(BuildMul) X(BuildNeg)             \
-    X(BuildNot) X(BuildOr) X(BuildPhi) X(BuildRetVoid) X(BuildSExtOrBitCast) X(BuildSelect)        \
-    X(BuildShl) X(BuildShuffleVector) X(BuildStore) X(BuildSub) X(BuildSwitch) X(BuildTrunc)       \
-    X(BuildTruncOrBitCast) X(BuildXor) X(BuildZExt) X(BuildZExtOrBitCast) X(CloneModule)           \
-    X(ConstAllOnes) X(ConstBitCast) X(ConstInt) X(ConstIntGetSExtValue) X(ConstIntGetZExtValue)    \
-    X(ConstIntToPtr) X(ConstNull) X(ConstReal) X(ConstVector) X(ConsumeError) X(ContextCreate)     \
-    X(ContextDispose) X(ContextSetDiagnosticHandler) X(CountIncoming) X(CountParams)               \
-    X(CountStructElementTypes) X(CreateBuilderInContext) X(CreateEnumAttribute)                    \
-    X(CreateMCJITCompilerForModule) X(CreateMemoryBufferWithMemoryRangeCopy)                       \
-    X(CreatePassBuilderOptions) X(CreateStringAttribute) X(DIFileGetFilename)                      \
-    X(DILocationGetColumn) X(DILocationGetInlinedAt) X(DILocationGetLine) X(DILocationGetScope)    \
-    X(DIScopeGetFile) X(DisposeBuilder) X(DisposeExecutionEngine) X(DisposeMemoryBuffer)           \
-    X(DisposeMessage) X(DisposeModule) X(DisposePassBuilderOptions)                                \
+    X(BuildExtractElement) X(BuildExtractValue) X(BuildFAdd) X(BuildFCmp) X(BuildFDiv)             \
+    X(BuildFMul) X(BuildFNeg) X(BuildFPCast) X(BuildGEP2) X(BuildICmp) X(BuildInsertElement)       \
+    X(BuildIntCast2) X(BuildIsNotNull) X(BuildIsNull) X(BuildLoad2) X(BuildMemCpy) X(BuildMemSet)  \
+    X(BuildMul) X(BuildNeg) X(BuildNot) X(BuildOr) X(BuildPhi) X(BuildRetVoid)                     \
+    X(BuildSExtOrBitCast) X(BuildSelect) X(BuildShl) X(BuildShuffleVector) X(BuildStore)           \
+    X(BuildSub) X(BuildSwitch) X(BuildTrunc) X(BuildTruncOrBitCast) X(BuildXor) X(BuildZExt)       \
+    X(BuildZExtOrBitCast) X(CloneModule) X(ConstAllOnes) X(ConstBitCast) X(ConstInt)               \
+    X(ConstIntGetSExtValue) X(ConstIntGetZExtValue) X(ConstIntToPtr) X(ConstNull) X(ConstReal)     \
+    X(ConstVector) X(ConsumeError) X(ContextCreate) X(ContextDispose)                              \
+    X(ContextSetDiagnosticHandler) X(CountIncoming) X(CountParams) X(CountStructElementTypes)      \
+    X(CreateBuilderInContext) X(CreateEnumAttribute) X(CreateMCJITCompilerForModule)               \
+    X(CreateMemoryBufferWithMemoryRangeCopy) X(CreatePassBuilderOptions) X(CreateStringAttribute)  \
+    X(DIFileGetFilename) X(DILocationGetColumn) X(DILocationGetInlinedAt) X(DILocationGetLine)     \
+    X(DILocationGetScope) X(DIScopeGetFile) X(DisposeBuilder) X(DisposeExecutionEngine)            \
+    X(DisposeMemoryBuffer) X(DisposeMessage) X(DisposeModule) X(DisposePassBuilderOptions)         \
     X(DisposeValueMetadataEntries) X(DoubleTypeInContext) X(FloatTypeInContext) X(FunctionType)    \
     X(GetAlignment) X(GetAllocatedType) X(GetArrayLength) X(GetBasicBlockTerminator)               \
     X(GetBufferSize) X(GetBufferStart) X(GetCallSiteEnumAttribute) X(GetCalledValue)               \

@@ -6,8 +6,6 @@
 #include "machine/scheduler.h"
 #include "machine/unwritten.h"
 
-#define INLINE static inline __attribute__((always_inline))
-
 /* The index of the first byte with an unwritten bit that is no padding, or `size`. */
 static size_t first_unwritten(const uint8_t *unwritten, size_t size, const uint8_t *padding)
 {
@@ -209,7 +207,7 @@ void machine_fill(unsigned site, Pointer to, size_t size, unsigned byte)
     memset(span.unwritten, 0, size);
 }
 
-Word machine_atomic(unsigned site, const Atomic *atomic)
+static Word atomic_fully(unsigned site, const Atomic *atomic)
 {
     VirtualAction action = atomic->update ? ACTION_ATOMIC_WRITE : ACTION_ATOMIC_READ;
     Span span = bounds_check(site, atomic->pointer, atomic->size, atomic->size, action);
@@ -243,4 +241,33 @@ Word machine_atomic(unsigned site, const Atomic *atomic)
     if (atomic->reads && atomic->heeds_result && !changes)
         scheduler_poll(site, atomic->pointer, old.bits);
     return old;
+}
+
+/* A counter whose value the kernel never looks at hands nothing over, and nobody waits for it. */
+static bool count_quickly(unsigned site, const Atomic *atomic, Word *old)
+{
+    const size_t size = sizeof(uint32_t);
+    const Object *object = plain_object(atomic->pointer, size, size, true);
+    size_t offset = pointer_offset(atomic->pointer);
+
+    if (machine.kernel->heeds_atomics || atomic->size != size || atomic->scope != SCOPE_DEVICE ||
+        !atomic->update || !object || !object->readable ||
+        !is_all_written(object->unwritten + offset, size))
+        return false;
+
+    uint32_t bits = 0;
+    memcpy(&bits, object->bytes + offset, size);
+    *old = (Word){bits, 0};
+    Word word = *old;
+    if (!atomic->update(atomic, &word) || word.unwritten ||
+        !races_atomic_quickly(site, object, offset, size))
+        return false;
+    memcpy(object->bytes + offset, &word.bits, size);
+    return true;
+}
+
+Word machine_atomic(unsigned site, const Atomic *atomic)
+{
+    Word old = {0};
+    return count_quickly(site, atomic, &old) ? old : atomic_fully(site, atomic);
 }

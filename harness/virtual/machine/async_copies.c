@@ -86,7 +86,6 @@ static void resolve_wait(const Meeting *meeting, UNUSED void *const *members, UN
 
 void machine_wait_for_copies(unsigned site, uint64_t count, Pointer events)
 {
-    const uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
     Events list = {0};
     Meeting meeting = {
         .among = SCOPE_GROUP, .uniforms = {count}, .resolve = resolve_wait, .context = &list};
@@ -100,7 +99,7 @@ void machine_wait_for_copies(unsigned site, uint64_t count, Pointer events)
         if (is_astray(events + i * sizeof event.bits))
             break;
         APPEND(list, event.bits);
-        meeting.uniforms[1] = meeting.uniforms[1] * odd_multiplier + event.bits;
+        meeting.uniforms[1] = hash_mix(meeting.uniforms[1], event.bits);
     }
     machine_meet(site, &meeting);
     free(list.at);

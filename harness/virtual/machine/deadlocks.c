@@ -16,13 +16,6 @@ static struct {
     Target word;
 } watch;
 
-static uint64_t mix(uint64_t hash, uint64_t value)
-{
-    const uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
-    hash = (hash ^ value) * odd_multiplier;
-    return hash ^ (hash >> 32);
-}
-
 void deadlocks_see_progress(void)
 {
     watch.idle_rounds = 0;
@@ -36,7 +29,7 @@ bool deadlocks_see_poll(unsigned site, Pointer word, uint64_t value)
 
     /* A new turn of a loop further out is a new wait. */
     const Loop *around = &machine.kernel->loops.at[loop];
-    uint64_t poll = mix(mix(mix(site, word), value), turns_around(around->parent));
+    uint64_t poll = hash_mix(hash_mix(hash_mix(site, word), value), turns_around(around->parent));
     uint64_t *polls = machine.item->polls;
     bool is_repeat = false;
     for (int i = 0; i < POLLS_REMEMBERED; i++)
@@ -60,7 +53,7 @@ static uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t size)
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
         uint64_t word = 0;
         memcpy(&word, bytes + at, LESSER(sizeof word, size - at));
-        hash = mix(hash, word);
+        hash = hash_mix(hash, word);
     }
     return hash;
 }

@@ -57,7 +57,6 @@ Shadow *shadow_new(size_t size, VirtualSpace space)
     shadow->size = size;
     shadow->shift = LARGEST_SHIFT;
     shadow->keeps_crowds = (int)space < HANDED_SPACES && machine.kernel->may_hand_over[space];
-    shadow->is_simple = !shadow->keeps_crowds;
     return shadow;
 }
 
@@ -158,8 +157,6 @@ void history_add(Shadow *shadow, HistoryKind kind, size_t cell, Stamp stamp, Vir
 {
     History *history = &shadow->histories[kind];
 
-    if (kind >= HISTORY_ATOMIC_WRITES)
-        shadow->is_simple = false;
     if (!history->first)
         history->first = array_new(array_bytes(shadow->size, shadow->shift));
     Stamp first = history->first[cell];
@@ -168,8 +165,6 @@ void history_add(Shadow *shadow, HistoryKind kind, size_t cell, Stamp stamp, Vir
         return;
     }
 
-    if (kind == HISTORY_WRITES)
-        shadow->is_simple = false;
     if (!history->rest)
         history->rest = array_new(array_bytes(shadow->size, shadow->shift));
     uint64_t *rest = &history->rest[cell];

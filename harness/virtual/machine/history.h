@@ -25,8 +25,8 @@ typedef struct {
 
 struct Shadow {
     History histories[HISTORY_COUNT];
-    unsigned shift; /* a cell has 1 << shift bytes */
-    bool is_simple; /* it has had no atomics and no equal stores, and keeps no crowds */
+    unsigned shift;          /* a cell has 1 << shift bytes */
+    bool has_narrow_atomics; /* whose scope is less than the device */
     bool keeps_crowds;
     size_t size;
 };

@@ -66,6 +66,12 @@ typedef struct {
     bool only_waits; /* it counts nothing that could make it end or do something else */
 } Loop;
 
+/* Memory that compiled code may read by itself, since nothing can race with that. */
+typedef struct {
+    const uint8_t *bytes, *unwritten;
+    uint64_t size; /* 0 for any other object */
+} Readable;
+
 /* What compiled code sees of a work-item. It sets the two pointers itself. */
 typedef struct {
     Position position;
@@ -73,7 +79,8 @@ typedef struct {
     uint32_t *turns; /* by loop */
 } ItemView;
 
-typedef void (*Entry)(ItemView *item, const uint8_t *arguments);
+/* `readable` is by object. */
+typedef void (*Entry)(ItemView *item, const uint8_t *arguments, const Readable *readable);
 
 typedef LIST(unsigned) SiteList;
 

@@ -9,47 +9,57 @@
 #include <stdio.h>
 
 enum {
-    UNIFORM_FLAGS,
-    UNIFORM_SCOPE,
+    /* A barrier's arguments are its flags, with its scope above them. */
+    BARRIER_SCOPE_SHIFT = 32
 };
 
 uint64_t turns_around(unsigned loop)
 {
-    const uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
     uint64_t hash = 0;
 
     for (; loop; loop = machine.kernel->loops.at[loop].parent)
-        hash = hash * odd_multiplier + machine.item->view.turns[loop];
+        hash = hash_mix(hash, machine.item->view.turns[loop]);
     return hash;
 }
 
-void machine_meet(unsigned site, const Meeting *meeting)
+static void wait_at(unsigned site, const Meeting *meeting, uint64_t arguments)
 {
     Item *item = machine.item;
 
     item->site = site;
     item->meeting = meeting;
+    item->arguments = arguments;
     item->turns = turns_around(machine.kernel->sites.at[site].loop);
     scheduler_leave(ITEM_WAITING);
+}
+
+void machine_meet(unsigned site, const Meeting *meeting)
+{
+    uint64_t arguments = 0;
+
+    for (int i = 0; i < MOST_UNIFORMS; i++)
+        arguments = hash_mix(arguments, meeting->uniforms[i]);
+    wait_at(site, meeting, arguments);
 }
 
 /* The running work-item is the first of those who meet. */
 static void resolve_barrier(const Meeting *meeting, UNUSED void *const *members, unsigned count)
 {
     Item *items = machine.item;
-    unsigned flags = meeting->uniforms[UNIFORM_FLAGS];
+    unsigned flags = (uint32_t)items->arguments;
 
     order_by_barrier(items, count, meeting->among, flags);
     hand_off_at_barrier(items->site, items, count, meeting->among, flags,
-                        (Scope)meeting->uniforms[UNIFORM_SCOPE]);
+                        (Scope)(items->arguments >> BARRIER_SCOPE_SHIFT));
 }
 
 void machine_barrier(unsigned site, Scope among, unsigned flags, Scope scope)
 {
-    Meeting meeting = {.among = among,
-                       .uniforms = {[UNIFORM_FLAGS] = flags, [UNIFORM_SCOPE] = scope},
-                       .resolve = resolve_barrier};
-    machine_meet(site, &meeting);
+    static const Meeting barriers[SCOPE_COUNT] = {
+        [SCOPE_SUB_GROUP] = {.among = SCOPE_SUB_GROUP, .resolve = resolve_barrier},
+        [SCOPE_GROUP] = {.among = SCOPE_GROUP, .resolve = resolve_barrier},
+    };
+    wait_at(site, &barriers[among], (uint64_t)scope << BARRIER_SCOPE_SHIFT | flags);
 }
 
 /* It is the same call, reached through the same calls, in the same turn of each loop. */
@@ -78,7 +88,8 @@ static void report_absent(const Item *items, unsigned count, const Item *host)
     unsigned present = 0;
 
     for (const Item *item = items; item < items + count; item++) {
-        if (is_with(item, host))
+        /* Those before the first absent one have been made ready. */
+        if (item->state == ITEM_READY || is_with(item, host))
             present++;
         else if (!absent)
             absent = item;
@@ -103,17 +114,13 @@ static void hold_meeting(Item *items, unsigned count, Item *host)
             continue;
         }
         members[i] = item->meeting->contribution;
-        if (memcmp(item->meeting->uniforms, meeting->uniforms, sizeof meeting->uniforms) != 0 &&
+        item->state = ITEM_READY;
+        if (item->arguments != host->arguments &&
             begin_divergence(FAULT_DIVERGENT_ARGUMENTS, host, item))
             finding_end();
     }
-
     machine.item = host;
     meeting->resolve(meeting, members, count);
-    for (Item *item = items + count; item-- > host;) {
-        if (is_with(item, host))
-            item->state = ITEM_READY;
-    }
 }
 
 static bool is_inside(unsigned inner, unsigned outer)

@@ -9,7 +9,6 @@ static const Variable shared_memory = {.name = "", .space = SPACE_GLOBAL, .may_b
 static struct {
     Object *objects;
     size_t count;
-    uint8_t *arguments;
     LIST(Shadow *) shadows;
     Map shadow_of; /* by storage, since arguments may overlap */
 } common;
@@ -50,10 +49,10 @@ static void bind_argument(const Slot *slot, const Argument *argument, Storage **
         value = argument->value;
     }
     if (value)
-        memcpy(common.arguments + slot->offset, value, slot->size);
+        memcpy(machine.arguments + slot->offset, value, slot->size);
 }
 
-const uint8_t *objects_begin_launch(void)
+void objects_begin_launch(void)
 {
     const Kernel *kernel = machine.kernel;
     const Launch *launch = machine.launch;
@@ -61,7 +60,8 @@ const uint8_t *objects_begin_launch(void)
     machine.object_count = kernel->variables.count;
     common.count = machine.object_count + launch->shared_count;
     common.objects = NEW(Object, common.count);
-    common.arguments = NEW(uint8_t, kernel->argument_bytes);
+    machine.arguments = NEW(uint8_t, kernel->argument_bytes);
+    machine.readable = NEW(Readable, common.count);
     Storage **storages = NEW(Storage *, common.count);
 
     for (size_t i = 0; i < common.count; i++) {
@@ -80,11 +80,13 @@ const uint8_t *objects_begin_launch(void)
 
     for (size_t i = 0; i < common.count; i++) {
         size_t shadow = storages[i] ? map_get(&common.shadow_of, (uintptr_t)storages[i]) : 0;
+        Object *object = &common.objects[i];
         if (shadow)
-            common.objects[i].shadow = common.shadows.at[shadow - 1];
+            object->shadow = common.shadows.at[shadow - 1];
+        else if (storages[i])
+            machine.readable[i] = (Readable){object->bytes, object->unwritten, object->readable};
     }
     free(storages);
-    return common.arguments;
 }
 
 void objects_end_launch(void)
@@ -93,9 +95,9 @@ void objects_end_launch(void)
         shadow_free(common.shadows.at[--common.shadows.count]);
     map_clear(&common.shadow_of);
     free(common.objects);
-    free(common.arguments);
+    free(machine.arguments);
+    free(machine.readable);
     common.objects = NULL;
-    common.arguments = NULL;
 }
 
 static bool is_local_memory(const Object *object)

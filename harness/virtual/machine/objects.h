@@ -9,8 +9,8 @@ typedef struct {
     int64_t offset;
 } Target;
 
-/* Binds the arguments, and returns the block of them that compiled code reads. */
-const uint8_t *objects_begin_launch(void);
+/* Binds the arguments, and sets the machine's `arguments` and `readable`. */
+void objects_begin_launch(void);
 void objects_end_launch(void);
 
 /* A table for one place of a group, with local memory of its own. */

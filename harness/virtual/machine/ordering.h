@@ -4,14 +4,14 @@
 #include "machine/state.h"
 
 /* The commonest reasons: there was no access, or a barrier of the whole group lies between. */
-static inline bool is_before_group_barrier(Stamp earlier, VirtualSpace space)
+INLINE bool is_before_group_barrier(Stamp earlier, VirtualSpace space)
 {
     const Group *group = machine.group;
     return earlier - group->fenced[space].floor < group->fenced[space].span || !earlier;
 }
 
 /* Those, or it was this work-item's own. */
-static inline bool is_plainly_ordered(Stamp earlier, VirtualSpace space)
+INLINE bool is_plainly_ordered(Stamp earlier, VirtualSpace space)
 {
     return is_before_group_barrier(earlier, space) || stamp_same_item(earlier, machine.item->stamp);
 }

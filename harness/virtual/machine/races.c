@@ -180,6 +180,7 @@ Stamp races_atomic(const Access *access, Scope scope, bool stores)
     Stamp last_write = 0;
 
     touch.stamp = stamp_marked(touch.stamp, scope);
+    touch.shadow->has_narrow_atomics |= scope != SCOPE_DEVICE;
     for (; touch.cell < touch.end; touch.cell++) {
         check_against(&touch, HISTORY_WRITES);
         last_write = check_scopes(&touch, HISTORY_ATOMIC_WRITES);

@@ -19,54 +19,90 @@ void races_write(const Access *access, const void *bits);
 /* Returns the atomic write whose value it reads, as far as that is known. */
 Stamp races_atomic(const Access *access, Scope scope, bool stores);
 
-/* The next two do the same as races_read() and races_write() in the commonest cases: an access to
- * one whole cell that plainly races with nothing. Otherwise they do nothing, and return false. */
+/* The rest do the same in the commonest case: an access to one whole cell that plainly races with
+ * nothing. Otherwise they do nothing, and return false. Their `size` is a constant. */
 
-static inline bool is_one_cell(const Shadow *shadow, size_t start, size_t size)
+INLINE bool is_one_cell(const Shadow *shadow, size_t start, size_t size)
 {
-    return shadow->is_simple && size == 1U << shadow->shift && start % size == 0;
+    return shadow->shift == (unsigned)__builtin_ctzll(size) && start % size == 0;
 }
 
-static inline bool races_read_quickly(unsigned site, const Object *object, size_t offset,
-                                      size_t size)
+/* Whether all accesses of that kind are plainly ordered before this one. */
+INLINE bool is_settled(const Shadow *shadow, HistoryKind kind, size_t cell, VirtualSpace space)
 {
-    const Shadow *shadow = object->shadow;
-    const History *writes = &shadow->histories[HISTORY_WRITES];
-    const History *reads = &shadow->histories[HISTORY_READS];
-    size_t start = object->start + offset;
-    size_t cell = start / size;
-    Stamp stamp = machine.item->stamp | site;
+    const History *history = &shadow->histories[kind];
 
-    if (!is_one_cell(shadow, start, size) || !reads->first ||
-        (writes->first && !is_plainly_ordered(writes->first[cell], object->space)))
+    if (!history->first)
+        return true;
+    if (!is_plainly_ordered(history->first[cell], space))
         return false;
-    if (is_plainly_ordered(reads->first[cell], object->space)) {
-        reads->first[cell] = stamp;
+    return !history->rest || !history->rest[cell] ||
+           (!shadow->keeps_crowds && is_plainly_ordered(history->rest[cell], space));
+}
+
+INLINE bool history_add_quickly(const Shadow *shadow, HistoryKind kind, size_t cell, Stamp stamp,
+                                VirtualSpace space)
+{
+    const History *history = &shadow->histories[kind];
+
+    if (!history->first)
+        return false;
+    Stamp first = history->first[cell];
+    if (is_plainly_ordered(first, space)) {
+        history->first[cell] = stamp;
         return true;
     }
     /* A sub-group's barrier or a copy would make the choice of whom to keep less plain. */
-    if (!reads->rest || machine.group->has_narrow_order)
+    if (!history->rest || shadow->keeps_crowds || machine.group->has_narrow_order)
         return false;
-    if (is_plainly_ordered(reads->rest[cell], object->space) ||
-        is_further(reads->first[cell], reads->rest[cell], stamp))
-        reads->rest[cell] = stamp;
+    if (is_plainly_ordered(history->rest[cell], space) ||
+        is_further(first, history->rest[cell], stamp))
+        history->rest[cell] = stamp;
     return true;
 }
 
-static inline bool races_write_quickly(unsigned site, const Object *object, size_t offset,
-                                       size_t size)
+INLINE bool races_read_quickly(unsigned site, const Object *object, size_t offset, size_t size)
+{
+    const Shadow *shadow = object->shadow;
+    size_t start = object->start + offset;
+    size_t cell = start / size;
+
+    return is_one_cell(shadow, start, size) &&
+           is_settled(shadow, HISTORY_WRITES, cell, object->space) &&
+           is_settled(shadow, HISTORY_ATOMIC_WRITES, cell, object->space) &&
+           history_add_quickly(shadow, HISTORY_READS, cell, machine.item->stamp | site,
+                               object->space);
+}
+
+INLINE bool races_write_quickly(unsigned site, const Object *object, size_t offset, size_t size)
 {
     const Shadow *shadow = object->shadow;
     const History *writes = &shadow->histories[HISTORY_WRITES];
-    const History *reads = &shadow->histories[HISTORY_READS];
     size_t start = object->start + offset;
     size_t cell = start / size;
 
     if (!is_one_cell(shadow, start, size) || !writes->first ||
         !is_before_group_barrier(writes->first[cell], object->space) ||
-        (reads->first && !is_plainly_ordered(reads->first[cell], object->space)) ||
-        (reads->rest && !is_plainly_ordered(reads->rest[cell], object->space)))
+        (writes->rest && writes->rest[cell]) ||
+        !is_settled(shadow, HISTORY_READS, cell, object->space) ||
+        !is_settled(shadow, HISTORY_ATOMIC_WRITES, cell, object->space) ||
+        !is_settled(shadow, HISTORY_ATOMIC_READS, cell, object->space))
         return false;
     writes->first[cell] = machine.item->stamp | site;
     return true;
+}
+
+/* For an atomic that stores, with the scope of the device. */
+INLINE bool races_atomic_quickly(unsigned site, const Object *object, size_t offset, size_t size)
+{
+    const Shadow *shadow = object->shadow;
+    size_t start = object->start + offset;
+    size_t cell = start / size;
+
+    return is_one_cell(shadow, start, size) && !shadow->has_narrow_atomics &&
+           is_settled(shadow, HISTORY_WRITES, cell, object->space) &&
+           is_settled(shadow, HISTORY_READS, cell, object->space) &&
+           history_add_quickly(shadow, HISTORY_ATOMIC_WRITES, cell,
+                               stamp_marked(machine.item->stamp | site, SCOPE_DEVICE),
+                               object->space);
 }

@@ -27,7 +27,6 @@ static struct {
     jmp_buf way_out;
 
     Entry entry;
-    const uint8_t *arguments;
     double last_look, deadline; /* at the clock */
 } scheduler;
 
@@ -61,7 +60,7 @@ static void run_fiber(void)
 {
     for (;;) {
         Item *item = machine.item;
-        scheduler.entry(&item->view, scheduler.arguments);
+        scheduler.entry(&item->view, machine.arguments, machine.readable);
         item->state = ITEM_ENDED;
 
         Item *next = next_in_batch(item + 1);
@@ -222,7 +221,7 @@ static bool run_all(void)
         report_unsupported(machine.kernel->lacking_site, machine.kernel->lacks);
     if (stamp_layout.last_epoch < UINT8_MAX)
         report_unsupported(0, "a launch of so many work-items");
-    scheduler.arguments = objects_begin_launch();
+    objects_begin_launch();
     stacks_reset(machine.kernel->stack_bytes + STACK_RESERVE);
     while (run_round()) {
     }

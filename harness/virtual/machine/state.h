@@ -53,7 +53,8 @@ typedef struct {
     void *context; /* of its fiber */
     uint8_t *stack;
     const Meeting *meeting;
-    uint64_t turns; /* a hash of those of the loops around the meeting */
+    uint64_t turns;     /* a hash of those of the loops around the meeting */
+    uint64_t arguments; /* a hash of those that all at the meeting must agree on */
     SubGroup *sub_group;
     ItemView view;
 
@@ -101,6 +102,8 @@ typedef struct {
 
     const Launch *launch;
     Kernel *kernel;
+    uint8_t *arguments;
+    Readable *readable;
     uint64_t group_counts[3], group_total;
     unsigned group_size; /* of a whole group */
 } Machine;

@@ -38,17 +38,25 @@ static void mark_rarely_taken(Translator *t, Ir branch)
                                                                             COUNT_OF(weights))));
 }
 
+IrBlock leave_if(Translator *t, Ir condition, IrBlock rare)
+{
+    IrBlock after = llvm.AppendBasicBlockInContext(t->context, t->function, "");
+
+    llvm.MoveBasicBlockAfter(after, llvm.GetInsertBlock(t->builder));
+    Ir branch = llvm.BuildCondBr(t->builder, condition, rare, after);
+    if (t->tier == TIER_FAST)
+        mark_rarely_taken(t, branch);
+    llvm.PositionBuilderAtEnd(t->builder, after);
+    return after;
+}
+
 IrBlock begin_rare(Translator *t, Ir condition)
 {
     if (!condition || (llvm.IsConstant(condition) && llvm.IsNull(condition)))
         return NULL;
 
     IrBlock rare = llvm.AppendBasicBlockInContext(t->context, t->function, "");
-    IrBlock after = llvm.AppendBasicBlockInContext(t->context, t->function, "");
-    llvm.MoveBasicBlockAfter(after, llvm.GetInsertBlock(t->builder));
-    Ir branch = llvm.BuildCondBr(t->builder, condition, rare, after);
-    if (t->tier == TIER_FAST)
-        mark_rarely_taken(t, branch);
+    IrBlock after = leave_if(t, condition, rare);
     llvm.PositionBuilderAtEnd(t->builder, rare);
     return after;
 }

@@ -32,13 +32,22 @@ static bool position(Translator *t, const Inlined *row, Call call, Held *result)
     return true;
 }
 
-static bool has_uniform_operands(Call call)
+static Ir repeat_lane(Translator *t, Ir scalar, IrType vector)
 {
-    for (unsigned i = 0; i < llvm.GetNumArgOperands(call.call); i++) {
-        if (llvm.TypeOf(ir_operand(call.call, i)) != call.type)
-            return false;
-    }
-    return true;
+    IrType type = shaped_like(llvm.TypeOf(scalar), vector);
+    Ir first = BUILD(InsertElement, llvm.ConstNull(type), scalar, number(t->i32, 0));
+    return BUILD(ShuffleVector, first, first, llvm.ConstNull(shaped_like(t->i32, vector)));
+}
+
+/* Several functions take a scalar in place of a vector. */
+static Held wide_operand(Translator *t, Call call, unsigned index)
+{
+    Held value = held_operand(t, call.call, index);
+
+    if (!ir_is_vector(call.type) || ir_is_vector(llvm.TypeOf(value.bits)))
+        return value;
+    return (Held){repeat_lane(t, value.bits, call.type),
+                  value.unwritten ? repeat_lane(t, value.unwritten, call.type) : NULL};
 }
 
 static bool intrinsic(Translator *t, const Inlined *row, Call call, Held *result)
@@ -48,15 +57,76 @@ static bool intrinsic(Translator *t, const Inlined *row, Call call, Held *result
     Ir operands[3];
     Ir unwritten = NULL;
 
-    if (!name || !has_uniform_operands(call) || host_type(t, call.type) != call.type)
+    if (!name || host_type(t, call.type) != call.type)
         return false;
     for (unsigned i = 0; i < count; i++) {
-        Held operand = held_operand(t, call.call, i);
+        Held operand = wide_operand(t, call, i);
         operands[i] = operand.bits;
         unwritten = either(t, unwritten, operand.unwritten);
     }
     result->bits = emit_intrinsic(t, name, &call.type, 1, operands, count);
     result->unwritten = ir_is_float(call.type) ? unwritten : spread(t, unwritten, call.type);
+    return true;
+}
+
+static bool reciprocal_root(Translator *t, const Inlined *row, Call call, Held *result)
+{
+    if (ir_lane_type(call.type) != t->f32 || !intrinsic(t, row, call, result))
+        return false;
+    result->bits = BUILD(FDiv, real(call.type, 1), result->bits);
+    return true;
+}
+
+static bool clamp(Translator *t, UNUSED const Inlined *row, Call call, Held *result)
+{
+    static const char *const maxima[] = {"llvm.umax", "llvm.smax", "llvm.maxnum"};
+    static const char *const minima[] = {"llvm.umin", "llvm.smin", "llvm.minnum"};
+    int kind = ir_is_float(call.type) ? 2 : call.is_signed;
+
+    if (host_type(t, call.type) != call.type)
+        return false;
+    Held value = wide_operand(t, call, 0);
+    Held low = wide_operand(t, call, 1);
+    Held high = wide_operand(t, call, 2);
+    Ir is_empty = ir_is_float(call.type)
+                      ? BUILD(FCmp, LLVMRealOGT, low.bits, high.bits)
+                      : BUILD(ICmp, call.is_signed ? LLVMIntSGT : LLVMIntUGT, low.bits, high.bits);
+
+    result->bits = emit_intrinsic(t, maxima[kind], &call.type, 1, (Ir[]){value.bits, low.bits}, 2);
+    result->bits =
+        emit_intrinsic(t, minima[kind], &call.type, 1, (Ir[]){result->bits, high.bits}, 2);
+    result->unwritten =
+        spread(t, either(t, value.unwritten, either(t, low.unwritten, high.unwritten)), call.type);
+    *result = unspecified_if(t, call.call, *result, is_empty,
+                             "clamp() with a minimum above its maximum");
+    return true;
+}
+
+static bool dot(Translator *t, UNUSED const Inlined *row, Call call, Held *result)
+{
+    Held a = held_operand(t, call.call, 0);
+    Held b = held_operand(t, call.call, 1);
+
+    if (call.type != t->f32 || !ir_is_vector(llvm.TypeOf(a.bits)))
+        return false;
+    Ir products = BUILD(FMul, a.bits, b.bits);
+    result->bits = BUILD(ExtractElement, products, number(t->i32, 0));
+    for (unsigned lane = 1; lane < ir_lanes(llvm.TypeOf(products)); lane++)
+        result->bits =
+            BUILD(FAdd, result->bits, BUILD(ExtractElement, products, number(t->i32, lane)));
+    result->unwritten = spread(t, either(t, a.unwritten, b.unwritten), call.type);
+    return true;
+}
+
+/* The plain barrier, whose flags are nearly always written out. */
+static bool barrier(Translator *t, UNUSED const Inlined *row, Call call, UNUSED Held *result)
+{
+    Ir flags = ir_operand(call.call, 0);
+
+    if (!llvm.IsAConstantInt(flags))
+        return false;
+    CALL(t->nothing, machine_barrier, site_number(t, call.call), number(t->i32, SCOPE_GROUP), flags,
+         number(t->i32, SCOPE_GROUP));
     return true;
 }
 
@@ -151,6 +221,7 @@ static const Inlined table[] = {
     {"get_local_id", position, .field = offsetof(Position, local_id)},
     {"get_group_id", position, .field = offsetof(Position, group_id)},
     {"get_local_size", position, .field = offsetof(Position, local_size)},
+    {"get_num_sub_groups", position, .field = offsetof(Position, sub_group_count)},
     {"get_sub_group_id", position, .field = offsetof(Position, sub_group)},
     {"get_sub_group_local_id", position, .field = offsetof(Position, lane)},
     {"get_sub_group_size", position, .field = offsetof(Position, lane_count)},
@@ -164,6 +235,13 @@ static const Inlined table[] = {
     {"floor", intrinsic, {[2] = "llvm.floor"}},
     {"fma", intrinsic, {[2] = "llvm.fma"}},
     {"mad", intrinsic, {[2] = "llvm.fma"}},
+    {"ceil", intrinsic, {[2] = "llvm.ceil"}},
+    {"native_sqrt", intrinsic, {[2] = "llvm.sqrt"}},
+    {"rsqrt", reciprocal_root, {[2] = "llvm.sqrt"}},
+    {"native_rsqrt", reciprocal_root, {[2] = "llvm.sqrt"}},
+    {"clamp", clamp},
+    {"dot", dot},
+    {"barrier", barrier},
     {"rotate", rotate},
     {"select", select_lanes},
     {"convert_", convert, .takes_suffix = true},
@@ -179,8 +257,7 @@ bool translate_inlined(Translator *t, Ir call, const Builtin *builtin, Held *res
         const char *suffix = builtin->name + strlen(row->name);
         if (*suffix && !row->takes_suffix)
             continue;
-        Call about = {call, llvm.TypeOf(call), builtin->types[1].kind == KIND_SIGNED,
-                      suffix};
+        Call about = {call, llvm.TypeOf(call), builtin->types[1].kind == KIND_SIGNED, suffix};
         return row->translate(t, row, about, result);
     }
     return false;

@@ -91,6 +91,11 @@ static unsigned private_object(Translator *t, MemoryAccess access)
     return variable->space == SPACE_PRIVATE && variable->size >= access.size ? object : 0;
 }
 
+static Ir is_misaligned(Translator *t, MemoryAccess access, Ir offset)
+{
+    return BUILD(IsNotNull, BUILD(And, offset, number(t->i64, (int64_t)access.alignment - 1)));
+}
+
 /* The host's addresses of an access's bits and its unwritten bits. */
 static Held reach_frame(Translator *t, MemoryAccess access, Ir pointer, VirtualAction action)
 {
@@ -144,22 +149,15 @@ static Ir to_word(Translator *t, Ir value, size_t size)
                  t->i64);
 }
 
-Held emit_read(Translator *t, MemoryAccess access)
+static Held read_by_machine(Translator *t, MemoryAccess access, Ir pointer)
 {
     static Word (*const loads[])(unsigned, Pointer, size_t) = {machine_load_1, machine_load_2,
                                                                machine_load_4, machine_load_8};
-    Ir pointer = pointer_of(t, access);
     Ir site = site_number(t, access.instruction);
     Ir alignment = number(t->i64, (int64_t)access.alignment);
     IrType bits = bits_type(t, access.type);
     bool is_seed = t->unit->kernel.sites.at[site_of(t->unit, access.instruction)].is_seed;
 
-    if (private_object(t, access)) {
-        Held place = reach_frame(t, access, pointer, ACTION_READ);
-        Held value = {host_load(t, access.type, place.bits), host_load(t, bits, place.unwritten)};
-        CALL_IF(any(t, value.unwritten), machine_saw_unwritten, site, pointer);
-        return value;
-    }
     if (is_word(t, access) && !is_seed) {
         IrType word = llvm.StructTypeInContext(t->context, (IrType[]){t->i64, t->i64}, 2, false);
         Ir pair = CALL(word, loads[__builtin_ctzll(access.size)], site, pointer, alignment);
@@ -170,6 +168,62 @@ Held emit_read(Translator *t, MemoryAccess access)
     CALL(t->nothing, is_seed ? machine_load_seed : machine_read, site, pointer,
          number(t->i64, (int64_t)access.size), alignment, t->scratch, unwritten);
     return (Held){host_load(t, access.type, t->scratch), host_load(t, bits, unwritten)};
+}
+
+/* The object of an access if this kernel never writes it, or 0. */
+static unsigned constant_object(Translator *t, MemoryAccess access)
+{
+    Ir base = ir_base(access.source);
+    bool is_object = llvm.IsAArgument(base) || llvm.IsAGlobalVariable(base);
+    unsigned object = is_object ? map_get(&t->unit->object_of, (uintptr_t)base) : 0;
+
+    return t->unit->kernel.variables.at[object].may_be_written ? 0 : object;
+}
+
+/* Anything unusual is left to the machine: a stray pointer, or unwritten bits. */
+static Held read_constant(Translator *t, MemoryAccess access, Ir pointer)
+{
+    unsigned object = constant_object(t, access);
+    Ir readable = host_field(t, t->readable, object * sizeof(Readable));
+    Ir size = host_load(t, t->i64, host_field(t, readable, offsetof(Readable, size)));
+    Ir offset = BUILD(Sub, pointer, llvm.ConstInt(t->i64, pointer_to(object), false));
+    Ir end = BUILD(Add, offset, number(t->i64, (int64_t)access.size));
+    Ir strays = BUILD(Or, BUILD(ICmp, LLVMIntUGT, end, size), BUILD(ICmp, LLVMIntUGT, offset, end));
+    IrBlock rare = llvm.AppendBasicBlockInContext(t->context, t->function, "");
+    IrType bits = bits_type(t, access.type);
+
+    leave_if(t, BUILD(Or, strays, is_misaligned(t, access, offset)), rare);
+    Ir bytes = host_load(t, t->address, host_field(t, readable, offsetof(Readable, bytes)));
+    Ir unwritten = host_load(t, t->address, host_field(t, readable, offsetof(Readable, unwritten)));
+    Ir value = host_load(t, access.type, host_offset(t, bytes, offset));
+    Ir is_unwritten = any(t, host_load(t, bits, host_offset(t, unwritten, offset)));
+    IrBlock from[] = {llvm.GetInsertBlock(t->builder), rare};
+    IrBlock after = leave_if(t, is_unwritten, rare);
+
+    llvm.PositionBuilderAtEnd(t->builder, rare);
+    Held checked = read_by_machine(t, access, pointer);
+    end_rare(t, after);
+    Held result = {BUILD(Phi, access.type), BUILD(Phi, bits)};
+    llvm.AddIncoming(result.bits, (Ir[]){value, checked.bits}, from, 2);
+    llvm.AddIncoming(result.unwritten, (Ir[]){llvm.ConstNull(bits), checked.unwritten}, from, 2);
+    return result;
+}
+
+Held emit_read(Translator *t, MemoryAccess access)
+{
+    Ir pointer = pointer_of(t, access);
+
+    if (t->tier == TIER_FAST && constant_object(t, access))
+        return read_constant(t, access, pointer);
+    if (!private_object(t, access))
+        return read_by_machine(t, access, pointer);
+
+    Held place = reach_frame(t, access, pointer, ACTION_READ);
+    Held value = {host_load(t, access.type, place.bits),
+                  host_load(t, bits_type(t, access.type), place.unwritten)};
+    CALL_IF(any(t, value.unwritten), machine_saw_unwritten, site_number(t, access.instruction),
+            pointer);
+    return value;
 }
 
 void emit_write(Translator *t, MemoryAccess access, Held value)

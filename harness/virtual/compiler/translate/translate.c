@@ -32,6 +32,7 @@ static void translate_entry(Translator *t)
     const Kernel *kernel = &t->unit->kernel;
 
     t->item = llvm.GetParam(t->function, 0);
+    t->readable = llvm.GetParam(t->function, 2);
     t->fuel = reserve(t, sizeof(uint32_t));
     t->scratch = reserve(t, (t->unit->most_operands + 1) * sizeof(Value));
     t->turns = reserve(t, kernel->loops.count * sizeof(uint32_t));
@@ -253,9 +254,9 @@ LLVMModuleRef translate(Unit *unit, int tier)
     };
 
     t.address = llvm.PointerType(t.i8, 0);
-    t.function =
-        llvm.AddFunction(t.module, ENTRY_NAME,
-                         llvm.FunctionType(t.nothing, (IrType[]){t.address, t.address}, 2, false));
+    t.function = llvm.AddFunction(
+        t.module, ENTRY_NAME,
+        llvm.FunctionType(t.nothing, (IrType[]){t.address, t.address, t.address}, 3, false));
     llvm.AddAttributeAtIndex(
         t.function, LLVMAttributeFunctionIndex,
         llvm.CreateEnumAttribute(

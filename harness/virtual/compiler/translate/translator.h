@@ -26,6 +26,7 @@ typedef struct {
 
     IrBlock *starts, *ends; /* on the host, by block of the kernel */
     Ir item;                /* an ItemView */
+    Ir readable;
     Ir frame, turns, fuel;
     Ir scratch; /* the Values of a call */
 } Translator;
@@ -73,7 +74,8 @@ Ir spread(Translator *t, Ir unwritten, IrType type);
 Ir emit_call(Translator *t, IrType result, uintptr_t function, Ir *arguments, unsigned count);
 Ir emit_intrinsic(Translator *t, const char *name, IrType *types, unsigned type_count,
                   Ir *arguments, unsigned count);
-IrBlock begin_rare(Translator *t, Ir condition); /* NULL if the condition cannot hold */
+IrBlock leave_if(Translator *t, Ir condition, IrBlock rare); /* returns where it goes on if not */
+IrBlock begin_rare(Translator *t, Ir condition);             /* NULL if the condition cannot hold */
 void end_rare(Translator *t, IrBlock after);
 Ir host_offset(Translator *t, Ir address, Ir offset);
 Ir host_field(Translator *t, Ir address, size_t offset);
