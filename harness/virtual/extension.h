@@ -17,6 +17,9 @@
 #define VIRTUAL_LOCAL_MEMORY "CLVET_VIRTUAL_LOCAL_MEMORY"
 #define VIRTUAL_SUB_GROUP_SIZE "CLVET_VIRTUAL_SUB_GROUP_SIZE"
 
+/* If this one is 1, the device says that it is a CPU too, so that code for CPUs can be checked. */
+#define VIRTUAL_ALSO_CPU "CLVET_VIRTUAL_ALSO_CPU"
+
 /* Each comment says what is filled in besides `kernel` and the first place. */
 typedef enum {
     FAULT_OVERRUN,          /* the object, `offset` and `size` */

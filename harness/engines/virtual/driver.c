@@ -28,6 +28,7 @@ bool virtual_driver_select(const EngineSetup *setup, GStrv *environment, GError 
         if (g_str_has_prefix(*name, "CLVET_VIRTUAL_") || g_str_equal(*name, "OPENCL_LAYERS"))
             *environment = g_environ_unsetenv(*environment, *name);
     }
+    set_limit(environment, VIRTUAL_ALSO_CPU, true);
     set_limit(environment, VIRTUAL_GROUP_SIZE, setup->group_size);
     set_limit(environment, VIRTUAL_LOCAL_MEMORY, setup->local_memory);
 

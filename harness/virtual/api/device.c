@@ -49,7 +49,6 @@ static const struct {
     TEXT(CL_DRIVER_VERSION, CLVET_VERSION),
     TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
     FACT(CL_DEVICE_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 0, 0)),
-    FACT(CL_DEVICE_TYPE, cl_device_type, CL_DEVICE_TYPE_GPU),
     FACT(CL_DEVICE_PLATFORM, cl_platform_id, &only_platform),
     FACT(CL_DEVICE_VENDOR_ID, cl_uint, 0),
     FACT(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
@@ -204,6 +203,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, QUERY_PARAMETER
             return answer(query, facts[i].value, facts[i].size);
     }
     switch (name) {
+        ANSWER(CL_DEVICE_TYPE, cl_device_type, gpu->type);
         ANSWER(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, gpu->compute_units);
         ANSWER(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, items);
         ANSWER(CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, items, items, items);

@@ -66,6 +66,7 @@ static const char *const features[] = {
 };
 
 static Device device = {
+    .type = CL_DEVICE_TYPE_GPU,
     .group_size = 1024,
     .local_memory = 64 << 10,
     .constant_memory = 1 << 30,
@@ -85,6 +86,8 @@ static uint64_t setting(const char *name, uint64_t usual, uint64_t most)
 
 static void read_settings(void)
 {
+    if (setting(VIRTUAL_ALSO_CPU, false, true))
+        device.type |= CL_DEVICE_TYPE_CPU;
     device.group_size = setting(VIRTUAL_GROUP_SIZE, device.group_size, MOST_GROUP_SIZE);
     device.local_memory = setting(VIRTUAL_LOCAL_MEMORY, device.local_memory, INT32_MAX);
     device.sub_group_size =

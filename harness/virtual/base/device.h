@@ -1,6 +1,7 @@
 /* The GPU that the driver poses as. */
 #pragma once
 
+#include <CL/cl.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,6 +11,7 @@ enum {
 };
 
 typedef struct {
+    cl_device_type type;
     size_t group_size;
     uint64_t local_memory, constant_memory;
     unsigned compute_units;  /* so many groups are sure to be in flight, and no more */
