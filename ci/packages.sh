@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034
 {
     BUILD_PACKAGES=(gcc libc6-dev make cmake pkgconf ocl-icd-opencl-dev opencl-c-headers
-        libglib2.0-dev libjansson-dev libyaml-dev)
+        libglib2.0-dev libjansson-dev libyaml-dev llvm-dev)
     RUN_PACKAGES=(pocl-opencl-icd oclgrind clang python3-jinja2)
     TEST_PACKAGES=(libcmocka-dev python3-pytest python3-yaml python3-jsonschema python3-cmarkgfm
         python3-numpy python3-pyopencl python3-mako
@@ -45,6 +45,6 @@ install_missing() {
     elif apt-get install --simulate oclgrind >/dev/null 2>&1; then
         install_packages oclgrind
     else
-        echo "Oclgrind is not installed, and apt offers none. Audits will use the native engine."
+        echo "Oclgrind is not installed, and apt offers none. Only the virtual GPU will audit."
     fi
 }

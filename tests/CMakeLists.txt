@@ -2,6 +2,12 @@ file(GLOB suites CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cases/*.yaml")
 list(TRANSFORM suites REPLACE ".*/(.*)\\.yaml" "\\1")
 clvet_add_tests(${suites} AUDIT GPU DEVICE cpu)
 
+# Oclgrind shares no code with the virtual GPU, and so is a witness of its own.
+find_program(CLVET_OCLGRIND oclgrind)
+if(CLVET_OCLGRIND)
+  clvet_add_tests(${suites} AUDIT_ONLY ENGINE oclgrind PREFIX oclgrind/)
+endif()
+
 # The built-in suites need nothing but clvet. Its own tests need cmocka and pytest.
 option(CLVET_SELF_TESTS "Register clvet's own tests" OFF)
 if(NOT CLVET_SELF_TESTS)

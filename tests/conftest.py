@@ -63,6 +63,7 @@ class Clvet:
 
     def __init__(self, folder):
         self.folder = folder
+        self.engine = []  # the words with which audit() chooses one
         self.env = {"CLVET_DEVICE": "cpu", **os.environ}
         # A suite's `python3` is the one that runs these tests, which has NumPy.
         self.env["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
@@ -101,12 +102,24 @@ class Clvet:
         return self.recorded("run", *words, **options)
 
     def audit(self, *words, **options):
-        return self.recorded("audit", *words, **options)
+        return self.recorded("audit", *self.engine, *words, **options)
 
 
 @pytest.fixture
 def clvet(tmp_path):
     return Clvet(tmp_path)
+
+
+@pytest.fixture
+def under_oclgrind(clvet):
+    """Makes Oclgrind the engine of clvet.audit()."""
+    clvet.engine = ["--engine", "oclgrind"]
+
+
+@pytest.fixture(params=["virtual", pytest.param("oclgrind", marks=pytest.mark.oclgrind)])
+def each_simulator(request, clvet):
+    """Runs a test with each engine that has a device of its own as that of clvet.audit()."""
+    clvet.engine = ["--engine", request.param]
 
 
 @pytest.fixture
@@ -157,5 +170,5 @@ def driver_without_fills(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def wrong_compiler(tmp_path_factory):
-    """The environment under which every driver but Oclgrind compiles `-=` as `+=`."""
+    """The environment under which every real driver compiles `-=` as `+=`."""
     return preloading("wrong_compiler", tmp_path_factory)

@@ -16,10 +16,11 @@ function(clvet_discover_tests program suite labels selection arguments device pr
     set(skipped "UNANSWERED: 0 pass, [0-9]+ skip in")
     if(label STREQUAL "audit")
       set(list_options --audit)
-      set(command audit ${device})
+      # A device alone would choose the native engine.
+      set(command audit)
       if(engine)
         list(APPEND list_options --engine "${engine}")
-        list(APPEND command --engine "${engine}")
+        list(APPEND command --engine "${engine}" ${device})
       endif()
     elseif(label STREQUAL "gpu")
       set(command run --device gpu)

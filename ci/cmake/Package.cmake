@@ -22,7 +22,8 @@ if(BUILD_SHARED_LIBS)
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 endif()
 install(TARGETS clvet EXPORT clvetProgram)
-install(TARGETS clvet_capture_layer clvet_virtual LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/clvet")
+install(TARGETS clvet_capture_layer clvet_virtual
+  LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/clvet")
 install(TARGETS clvet_lib EXPORT clvetLibrary INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY host/include/clvet kernels/include/clvet TYPE INCLUDE)
 install(DIRECTORY reports/clvet_reports DESTINATION "${data_dir}/reports"
@@ -70,12 +71,12 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_PACKAGE_CONTACT "clvet maintainers")
   set(CPACK_PACKAGE_DESCRIPTION
-    "clvet runs OpenCL kernels on a device and under Oclgrind, and checks them for
-wrong results, races and overruns. It comes with libclvet, a library of sort,
+    "clvet runs OpenCL kernels on a device or on its own virtual GPU, and checks them
+for wrong results, races and overruns. It comes with libclvet, a library of sort,
 scan and reduce calls.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3 (>= 3.10), python3-jinja2")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "oclgrind, clang, pocl-opencl-icd | opencl-icd, ocl-icd-opencl-dev")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang (>= 1:14), python3 (>= 3.10), python3-jinja2")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "oclgrind, pocl-opencl-icd | opencl-icd, ocl-icd-opencl-dev")
   include(CPack)
 endif()

@@ -1,5 +1,5 @@
-# Runs the quick tier on PoCL and audits it, in shards, and merges the results. The audit uses
-# Oclgrind if the runner's release has it, and the native engine otherwise.
+# Runs the quick tier on PoCL, audits it on the virtual GPU and under Oclgrind, and merges the
+# results. Take out the last of these if the runner's release has no Oclgrind.
 # To use it, copy it to .github/workflows/.
 name: clvet
 
@@ -13,16 +13,16 @@ permissions:
 
 jobs:
   vet:
-    name: ${{ matrix.command }} ${{ matrix.shard }}/3
+    name: ${{ matrix.way }} ${{ matrix.shard }}/3
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     strategy:
       fail-fast: false
       matrix:
-        command: [run, audit]
+        way: [run, virtual, oclgrind]
         shard: [1, 2, 3]
     env:
-      COMMAND: ${{ matrix.command }}
+      WAY: ${{ matrix.way }}
       SHARD: ${{ matrix.shard }}
     steps:
       - uses: actions/checkout@v4
@@ -34,12 +34,13 @@ jobs:
           cmake --build --preset default --target clvet -j "$(nproc)"
       - name: Vet
         run: |
-          build/clvet "$COMMAND" --device pocl --shard "$SHARD/3" --waivers known \
-            --results "$COMMAND-$SHARD.jsonl"
+          words=(audit --engine "$WAY")
+          [[ $WAY != run ]] || words=(run --device pocl)
+          build/clvet "${words[@]}" --shard "$SHARD/3" --waivers known --results "$WAY-$SHARD.jsonl"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: results-${{ matrix.command }}-${{ matrix.shard }}
+          name: results-${{ matrix.way }}-${{ matrix.shard }}
           path: '*.jsonl'
 
   report:

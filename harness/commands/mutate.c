@@ -134,7 +134,7 @@ static json_t *describe_run(const Request *request, const Selection *selection,
         options->query.properties ? g_strjoinv(" ", options->query.properties) : NULL;
     json_set_text(settings, "case", cases);
     json_set_text(settings, "require", properties);
-    if (request->no_audit && options->falls_back)
+    if (request->no_audit && !options->typed.engine)
         json_object_del(settings, "engine");
     json_object_set_new(settings, "audit", json_boolean(!request->no_audit));
     json_object_set_new(run, "settings", settings);
@@ -161,8 +161,6 @@ static ExitStatus try_mutants(const Request *request, const Selection *selection
     if (!results)
         return EXIT_UNANSWERED;
 
-    if (!request->no_audit)
-        options_warn_of_fallback(options);
     g_autoptr(Hunt) hunt = hunt_new(all, &options->how, request->no_audit ? NULL : options->auditor,
                                     options->worker_settings.timeout);
     Screen screen = screen_open();

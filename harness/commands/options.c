@@ -52,7 +52,7 @@ static const struct {
     {TAKES_SEED, "build-options", TEXT, AT(typed.build_options), "TEXT",
      "Add these to every build"},
     {TAKES_ENGINE, "engine", TEXT, AT(typed.engine), "ENGINE",
-     "What audits: oclgrind (the default, if installed), native, or all"},
+     "What audits: virtual (the default), oclgrind, native (on --device), or all"},
     {TAKES_LIMITS, "max-group-size", TEXT, AT(typed.max_group_size), "N",
      "Simulate a device with this limit"},
     {TAKES_LIMITS, "local-memory", TEXT, AT(typed.local_memory), "BYTES",
@@ -132,10 +132,10 @@ static bool read_engine(Options *o, GError **error)
                         : o->typed.local_memory ? "--local-memory"
                                                 : NULL;
 
-    /* As if typed, so that a rerun elsewhere has the same engine. */
-    o->falls_back = !o->typed.engine && !limit && !engine_is_installed(auditors[0]);
-    if (o->falls_back)
-        o->typed.engine = g_strdup(engine_alternative(auditors[0])->name);
+    /* As if typed, so that a rerun has the same engine. A command that also runs cases plainly has
+     * another use for the device. */
+    if (o->audits && o->is_device_typed && !o->typed.engine)
+        o->typed.engine = g_strdup(engine_for_real_devices()->name);
 
     g_autofree char *name =
         g_ascii_strdown(o->typed.engine ? o->typed.engine : auditors[0]->name, -1);
@@ -146,15 +146,14 @@ static bool read_engine(Options *o, GError **error)
     if (!o->auditor || !o->auditor->watches)
         return fail_for_unknown_engine(o->typed.engine, error);
     if (limit && !all && !o->auditor->has_own_device)
-        return fail(error, "only %s can simulate other limits; %s has the device's",
-                    engine_simulator()->title, o->auditor->title);
+        return fail(error, "%s runs on --device, and has its limits; %s needs --engine %s",
+                    o->auditor->title, limit, engine_simulator()->name);
     for (const Engine *const *engine = auditors; *engine; engine++) {
         if ((all || *engine == o->auditor) && !engine_is_installed(*engine))
-            return fail(
-                error,
-                "%s%s needs %s, which is not on the PATH; install it, or use --engine %s instead",
-                limit ? limit : "--engine ", limit ? "" : name, (*engine)->title,
-                engine_alternative(*engine)->name);
+            return fail(error,
+                        "--engine %s needs %s, which is not on the PATH; install it, or use "
+                        "--engine %s instead",
+                        name, (*engine)->title, engine_alternative(*engine)->name);
     }
     o->how.all_engines = all;
     return true;
@@ -205,6 +204,7 @@ static void read_device(Options *o)
     const char *resource = g_getenv("CTEST_RESOURCE_GROUP_0_GPUS");
     const char *variable = g_getenv("CLVET_DEVICE");
 
+    o->is_device_typed = o->typed.device && *o->typed.device;
     if (resource && g_str_has_prefix(resource, "id:") &&
         (!o->typed.device || strcmp(o->typed.device, "gpu") == 0)) {
         resource += strlen("id:");
@@ -246,13 +246,6 @@ void options_clear(Options *options)
             g_strfreev(*value);
     }
     g_free(options->out);
-}
-
-void options_warn_of_fallback(const Options *options)
-{
-    if (options->falls_back)
-        warn("%s is not on the PATH, so %s audits; --engine %s chooses it without this warning",
-             auditors[0]->title, options->auditor->title, options->auditor->name);
 }
 
 GPtrArray *options_devices(const Options *options, GError **error)

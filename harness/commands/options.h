@@ -34,11 +34,11 @@ typedef struct {
     Shard shard;
     CaseOptions how;
     WorkerSettings worker_settings;
-    bool audits;           /* set by a command whose cases run under the auditor, and not plainly */
+    gboolean audits;       /* set by a command whose cases run under the auditor, and not plainly */
     const Engine *auditor; /* from --engine, if the command takes that */
-    bool falls_back;       /* that was not given, and the default is not installed */
     const char *device;    /* from the option or the environment; may be NULL */
-    unsigned jobs;         /* 0 for the default */
+    bool is_device_typed;
+    unsigned jobs; /* 0 for the default */
     char *results, *out;
     GStrv waivers;
     gboolean resume, fail_fast, verbose, triage;
@@ -60,9 +60,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 /* Reads the value of a numeric option; leaves `*number` alone if `text` is NULL. */
 bool option_number(const char *name, const char *text, uint64_t least, uint64_t most,
                    uint64_t *number, GError **error);
-
-/* For a command that is about to audit: says so if another engine stands in for the default. */
-void options_warn_of_fallback(const Options *options);
 
 /* The DeviceInfo of the devices meant, or of the engine's own. */
 GPtrArray *options_devices(const Options *options, GError **error);

@@ -20,7 +20,6 @@ enum {
 typedef struct {
     Options options;
     char *out, *shrink_time;
-    gboolean audit;
     uint64_t seconds;
     Selection *selection;
     Suite *witness;
@@ -44,8 +43,8 @@ static bool read_request(Request *request, const Command *command, char **argv, 
          "ID"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &request->out, "A new or empty folder to write to",
          "DIR"},
-        {"audit", 0, 0, G_OPTION_ARG_NONE, &request->audit, "Look for the failure in an audit only",
-         NULL},
+        {"audit", 0, 0, G_OPTION_ARG_NONE, &options->audits,
+         "Look for the failure in an audit only", NULL},
         {"shrink-time", 0, 0, G_OPTION_ARG_FILENAME, &request->shrink_time,
          "Shrink for at most so long (default 20, or 90 for a driver's fault); 0 keeps the case as "
          "it is",
@@ -62,7 +61,6 @@ static bool read_request(Request *request, const Command *command, char **argv, 
         return false;
     if (!options->query.globs || !request->out || !*request->out)
         return fail(error, "clvet repro needs --case and --out; see clvet repro --help");
-    options->how.setup.engine = request->audit ? options->auditor : &engine_plain;
     options->query.sweep = strstr(options->query.globs[0], "compiler=") != NULL;
     return folder_is_free(request->out, error);
 }
@@ -159,15 +157,13 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
 
     FailureQuery query = {subject, options->how, options->worker_settings, options->device,
                           options->auditor};
-    if (!request.audit && selection_is_for_drivers(request.selection))
+    if (!options->audits && selection_is_for_drivers(request.selection))
         driver_use_own_defaults();
     g_autoptr(Reproduction) reproduction = reproduction_new(&query, error);
     if (!reproduction)
         return EXIT_UNANSWERED;
 
     const Failure *failure = reproduction->failure;
-    if (failure->how.setup.engine->watches)
-        options_warn_of_fallback(options);
     Screen screen = screen_open();
     g_autofree char *found =
         g_strdup_printf("Found %s on %s in", kind_names[failure->kind], failure->device->name);

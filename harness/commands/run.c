@@ -26,8 +26,8 @@ const Command command_run = {
 const Command command_audit = {
     "audit", "[SUITE...]",
     "Runs cases and watches each access, to find races and the like.\n"
-    "It also finds divergent barriers, overruns and uninitialized values, and checks results as "
-    "run\n"
-    "does. Oclgrind takes the small cases. The native engine takes all, on --device, and is the\n"
-    "default where Oclgrind is not installed.",
+    "It also finds divergent barriers, overruns, uninitialized values, undefined arithmetic and\n"
+    "deadlocks, and checks results as run does. It uses clvet's virtual GPU, which needs no "
+    "driver.\n"
+    "With --device, the native engine audits on that device instead.",
     "clvet audit reduce --source my_reduce.cl\n      looks for races in your reduction", run};

@@ -152,11 +152,6 @@ static ExitStatus run_section(const Session *session, size_t index, Results *res
 
 ExitStatus session_run(const Options *options, FollowUp follow_up, GError **error)
 {
-    options_warn_of_fallback(options);
-    if (options->triage && !engine_is_installed(engine_simulator()))
-        warn("%s is not on the PATH, so triage does without it as a witness",
-             engine_simulator()->title);
-
     g_auto(Session) session = {options, .follow_up = follow_up};
     g_autoptr(Results) results =
         prepare(&session, error)

@@ -4,7 +4,7 @@
 
 extern const Engine engine_virtual, engine_oclgrind, engine_native;
 
-const Engine *const auditors[] = {&engine_oclgrind, &engine_native, &engine_virtual, NULL};
+const Engine *const auditors[] = {&engine_virtual, &engine_oclgrind, &engine_native, NULL};
 
 const Engine engine_plain = {
     .name = "plain", .title = "the device", .cost_per_second = 1e6, .build_options = ""};
@@ -21,6 +21,12 @@ bool engine_is_installed(const Engine *engine)
 {
     g_autofree char *path = engine->program ? g_find_program_in_path(engine->program) : NULL;
     return path || !engine->program;
+}
+
+bool engine_is_quick_for(const Engine *engine, uint64_t cost)
+{
+    const double most_seconds = 330; /* on the slowest machine */
+    return !engine->has_own_device || (double)cost / engine->cost_per_second <= most_seconds;
 }
 
 static const Engine *first_auditor(bool has_own_device)
@@ -43,7 +49,7 @@ const Engine *engine_for_real_devices(void)
 
 const Engine *engine_alternative(const Engine *engine)
 {
-    return engine->has_own_device ? engine_for_real_devices() : engine_simulator();
+    return engine == engine_simulator() ? engine_for_real_devices() : engine_simulator();
 }
 
 EngineSetup engine_posing_as(const DeviceInfo *device)

@@ -75,9 +75,11 @@ typedef struct {
     bool sums_constant_memory; /* it holds all arguments together to the limit for one */
     bool sums_local_arrays; /* of each kernel whose name starts with that of the one asked about */
 
-    /* Each is NULL, or says what goes wrong with a case that has such a thing. */
-    const char *with_transfers, *with_uneven_groups; /* it cannot take the case */
-    const char *with_image_queries;                  /* it cannot look for uninitialized values */
+    /* Each is NULL, or says why it cannot take a case that has such a thing. */
+    const char *with_transfers, *with_uneven_groups;
+
+    /* What a program uses that makes it take written values for unwritten, or else NULL. */
+    const char *(*loses_track_in)(const char *source, bool has_images);
 } Flaws;
 
 /* How a reproducer shows what an engine has found. */
@@ -143,6 +145,9 @@ extern const Engine *const auditors[];
 const Engine *engine_find(const char *name);
 
 bool engine_is_installed(const Engine *engine);
+
+/* Whether a case of this cost may be given to it without being asked for. */
+bool engine_is_quick_for(const Engine *engine, uint64_t cost);
 
 /* The best auditor with a device of its own, and the best without. */
 const Engine *engine_simulator(void);

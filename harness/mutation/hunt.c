@@ -40,7 +40,7 @@ static void add_tests(Hunt *hunt, const Build *build, const Engine *engine)
     g_ptr_array_extend(cases, build->cases, NULL, NULL);
     g_ptr_array_sort(cases, cheapest_first);
 
-    /* Auditing every case of every survivor would take long with either engine. */
+    /* Auditing every case of every survivor would take long with any engine. */
     bool chooses = engine->flaws.small_cases_only;
     for (guint i = 0; engine->watches && i < cases->len; i++)
         chooses = chooses || ((const Case *)cases->pdata[i])->audited;
@@ -114,8 +114,8 @@ bool hunt_try_original(Hunt *hunt, Workers *workers, Catch *trouble)
     test->seconds = verdict.report.seconds;
     hunt->passes += test->passed;
     const Outcome *outcome = &verdict.report.outcome;
-    bool is_beyond_simulator = test->engine->flaws.partial_language && outcome->gap == GAP_ENGINE &&
-                               !outcome->finding_count;
+    bool is_beyond_simulator =
+        test->engine->has_own_device && outcome->gap == GAP_ENGINE && !outcome->finding_count;
     if (verdict.status > STATUS_SKIP && !is_beyond_simulator) {
         *trouble = (Catch){test->subject, verdict};
         verdict = (Verdict){0};

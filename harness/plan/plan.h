@@ -11,7 +11,7 @@
 #include "suite/suite.h"
 #include "support/limits.h"
 
-/* What audit takes unasked. Oclgrind needs about a millisecond an element, and 50 bytes for each
+/* What Oclgrind takes unasked. It needs about a millisecond an element, and 50 bytes for each
  * byte of buffer. */
 enum {
     AUDITED_ELEMENTS = 1 << 14, /* in one buffer */
@@ -147,7 +147,7 @@ typedef struct {
     GArray *expected;   /* the contents that checks compare with */
     GArray *outputs;    /* the views that checks judge; what lies outside them must not change */
     GArray *unjudged;   /* further views that may change */
-    bool audited;       /* whether audit takes this case */
+    bool audited;       /* whether Oclgrind takes this case */
     unsigned lock_step; /* how many neighbouring items the kernels take to run in step; else 0 */
     bool reads_limits;  /* whether other device limits could change what runs */
     uint64_t bytes;     /* of all buffers */

@@ -51,7 +51,7 @@ typedef enum {
     TRAIT_POLLS = 1 << 4,      /* an atomic with which an item can wait for a value */
     TRAIT_GROUP_SIZE = 1 << 5, /* its result depends on the size of the work-group */
     TRAIT_SUB_GROUPS = 1 << 6, /* it has to do with sub-groups */
-    TRAIT_IMAGE_QUERY = 1 << 7,
+    TRAIT_EXCHANGES = 1 << 7,  /* an atomic whose new value does not depend on the old one */
 } BuiltinTrait;
 
 typedef struct {

@@ -17,8 +17,10 @@ bool builtin_has_use(const Builtin *builtin, Use use)
         return builtin->traits & TRAIT_SUB_GROUPS;
     case USE_REAL_IDS:
         return builtin->traits & TRAIT_BY_REAL_ID;
-    case USE_IMAGE_QUERIES:
-        return builtin->traits & TRAIT_IMAGE_QUERY;
+    case USE_EXCHANGES:
+        return builtin->traits & TRAIT_EXCHANGES;
+    case USE_STRIDED_COPIES:
+        return builtin->effect == EFFECT_ASYNC_STRIDED_COPY;
     }
     return false;
 }

@@ -11,7 +11,8 @@ typedef enum {
     USE_GROUPS,  /* anything by which the size of a work-group can change a result */
     USE_SUB_GROUPS,
     USE_REAL_IDS, /* see TRAIT_BY_REAL_ID */
-    USE_IMAGE_QUERIES,
+    USE_EXCHANGES,
+    USE_STRIDED_COPIES,
 } Use;
 
 bool builtin_has_use(const Builtin *builtin, Use use);

@@ -335,6 +335,19 @@ static void append_checks(GString *text, const Plan *plan)
 
 /* ---- The program ---- */
 
+/* Sets the variables by which a worker gets the engine's own device. */
+static void append_own_device(GString *text, const EngineSetup *setup)
+{
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_auto(GStrv) variables = g_new0(char *, 1);
+
+    setup->engine->wrap_worker(setup, command, &variables, NULL);
+    for (char **entry = variables; *entry; entry++) {
+        append_c_string(text, "    putenv(", *entry);
+        g_string_append(text, ");\n");
+    }
+}
+
 static void append_main(GString *text, const Reproducer *reproducer)
 {
     const Failure *failure = reproducer->failure;
@@ -343,6 +356,8 @@ static void append_main(GString *text, const Reproducer *reproducer)
     g_autoptr(GString) settings = c_settings(failure->device);
 
     g_string_append_printf(text, "int main(int argc, char **argv)\n{\n%s", settings->str);
+    if (engine->has_own_device && failure_replay(failure) == REPLAY_ON_DEVICE)
+        append_own_device(text, &failure->how.setup);
     if (engine->replay == REPLAY_UNDER_OCLGRIND && failure->how.setup.group_size)
         g_string_append_printf(text,
                                "    setenv(\"OCLGRIND_MAX_WGSIZE\", \"%" PRIu64 "\", true);\n",

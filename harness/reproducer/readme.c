@@ -29,6 +29,10 @@ static void append_place(GString *text, const Script *script, const Place *place
     else
         append_block(text, "      ", who);
     append_block(text, "          ", place->source);
+    if (place->caller) {
+        g_string_append(text, "        called from\n");
+        append_place(text, script, place->caller);
+    }
 }
 
 static GString *describe_findings(const Specimen *specimen)
@@ -44,23 +48,32 @@ static GString *describe_findings(const Specimen *specimen)
         append_place(text, &specimen->plan->script, &finding->places[0]);
         append_place(text, &specimen->plan->script, &finding->places[1]);
         append_block(text, "      ", finding->detail);
+        if (rule_table[finding->rule].cure)
+            g_string_append_printf(text, "      to mend it, %s\n", rule_table[finding->rule].cure);
     }
     return text;
 }
 
-static GString *describe_conditions(const CaseOptions *how)
+static GString *describe_conditions(const Failure *failure)
 {
+    const CaseOptions *how = &failure->how;
+    ReplayKind replay = failure_replay(failure);
     const Engine *engine = how->setup.engine;
     GString *text = g_string_new("\n");
 
-    if (engine->replay == REPLAY_UNDER_OCLGRIND)
+    if (replay == REPLAY_UNDER_OCLGRIND)
         g_string_append(text,
                         "The fault shows under Oclgrind, which the program starts by itself.\n");
-    if (engine->replay == REPLAY_WITH_CLVET)
+    if (replay == REPLAY_WITH_CLVET)
         g_string_append_printf(text,
                                "Only %s shows the fault, so the program needs clvet: on the PATH, "
                                "or named in `CLVET`.\n"
                                "It audits `suite.yaml`, which has the launches.\n",
+                               engine->title);
+    if (replay == REPLAY_ON_DEVICE && engine->has_own_device)
+        g_string_append_printf(text,
+                               "Only %s shows the fault, so the program loads that driver from "
+                               "where clvet has it.\n",
                                engine->title);
     if (how->attempt.shake != SHAKE_NONE)
         g_string_append(text, "The fault shows once `ids.h` has permuted the work-items' ids, so "
@@ -128,7 +141,7 @@ char *readme_text(const Reproducer *reproducer, const char *no_simulation, bool 
     set_line(words, "version", CLVET_VERSION);
     set_line(words, "command", reproducer->command);
     json_set_text(words, "trial", trial->story);
-    template_take(words, "conditions", describe_conditions(&failure->how));
+    template_take(words, "conditions", describe_conditions(failure));
     g_autofree char *kernels = script_list_kernels(&specimen->plan->script, "`, `");
     json_object_set_new(words, "kernels", json_sprintf("`%s`", kernels ? kernels : ""));
     template_take(words, "findings", describe_findings(specimen));

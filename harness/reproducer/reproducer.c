@@ -199,7 +199,7 @@ static bool write_host(const Reproducer *reproducer, const char *short_host,
 {
     const Plan *plan = reproducer->specimen->plan;
 
-    if (reproducer->failure->how.setup.engine->replay == REPLAY_WITH_CLVET)
+    if (failure_replay(reproducer->failure) == REPLAY_WITH_CLVET)
         return clvet_host_write(reproducer, before, folder, error);
     if (short_host)
         return folder_write(folder, "repro.c", short_host, error);

@@ -65,7 +65,7 @@ static void shrink_kernel(Reproduction *reproduction, double seconds)
     if (!search_best(search)->source)
         return;
 
-    /* Oclgrind's outputs are now the standard, so the first conclusion stands. */
+    /* The virtual GPU's outputs are now the standard, so the first conclusion stands. */
     g_autoptr(Triage) first = g_steal_pointer(&reproduction->triage);
     triage_again(reproduction, false);
     reproduction->triage->suspect = first->suspect;
@@ -85,7 +85,7 @@ void reproduction_shrink(Reproduction *reproduction, const Suite *witness, doubl
     } else {
         search_set_time(search, is_drivers ? seconds / 2 : seconds);
         if (is_drivers && reproduction->triage->simulator_passes)
-            search_ask_oclgrind(search);
+            search_ask_simulator(search);
         shrink_sizes(search);
         shrink_values(search);
         if (!is_drivers)

@@ -4,11 +4,6 @@
 #include "supervisor/driver_settings.h"
 #include "support/error.h"
 
-enum {
-    /* Beyond this, Oclgrind takes minutes, and gets a case only if its suite or --audit says so. */
-    MOST_UNASKED_COST = 1 << 16,
-};
-
 void failure_free(Failure *failure)
 {
     if (!failure)
@@ -93,6 +88,7 @@ static Failure *prepare(const FailureQuery *query, EngineSetup setup, GError **e
     g_autoptr(Failure) failure = g_new0(Failure, 1);
 
     failure->how.setup = setup;
+    failure->how.unaided = true;
     failure->how.attempt.options =
         g_strstrip(compiler_options(subject->compiler, query->how.attempt.options));
     failure->device = choose_device(query, setup, error);
@@ -169,10 +165,9 @@ static Failure *find_with_engine(const FailureQuery *query, const Engine *engine
     const Case *subject = query->subject;
     bool is_asked_for = query->how.setup.engine->watches || subject->audited;
 
-    if (engine->flaws.small_cases_only && !is_asked_for && subject->cost > MOST_UNASKED_COST) {
-        g_string_append_printf(
-            story, "\n  %s: not tried, as the case is large; --audit or --engine %s tries it",
-            engine->title, engine_alternative(engine)->name);
+    if (!is_asked_for && !engine_is_quick_for(engine, subject->cost)) {
+        g_string_append_printf(story, "\n  %s: not tried, as the case is large; --audit tries it",
+                               engine->title);
         return NULL;
     }
     Failure *failure = find_in_audit(query, engine, false, story);
@@ -203,16 +198,29 @@ Failure *failure_find(const FailureQuery *query, GError **error)
     return failure;
 }
 
-Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure,
-                               const Specimen *specimen)
+ReplayKind failure_replay(const Failure *failure)
 {
-    bool needs_audit = failure->how.setup.engine->watches & KIND_BIT(failure->kind);
-    /* No other engine can be started by a reproducer. */
-    EngineSetup setup = {.engine = needs_audit ? engine_find("oclgrind") : &engine_plain};
+    const Engine *engine = failure->how.setup.engine;
+    bool is_in_results = failure->kind == KIND_MISMATCH || failure->kind == KIND_UNSTABLE;
 
-    if (failure->how.setup.engine->replay != REPLAY_WITH_CLVET ||
-        (needs_audit && specimen->plan->cost > MOST_UNASKED_COST))
+    /* A reproducer has the judges, and can load a driver, but cannot word what that finds. */
+    if (engine->replay == REPLAY_WITH_CLVET && engine->has_own_device && is_in_results)
+        return REPLAY_ON_DEVICE;
+    return engine->replay;
+}
+
+/* The same specimen failing in the same way with another engine, or NULL. */
+static Failure *find_again(const FailureQuery *query, const Failure *failure,
+                           const Specimen *specimen, const Engine *engine)
+{
+    EngineSetup setup = {.engine = engine};
+
+    if (!engine_is_quick_for(engine, specimen->plan->cost))
         return NULL;
+    if (engine->has_own_device) {
+        setup.group_size = failure->how.setup.group_size;
+        setup.local_memory = failure->how.setup.local_memory;
+    }
     g_autoptr(Failure) other = prepare(query, setup, NULL);
     Specimen *same = other ? specimen_new(specimen->plan->group, specimen->plan->id, specimen->seed,
                                           specimen->inputs, other->device, NULL)
@@ -225,4 +233,19 @@ Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure
     other->kind = failure->kind;
     failure_run(other, other->workers, same);
     return failure_shows(other, same) ? g_steal_pointer(&other) : NULL;
+}
+
+Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure,
+                               const Specimen *specimen)
+{
+    const Engine *engine = failure->how.setup.engine;
+    const Engine *oclgrind = engine_find("oclgrind"); /* which a reproducer can start by itself */
+
+    if (engine->replay != REPLAY_WITH_CLVET)
+        return NULL;
+    if (oclgrind->watches & KIND_BIT(failure->kind))
+        return find_again(query, failure, specimen, oclgrind);
+    if (engine->watches & KIND_BIT(failure->kind))
+        return NULL;
+    return find_again(query, failure, specimen, &engine_plain);
 }

@@ -29,15 +29,18 @@ Failure *failure_find(const FailureQuery *query, GError **error);
 void failure_free(Failure *failure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Failure, failure_free)
 
-/* For a failure that the native engine has found: the same specimen failing under Oclgrind, or
- * without an audit, so that a reproducer needs nothing of clvet's. Otherwise NULL. */
+/* How a reproducer can show it. */
+ReplayKind failure_replay(const Failure *failure);
+
+/* For a failure that one of clvet's own engines has found: the same specimen failing under
+ * Oclgrind, or without an audit, so that a reproducer needs nothing of clvet's. Otherwise NULL. */
 Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure,
                                const Specimen *specimen);
 
 /* Runs a specimen in the way that showed the failure, and sets its outcome. */
 void failure_run(const Failure *failure, Workers *workers, Specimen *specimen);
 
-/* The same under Oclgrind, with the device's limits. */
+/* The same on the virtual GPU, with the device's limits. */
 Verdict failure_simulate(const Failure *failure, Workers *workers, const Specimen *specimen,
                          Shake shake);
 /* Of a specimen that has run. `devices` and `pin` are as for triage_new(). */

@@ -16,7 +16,7 @@ struct Search {
     GPtrArray *accepted;      /* Specimen, the best last */
     GHashTable *tried;
     gint64 deadline;
-    bool asks_oclgrind;
+    bool asks_simulator;
 };
 
 static bool witness_passes(const Search *search, const Specimen *specimen)
@@ -52,9 +52,9 @@ Search *search_new(Failure *failure, const Suite *witness, double seconds)
     return search;
 }
 
-void search_ask_oclgrind(Search *search)
+void search_ask_simulator(Search *search)
 {
-    search->asks_oclgrind = true;
+    search->asks_simulator = true;
 }
 
 void search_set_time(Search *search, double seconds)
@@ -85,7 +85,7 @@ const Specimen *search_best(const Search *search)
 
 bool search_has_witness(const Search *search)
 {
-    return search->witness || search->asks_oclgrind;
+    return search->witness || search->asks_simulator;
 }
 
 static double seconds_left(const Search *search)
@@ -148,7 +148,7 @@ Verdict search_simulate(const Search *search, const Specimen *specimen, Shake sh
 
 static bool is_fair(const Search *search, const Specimen *specimen)
 {
-    if (!search->asks_oclgrind)
+    if (!search->asks_simulator)
         return !search->witness || witness_passes(search, specimen);
     g_auto(Verdict) verdict = search_simulate(search, specimen, SHAKE_NONE);
     return verdict.status == STATUS_PASS;

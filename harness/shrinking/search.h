@@ -8,8 +8,8 @@ typedef struct Search Search;
 /* `witness`, which may be NULL, is the same suite with its own source, where --source replaces
  * that. Only what it passes can be a smaller failure. */
 Search *search_new(Failure *failure, const Suite *witness, double seconds);
-/* From now on, a smaller failure must also pass under Oclgrind. */
-void search_ask_oclgrind(Search *search);
+/* From now on, a smaller failure must also pass on the virtual GPU. */
+void search_ask_simulator(Search *search);
 void search_set_time(Search *search, double seconds);
 void search_free(Search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
@@ -30,7 +30,7 @@ bool search_try(Search *search, const char *id, uint64_t seed, json_t *inputs);
 /* Like search_try(), for a smaller program, which the search takes over. It may fail by a mismatch
  * where the best one crashed or hung. */
 bool search_try_program(Search *search, Specimen *specimen);
-/* Runs it under Oclgrind. */
+/* Runs it on the virtual GPU. */
 Verdict search_simulate(const Search *search, const Specimen *specimen, Shake shake);
 /* Goes back to the latest best specimen that also fails in a new worker, as a reproducer must. */
 void search_confirm(Search *search);

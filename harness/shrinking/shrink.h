@@ -18,6 +18,6 @@ char *shrink_list_fixed(const Search *search);
 
 /* Cuts a generated program down. */
 void shrink_program(Search *search);
-/* Takes lines out of a pinned specimen's kernel, for as long as Oclgrind finds no fault in it and
- * the driver gives other results than Oclgrind does. */
+/* Takes lines out of a pinned specimen's kernel, for as long as the virtual GPU finds no fault in
+ * it, and gives other results than the driver does. */
 void shrink_source(Search *search);

@@ -1,4 +1,4 @@
-/* Works on lines. Whatever does not compile, or is no longer a right kernel, Oclgrind refuses. */
+/* Works on lines. The virtual GPU refuses what does not compile, or is no longer right. */
 #include "program/uses.h"
 #include "shrinking/shrink.h"
 #include "source/assemble.h"

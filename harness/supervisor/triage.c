@@ -40,7 +40,7 @@ static bool has_open_sub_group_size(const Inquiry *inquiry)
            !tokens_have(tokens, "qcom_reqd_sub_group_size");
 }
 
-/* clvet's own kernels pass both audits, and a generated one has passed its interpreter. */
+/* clvet's own kernels pass every audit, and a generated one has passed its interpreter. */
 static bool is_known_right(const Inquiry *inquiry)
 {
     const Suite *suite = inquiry->subject->group->suite;
@@ -88,8 +88,7 @@ static void hear_simulator(Inquiry *inquiry)
     const Engine *engine = engine_simulator();
     Way way = inquiry->failing;
 
-    if (!engine_is_installed(engine) ||
-        (engine->flaws.small_cases_only && inquiry->subject->cost > AUDITED_COST))
+    if (!engine_is_quick_for(engine, inquiry->subject->cost))
         return;
     way.how.setup = engine_posing_as(way.how.device);
     g_auto(Verdict) verdict = hear(inquiry, &way, engine->title);
@@ -242,7 +241,7 @@ static void decide(const Inquiry *inquiry)
                  "it fails on another implementation too, so the kernel or its suite is wrong");
     } else if (!passes) {
         conclude(triage, SUSPECT_UNKNOWN,
-                 "no other implementation could run it; install Oclgrind or a second driver");
+                 "no other implementation could run it; install a second driver");
     } else if (!inquiry->audited) {
         conclude(triage, SUSPECT_UNKNOWN,
                  "it passes when run in another way, but no audit could rule out a race");

@@ -87,11 +87,13 @@ static Report survive_simulator(const CaseRun *run, EngineSetup setup, const Att
 {
     Ending ending;
     setup.ignored |= setup.engine->flaws.fragile;
-    Report report = try_once(run, &setup, attempt, &ending);
+    Report report = {0};
 
-    outcome_stop(
-        &report.outcome, GAP_ERROR, "the %s simulator itself %s%s", setup.engine->name, crash->how,
-        report.judged ? "; it ran to the end without its check for uninitialized values" : "");
+    if (setup.engine->flaws.fragile)
+        report = try_once(run, &setup, attempt, &ending);
+    outcome_stop(&report.outcome, GAP_ERROR, "%s itself %s%s", setup.engine->title, crash->how,
+                 report.judged ? "; it ran to the end without its check for uninitialized values"
+                               : "");
     return report;
 }
 
@@ -199,17 +201,43 @@ static Report run_stores(CaseRun *run, EngineSetup setup)
     return lenient;
 }
 
+/* ---- Blind spots ---- */
+
+/* Has the best simulator look for the unwritten values that another engine cannot follow. */
+static void fill_blind_spot(CaseRun *run, EngineSetup setup, const char *cause, Report *report)
+{
+    const Engine *blind = setup.engine;
+    Outcome *outcome = &report->outcome;
+
+    setup.engine = engine_simulator();
+    g_auto(Report) second = run_stores(run, setup);
+    for (size_t i = 0; i < second.outcome.finding_count; i++) {
+        if (second.outcome.findings[i].kind == KIND_UNINITIALIZED)
+            outcome_take(outcome, &second.outcome.findings[i]);
+    }
+    if (second.judged)
+        outcome_note(outcome, "%s loses track of unwritten values in %s, so %s looked for those",
+                     blind->title, cause, setup.engine->title);
+    else
+        outcome_stop(outcome, GAP_ENGINE, "it loses track of unwritten values in %s", cause);
+    report->seconds += second.seconds;
+}
+
 static Report run_setup(CaseRun *run, EngineSetup setup)
 {
-    const char *blindness = setup.engine->flaws.with_image_queries;
-    if (!blindness || !run->subject->has_images ||
-        !source_may_use(run->subject->source, USE_IMAGE_QUERIES))
+    const Case *subject = run->subject;
+    const Flaws *flaws = &setup.engine->flaws;
+    const char *cause = flaws->loses_track_in && subject->source
+                            ? flaws->loses_track_in(subject->source, subject->has_images)
+                            : NULL;
+    if (!cause)
         return run_stores(run, setup);
 
-    setup.ignored |= KIND_BIT(KIND_UNINITIALIZED);
-    Report report = run_stores(run, setup);
-    outcome_note(&report.outcome, "%s; --engine %s can", blindness,
-                 engine_alternative(setup.engine)->name);
+    EngineSetup blinkered = setup;
+    blinkered.ignored |= KIND_BIT(KIND_UNINITIALIZED);
+    Report report = run_stores(run, blinkered);
+    if (report.judged && !run->how->unaided)
+        fill_blind_spot(run, setup, cause, &report);
     return report;
 }
 
@@ -264,14 +292,15 @@ static void note_disagreement(Outcome *outcome, unsigned kinds, const Engine *fi
     }
 }
 
-/* What either engine finds counts. Where a case is beyond one of them, the other answers alone. */
-static void add_second_opinion(CaseRun *run, const Engine *other, Report *report)
+/* What any engine finds counts. Where a case is beyond one of them, the others answer alone. `ours`
+ * has the kinds that the first engine has found. */
+static void add_second_opinion(CaseRun *run, const Engine *other, unsigned ours, Report *report)
 {
     const Engine *first = run->how->setup.engine;
     EngineSetup setup = run->how->setup;
     setup.engine = other;
     g_auto(Report) second = run_setup(run, setup);
-    unsigned ours = outcome_kinds(&report->outcome);
+    unsigned known = outcome_kinds(&report->outcome);
     unsigned theirs = outcome_kinds(&second.outcome);
 
     if (!second.judged && !(theirs & AUDIT_KINDS)) {
@@ -289,19 +318,19 @@ static void add_second_opinion(CaseRun *run, const Engine *other, Report *report
     note_disagreement(&report->outcome, ours & ~theirs, first, other);
     if (report->judged)
         note_disagreement(&report->outcome, theirs & ~ours, other, first);
-    g_autofree char *condition = g_strconcat("only under ", other->title, NULL);
+    g_autofree char *condition = g_strconcat("found by ", other->title, NULL);
     for (size_t i = 0; i < second.outcome.finding_count; i++) {
         Finding *finding = &second.outcome.findings[i];
-        if (!(ours & KIND_BIT(finding->kind)))
+        if (!(known & KIND_BIT(finding->kind)))
             finding_qualify(outcome_take(&report->outcome, finding), condition);
     }
     report->seconds += second.seconds;
 }
 
-static Report run_on_device(const CaseRun *run)
+static Report run_once_with(const CaseRun *run, const Engine *engine)
 {
     Ending ending;
-    return try_once(run, &(EngineSetup){.engine = &engine_plain}, &run->attempt, &ending);
+    return try_once(run, &(EngineSetup){.engine = engine}, &run->attempt, &ending);
 }
 
 /* A case that is too large for a real device as well is skipped, as it is by clvet run. */
@@ -309,17 +338,29 @@ static void skip_if_past_devices_limits(const CaseRun *run, Report *report)
 {
     if (!report->unfit || report->outcome.gap != GAP_ENGINE)
         return;
-    g_auto(Report) plain = run_on_device(run);
+    g_auto(Report) plain = run_once_with(run, &engine_plain);
     if (plain.unfit)
         report->outcome.gap = GAP_SKIP;
 }
 
-/* Whether a real device's compiler has no fault to find with the program. */
-static bool builds_on_device(const CaseRun *run)
+/* Whether the virtual GPU's compiler or a real device's accepts what this engine's does not. An
+ * engine with only part of the language is not believed unless one of them agrees. */
+static bool may_build_elsewhere(const CaseRun *run)
 {
-    g_auto(Report) plain = run_on_device(run);
-    return plain.outcome.gap != GAP_ERROR &&
-           !(outcome_kinds(&plain.outcome) & KIND_BIT(KIND_BUILD_ERROR));
+    const Engine *engine = run->how->setup.engine;
+    const Engine *const judges[] = {engine_simulator(), &engine_plain};
+    bool is_confirmed = !engine->flaws.partial_language;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(judges); i++) {
+        if (judges[i] == engine)
+            continue;
+        g_auto(Report) report = run_once_with(run, judges[i]);
+        if (outcome_kinds(&report.outcome) & KIND_BIT(KIND_BUILD_ERROR))
+            is_confirmed = true;
+        else if (report.judged || report.outcome.finding_count || report.outcome.gap != GAP_ERROR)
+            return true;
+    }
+    return !is_confirmed;
 }
 
 static char *suggest_alternative(const Engine *engine)
@@ -328,7 +369,7 @@ static char *suggest_alternative(const Engine *engine)
                            engine->title, engine_alternative(engine)->name);
 }
 
-/* A kernel that an engine with only part of the language does not build may well be right. */
+/* A kernel that a simulator does not build may well be right, and use a vendor's extension. */
 static void excuse_engines_compiler(const CaseRun *run, Report *report)
 {
     Outcome *outcome = &report->outcome;
@@ -338,13 +379,10 @@ static void excuse_engines_compiler(const CaseRun *run, Report *report)
     const Finding *error = outcome->findings;
     const char *line = error->places[0].source;
     bool is_assembly = line && source_may_use(line, USE_ASSEMBLY);
-    if (is_assembly || builds_on_device(run)) {
+    if (is_assembly || may_build_elsewhere(run)) {
         g_autofree char *message = g_strdup(error->message);
         outcome_clear(outcome);
         outcome_stop(outcome, GAP_ENGINE, "its compiler lacks something (%s)", message);
-    } else {
-        g_autofree char *advice = suggest_alternative(run->how->setup.engine);
-        outcome_note(outcome, "%s", advice);
     }
 }
 
@@ -370,13 +408,14 @@ static Report run_all_ways(CaseRun *run)
     const Engine *engine = how->setup.engine;
     Report report = run_setup(run, how->setup);
 
-    if (engine->flaws.partial_language)
+    if (engine->has_own_device) {
         excuse_engines_compiler(run, &report);
-    if (engine->has_own_device)
         skip_if_past_devices_limits(run, &report);
+    }
+    unsigned kinds = outcome_kinds(&report.outcome);
     for (const Engine *const *other = auditors; how->all_engines && *other; other++) {
         if (*other != engine && takes_case(*other, run->subject))
-            add_second_opinion(run, *other, &report);
+            add_second_opinion(run, *other, kinds, &report);
     }
     if (how->small_limits && engine->has_own_device && run->subject->reads_limits &&
         may_go_on(run, &report))
@@ -429,10 +468,8 @@ static void point_to_other_engine(const CaseRun *run, Report *report)
     g_autofree char *why = outcome->reason;
     outcome->reason = text_format("%s did not check %s: %s; ", engine->title,
                                   subject->kernels ? subject->kernels : "this case", why);
-    if (!takes_case(other, subject))
-        text_append(&outcome->reason, "audit a smaller case, or use --engine %s", other->name);
-    else if (run->how->all_engines)
-        text_append(&outcome->reason, "%s cannot check it either", other->title);
+    if (run->how->all_engines)
+        text_append(&outcome->reason, "no other engine can check it either");
     else
         text_append(&outcome->reason, "use --engine %s", other->name);
 }

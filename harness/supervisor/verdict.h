@@ -18,6 +18,7 @@ typedef struct {
     unsigned repeat;
     bool small_limits;        /* again under small limits, if they could change the case */
     bool all_engines;         /* again under each other auditor that takes the case */
+    bool unaided;             /* no other engine looks for what this one cannot see */
     bool hasty;               /* a crash is not confirmed in a new worker */
     bool must_run;            /* a case that the device cannot run is an error, and no skip */
     bool shake;               /* again with the ids reversed, and shuffled */

@@ -46,7 +46,7 @@ static char *name_place(const Place *place)
 static void add_sites(GString *keys, const Finding *finding)
 {
     const Place *places = finding->places;
-    if (!places[0].file || (places[1].who && !places[1].file))
+    if (!places[0].file || (finding->kind == KIND_DATA_RACE && places[1].who && !places[1].file))
         return;
     g_autofree char *first = name_place(&places[0]);
     g_autofree char *second = places[1].file ? name_place(&places[1]) : g_strdup(first);

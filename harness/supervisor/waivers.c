@@ -160,18 +160,28 @@ static bool names_place(const char *text, const Place *place)
     return g_str_has_suffix(path, tail) || (place->source && strstr(place->source, wanted));
 }
 
-/* A finding without a line matches no `at`. */
+static bool has_place(const Node *at, const Place *place)
+{
+    for (size_t i = 0; place->file && i < node_length(at); i++) {
+        if (names_place(node_item(at, i)->text, place))
+            return true;
+    }
+    return false;
+}
+
+/* A finding without a line matches no `at`. A race needs both of its sides. Engines differ in
+ * whether they show where an undefined value is used or where it comes from, so either will do. */
 static bool is_at(const Node *at, const Finding *finding)
 {
-    for (size_t p = 0; at && p < G_N_ELEMENTS(finding->places); p++) {
-        const Place *place = &finding->places[p];
-        bool named = p > 0 && !place->file && !place->who;
-        for (size_t i = 0; !named && place->file && i < node_length(at); i++)
-            named = names_place(node_item(at, i)->text, place);
-        if (!named)
-            return false;
-    }
-    return true;
+    const Place *other = &finding->places[1];
+
+    if (!at)
+        return true;
+    if (finding->kind == KIND_DATA_RACE && (other->file || other->who))
+        return has_place(at, &finding->places[0]) && has_place(at, other);
+    if (finding->kind == KIND_UNINITIALIZED || finding->kind == KIND_UNDEFINED_ARITHMETIC)
+        return has_place(at, &finding->places[0]) || has_place(at, other);
+    return has_place(at, &finding->places[0]);
 }
 
 const Waiver *waivers_cover(const Waivers *waivers, const DeviceInfo *device, const char *id,

@@ -93,7 +93,9 @@ def test_floats_behind_a_typedef_get_a_tolerance(capture, clvet, replay):
     assert clvet.run("c/suite.yaml").kinds == {"mismatch"}
 
 
-@pytest.mark.parametrize("engine", [pytest.param("oclgrind", marks=pytest.mark.oclgrind), "native"])
+@pytest.mark.parametrize(
+    "engine", ["virtual", pytest.param("oclgrind", marks=pytest.mark.oclgrind), "native"]
+)
 def test_a_buffer_that_was_never_written_stays_so(capture, engine):
     script = """
         copy = build("kernel void copy(global const int *a, global int *b) { *b = *a; }").copy

@@ -118,7 +118,9 @@ def test_headers_are_saved_as_they_were_at_the_build(capture, clvet, include, op
     assert statuses == {"app/k/default": "pass", "app/k-2/default": "fail"}, ran
 
 
-@pytest.mark.parametrize("engine", [pytest.param("oclgrind", marks=pytest.mark.oclgrind), "native"])
+@pytest.mark.parametrize(
+    "engine", ["virtual", pytest.param("oclgrind", marks=pytest.mark.oclgrind), "native"]
+)
 @pytest.mark.parametrize(
     ("first", "second", "status"),
     [

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the quick tier on PoCL and under Oclgrind, and prints the table of docs/speed.md.
+"""Times the quick tier on PoCL and its audit, and prints the table of docs/speed.md.
 
 Usage: benchmark_speed.py CLVET
 

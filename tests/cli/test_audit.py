@@ -1,4 +1,4 @@
-"""The ways in which the default engine can give a false pass or a false alarm."""
+"""The ways in which a simulator can give a false pass or a false alarm."""
 
 import shutil
 
@@ -42,6 +42,7 @@ HARMLESS = {
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.usefixtures("each_simulator")
 def test_fault(clvet, suite, name):
     body, kind = FAULTS[name]
     ran = clvet.audit(suite(IN_GROUPS, kernel=kernel(body)))
@@ -50,7 +51,7 @@ def test_fault(clvet, suite, name):
     assert (finding["file"], finding["line"], finding["source"]) == ("k.cl", 3, body)
 
 
-@pytest.mark.oclgrind
+@pytest.mark.usefixtures("each_simulator")
 def test_an_unwritten_index_that_changes_no_output(clvet, suite):
     body = "uint4 v = i; int x; out[i] = v[x & 3];"
     [finding] = clvet.audit(suite(IN_GROUPS, kernel=kernel(body))).findings
@@ -58,11 +59,13 @@ def test_an_unwritten_index_that_changes_no_output(clvet, suite):
 
 
 @pytest.mark.parametrize("name", HARMLESS)
+@pytest.mark.usefixtures("each_simulator")
 def test_no_false_alarm(clvet, suite, name):
     ran = clvet.audit(suite(IN_GROUPS, kernel=kernel(HARMLESS[name])))
     assert ran.status == 0, ran
 
 
+@pytest.mark.usefixtures("each_simulator")
 def test_a_race_shows_both_lines_and_items_once(clvet, suite):
     body = "shared[t] = i;\nout[i] = shared[1 - t] * 0 + i;"
     ran = clvet.audit(suite(IN_GROUPS, ("[4]", "[4, 6, 8]"), kernel=kernel(body)))
@@ -77,12 +80,14 @@ def test_a_race_shows_both_lines_and_items_once(clvet, suite):
     assert ran.findings[0] == races[0], "the race comes before what follows from it"
 
 
+@pytest.mark.usefixtures("each_simulator")
 def test_a_race_between_groups_of_two_dimensions(clvet, suite):
     body = "if (t == 0 && get_local_id(1) == 0) out[0] = get_group_id(0);"
     launch = ("global: n,", "global: [8, 4], local: [4, 4],")
     assert clvet.audit(suite(launch, UNCHECKED, kernel=kernel(body))).kinds == {"data-race"}
 
 
+@pytest.mark.usefixtures("each_simulator")
 def test_results_are_checked_too(clvet, suite):
     assert clvet.audit(suite(kernel=kernel("out[i] = 1;"))).kinds == {"mismatch"}
 
@@ -92,13 +97,14 @@ def test_a_suite_without_a_check_can_be_audited(clvet, suite):
 
 
 @pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
 def test_an_abort_is_an_error(clvet, suite):
     ran = clvet.audit(suite(kernel=kernel("out[i] = i; if (i == 3) __builtin_unreachable();")))
     assert (ran.status, ran.statuses) == (2, {"error"}), ran
     assert "Oclgrind gave up at k.cl:3" in ran.cases[0]["reason"]
 
 
-@pytest.mark.oclgrind
+@pytest.mark.usefixtures("each_simulator")
 def test_a_function_without_a_body_is_an_error(clvet, suite):
     source = "int nowhere(void);\n" + kernel("out[i] = i; out[i] += nowhere();")
     ran = clvet.audit(suite(kernel=source))
@@ -106,6 +112,7 @@ def test_a_function_without_a_body_is_an_error(clvet, suite):
 
 
 @pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
 def test_the_cap_on_messages_is_an_error_and_spares_the_next_case(clvet, suite):
     body = (
         "for (int k = 0; k < 100001 && get_global_size(0) == 1; k++) shared[0] = shared[1];\n"
@@ -116,6 +123,7 @@ def test_the_cap_on_messages_is_an_error_and_spares_the_next_case(clvet, suite):
 
 
 @pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
 def test_the_users_own_settings_cannot_turn_checks_off(clvet, suite):
     settings = {"OCLGRIND_MAX_ERRORS": "0", "OCLGRIND_QUICK": "1", "OCLGRIND_LOG": "/dev/null"}
     body = "out[i] = i; if (i == 2) out[9] = 0;"
@@ -127,6 +135,7 @@ def test_the_users_own_settings_cannot_turn_checks_off(clvet, suite):
     ("command", "cause"),
     [('{oclgrind} --uninitialized "$@"', "missed the data-race"), ('"$@"', "did not take over")],
 )
+@pytest.mark.usefixtures("under_oclgrind")
 def test_the_canary_exposes_an_oclgrind_that_does_not_look(clvet, suite, command, cause):
     command = command.format(oclgrind=shutil.which("oclgrind"))
     script = f"#!/bin/sh\nshift $(($# - 2))\nexec {command}\n"
@@ -136,7 +145,7 @@ def test_the_canary_exposes_an_oclgrind_that_does_not_look(clvet, suite, command
     assert cause in ran.out
 
 
-@pytest.mark.oclgrind
+@pytest.mark.usefixtures("each_simulator")
 def test_a_case_that_reads_limits_also_runs_under_small_ones(clvet, suite):
     """The kernel takes a group to have 64 items, which holds on all but small devices."""
     launch = ("global: n,", "global: n, local: 'min(64, device.max_group_size)',")
@@ -144,11 +153,10 @@ def test_a_case_that_reads_limits_also_runs_under_small_ones(clvet, suite):
     ran = clvet.audit(suite(launch, ("[4]", "[128]"), kernel=kernel(body)))
     assert ran.kinds == {"mismatch"}
     assert "with --max-group-size 32" in ran.findings[0]["message"]
-    assert clvet("audit", "s.yaml", "--max-group-size", 64).status == 0
-    assert clvet("audit", "s.yaml", "--max-group-size", 16).status == 1
+    assert clvet.audit("s.yaml", "--max-group-size", 64).status == 0
+    assert clvet.audit("s.yaml", "--max-group-size", 16).status == 1
 
 
-@pytest.mark.oclgrind
 def test_a_race_is_shown_once_and_named_where_it_spoils_later_results(clvet):
     source = clvet.root / "kernels/faulty/reduce_lock_step.cl"
     cases = "reduce/group-sizes/op=sum,wg=8,*"
@@ -158,6 +166,44 @@ def test_a_race_is_shown_once_and_named_where_it_spoils_later_results(clvet):
 
 
 @pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
 def test_equal_stores_stay_a_race_unless_the_reversed_run_happened(clvet, suite):
     source = "void my_sub_group_step(void) {}\n" + kernel(HARMLESS["everyone stores 0"])
     assert clvet.audit(suite(IN_GROUPS, kernel=source)).kinds == {"data-race"}
+
+
+IMAGE = ("  out:", "  in: {type: uint, image: 2d, size: [4, 1], fill: index}\n  out:")
+LOST_BY_OCLGRIND = {
+    "images": "out[i] = read_imageui(in, (int2)(i, 0)).x + get_image_height(in) - 1;",
+    "atomic exchanges": "atomic_xchg(&shared[t], i); out[i] = shared[t];",
+    "strided copies": f"""
+        out[i] = i; barrier(CLK_GLOBAL_MEM_FENCE);
+        event_t copy = async_work_group_strided_copy(shared, out + i - t, 2, 1, 0);
+        wait_group_events(1, &copy); {BARRIER} if (shared[t] != i) out[i] = 0;""",
+}
+
+
+@pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
+@pytest.mark.parametrize("cause", LOST_BY_OCLGRIND)
+def test_where_oclgrind_loses_track_of_unwritten_values(clvet, suite, cause):
+    def write(body):
+        if cause != "images":
+            return suite(IN_GROUPS, kernel=kernel(body))
+        source = kernel(body).replace("*out", "*out, read_only image2d_t in")
+        return suite(IN_GROUPS, IMAGE, ("[out]", "[out, in]"), kernel=source)
+
+    right = clvet.audit(write(LOST_BY_OCLGRIND[cause]))
+    assert (right.status, f"in {cause}, so the virtual GPU" in right.out) == (0, True), right
+    alone = clvet.audit("s.yaml", env={"CLVET_CLANG": "no-such-clang"})
+    assert (alone.status, alone.findings) == (2, []), alone
+    wrong = clvet.audit(write(LOST_BY_OCLGRIND[cause] + " uint x; if (x == 77) out[i] = 0;"))
+    assert wrong.kinds == {"uninitialized"}, wrong
+
+
+@pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
+def test_opencl_c_3_is_beyond_oclgrind_with_no_driver_too(clvet, suite):
+    path = suite(("buffers:", "options: -cl-std=CL3.0\nbuffers:"))
+    ran = clvet.audit(path, env={"OCL_ICD_VENDORS": str(clvet.folder), "OCL_ICD_FILENAMES": ""})
+    assert (ran.status, ran.findings, "use --engine virtual" in ran.out) == (2, [], True), ran

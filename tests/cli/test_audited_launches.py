@@ -1,4 +1,4 @@
-"""Neither engine lets the shape of a launch, or a buffer's flags, hide a fault."""
+"""No engine lets the shape of a launch, or a buffer's flags, hide a fault."""
 
 import pytest
 
@@ -34,7 +34,7 @@ kernel void count(global uint *out) {
 )
 
 
-@pytest.fixture(params=[OCLGRIND, "native"])
+@pytest.fixture(params=["virtual", OCLGRIND, "native"])
 def engine(request):
     return ("--engine", request.param)
 
@@ -74,7 +74,7 @@ def test_an_offset_hides_no_race(clvet, suite, engine, launch):
     assert ran.kinds == {"data-race"}, ran
 
 
-@pytest.mark.oclgrind
+@pytest.mark.usefixtures("each_simulator")
 def test_the_kernel_still_sees_its_offset(clvet, suite):
     kernel = """kernel void count(global uint *out) {
         size_t i = get_global_id(0) - 7 + 2 * (get_global_id(1) - 5000000000);

@@ -60,6 +60,7 @@ def test_products_may_underflow(clvet, suite):
 @pytest.mark.parametrize(
     "attribute", ["reqd_work_group_size(2, 2, 1)", "__reqd_work_group_size__ (2, 2, 1)"]
 )
+@pytest.mark.usefixtures("under_oclgrind")
 def test_every_id_function_in_a_group_that_is_launched_as_a_row(clvet, suite, attribute):
     path = suite(
         ("[4]", "[16]"),
@@ -96,6 +97,7 @@ def test_a_file_may_include_itself(clvet, suite, name):
 
 
 @pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
 def test_a_crash_of_oclgrind_is_an_error(clvet, suite, failing_driver):
     """This Oclgrind has the mock in front of it, which aborts after a launch of 13 items."""
     worker = f'LD_PRELOAD={failing_driver["LD_PRELOAD"]}:$LD_PRELOAD exec "$@"'
@@ -107,7 +109,7 @@ def test_a_crash_of_oclgrind_is_an_error(clvet, suite, failing_driver):
     ran = clvet.audit(suite(("[4]", "[4, 13]")), "--jobs", 1, env=crashing)
     cases = {case["id"]: case for case in ran.cases}
     assert (ran.status, ran.findings, cases["s/g/n=4"]["status"]) == (2, [], "pass"), ran
-    assert "simulator itself was killed by signal 6" in cases["s/g/n=13"]["reason"]
+    assert "Oclgrind itself was killed by signal 6" in cases["s/g/n=13"]["reason"]
 
 
 def test_what_a_kernel_prints_does_not_excuse_its_crash(clvet, suite, failing_driver):
@@ -119,6 +121,7 @@ def test_what_a_kernel_prints_does_not_excuse_its_crash(clvet, suite, failing_dr
 
 
 @pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
 def test_constant_memory_past_the_limit_is_no_finding(clvet, suite):
     path = suite(
         (OUT, OUT + "\n  table: {type: uint, count: 16385, fill: index}"),
@@ -131,6 +134,7 @@ def test_constant_memory_past_the_limit_is_no_finding(clvet, suite):
 
 
 @pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
 def test_a_kernel_is_not_charged_for_the_local_memory_of_another(clvet, suite):
     body = "(global uint *out) { local uint t[5000]; int i = get_global_id(0); out[i] = t[i] = i; }"
     source = f"kernel void count{body}\nkernel void count_more{body}\n"

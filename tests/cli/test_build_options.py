@@ -79,6 +79,7 @@ def test_no_quoting_hides_an_option(clvet, suite):
     [
         pytest.param(["audit", "s.yaml", "--engine", "oclgrind"], marks=pytest.mark.oclgrind),
         ["audit", "s.yaml", "--engine", "native"],
+        ["audit", "s.yaml"],
         ["run", "s.yaml"],
         ["mutate", "s.yaml"],
         ["repro", "s.yaml", "--case", "s/g/n=4", "--out", "bug"],

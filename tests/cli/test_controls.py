@@ -36,20 +36,25 @@ def test_the_fault_is_found_and_its_absence_passes(clvet, control):
     assert right.statuses == {"pass"}
 
 
-@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["virtual", pytest.param("native", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("control", CONTROLS, ids=lambda control: control["source"])
-def test_the_native_engine_finds_it_too(clvet, control):
+def test_an_audit_finds_every_fault(clvet, control, engine):
     """The wild store that crashes a run is an overrun like any other here."""
     kind = "out-of-bounds" if control["kind"] == "crash" else control["kind"]
-    words = [
-        "--case",
-        control["case"],
-        "--engine",
-        "native",
-        *["--timeout", 1] * (kind == "timeout"),
-    ]
+    words = ["--case", control["case"], "--engine", engine, *["--timeout", 1] * (kind == "timeout")]
     wrong = clvet.audit(*selection(control, "source"), *words)
     assert (wrong.status, kind in wrong.kinds) == (1, True), wrong
+
+
+@pytest.mark.oclgrind
+@pytest.mark.parametrize(
+    "control",
+    [control for control in CONTROLS if control["command"] == "audit"],
+    ids=lambda control: control["source"],
+)
+def test_oclgrind_finds_those_that_need_an_audit(clvet, under_oclgrind, control):
+    wrong = clvet.audit(*selection(control, "source"), "--case", control["case"])
+    assert (wrong.status, control["kind"] in wrong.kinds) == (1, True), wrong
 
 
 @pytest.mark.parametrize(

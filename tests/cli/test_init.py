@@ -202,8 +202,7 @@ def test_bad_usage(clvet):
     assert_refused(clvet("init", clvet.write(os.fsdecode(b"\xe9.cl"), COPY)), "is not UTF-8")
 
 
-@pytest.mark.oclgrind
-def test_with_oclgrind_alone(clvet):
+def test_with_no_driver(clvet):
     (clvet.folder / "vendors").mkdir()
     env = {"OCL_ICD_VENDORS": str(clvet.folder / "vendors"), "OCL_ICD_FILENAMES": ""}
     assert clvet("devices", env=env).status == 2

@@ -16,12 +16,14 @@ RACY = """
 ADVICE = "in local memory in count: no barrier(CLK_LOCAL_MEM_FENCE) orders these two accesses"
 
 
-@pytest.mark.parametrize("engine", ["native", pytest.param("oclgrind", marks=pytest.mark.oclgrind)])
+@pytest.mark.parametrize(
+    "engine", ["virtual", "native", pytest.param("oclgrind", marks=pytest.mark.oclgrind)]
+)
 def test_engines_give_a_race_the_same_rule(clvet, suite, engine):
     path = suite(("global: n,", "global: n, local: n,"), kernel=RACY)
     race = clvet.audit(path, "--engine", engine).findings[0]
     assert (race["rule"], race["facts"]["space"]) == ("missing-local-barrier", "local")
-    element = r" on cells\[\d\]" if engine == "native" else ""
+    element = r" on cells\[\d\]" if engine != "oclgrind" else ""
     assert re.fullmatch(f"read-write race{element} {re.escape(ADVICE)}", race["message"])
 
 

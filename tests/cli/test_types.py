@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-ENGINES = [pytest.param("oclgrind", marks=pytest.mark.oclgrind), "native"]
+ENGINES = ["virtual", pytest.param("oclgrind", marks=pytest.mark.oclgrind), "native"]
 
 
 @pytest.fixture
@@ -124,7 +124,6 @@ def test_an_error_in_inline_text_is_placed_in_the_suite(clvet, case):
     assert (ran.findings[0]["file"], ran.findings[0]["source"]) == ("s.yaml", "wrong;")
 
 
-@pytest.mark.oclgrind
 def test_a_store_to_a_read_only_buffer_is_found(clvet, case):
     buffers = "a: {type: int, count: 4, fill: zero, access: read-only}"
     suite = case("global int *a", "a[i] = 0;", buffers, "a", "unchanged: a")
@@ -146,6 +145,7 @@ def test_a_smaller_last_group(clvet, case, modern_device):
     )
     assert clvet.run(suite, "--shake").statuses == {"pass"}
     assert clvet.audit(suite, "--engine", "native").statuses == {"pass"}
+    assert clvet.audit(suite).statuses == {"pass"}
 
 
 @pytest.mark.parametrize(

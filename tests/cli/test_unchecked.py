@@ -18,11 +18,12 @@ def statuses(ran):
     return {case["id"]: case["status"] for case in ran.cases}
 
 
+@pytest.mark.usefixtures("under_oclgrind")
 def test_a_case_too_large_for_oclgrind_is_an_error_everywhere(clvet, suite):
     ran = clvet.audit(suite(SIZES))
     assert (ran.status, statuses(ran)) == (2, {"s/g/n=4": "pass", "s/g/n=20000": "error"})
     assert "Oclgrind did not check count: the case is too large" in ran.out
-    assert "--engine native" in ran.out
+    assert "--engine virtual" in ran.out
 
     report = clvet("report", "results.jsonl", "--junit", "junit.xml")
     assert report.status == 2
@@ -30,17 +31,19 @@ def test_a_case_too_large_for_oclgrind_is_an_error_everywhere(clvet, suite):
     error = ET.parse(clvet.folder / "junit.xml").find(".//testcase[@name='s/g/n=20000']/error")
     assert "did not check count" in error.get("message")
 
-    assert "s/g/n=20000" in clvet("list", "s.yaml", "--audit").out
-    assert clvet("audit", "s.yaml", "--case", "s/g/n=20000").status == 0
-    assert clvet("audit", "s.yaml", "--engine", "native").status == 0
+    assert "s/g/n=20000" in clvet("list", "s.yaml", "--audit", *clvet.engine).out
+    assert clvet.audit("s.yaml", "--case", "s/g/n=20000").status == 0
+    assert clvet("audit", "s.yaml").status == 0
 
 
+@pytest.mark.usefixtures("under_oclgrind")
 def test_a_suite_may_choose_its_cases(clvet, suite):
     ran = clvet.audit(suite(SIZES, key("audit: n < 100")))
     assert (ran.status, statuses(ran)) == (0, {"s/g/n=4": "pass"})
     assert "1 more" in ran.out
 
 
+@pytest.mark.usefixtures("under_oclgrind")
 def test_a_choice_that_misses_a_kernel_is_an_error(clvet, suite):
     second = "  - {if: n > 100, steps: [{kernel: other, global: n, args: [out]}]}\ncheck:"
     changes = ("[4]", "[4, 200, 300]"), key("audit: n < 100"), ("check:", second)
@@ -49,6 +52,7 @@ def test_a_choice_that_misses_a_kernel_is_an_error(clvet, suite):
     assert "did not check count, other" in ran.out
 
 
+@pytest.mark.usefixtures("under_oclgrind")
 def test_a_choice_that_misses_a_group_names_it(clvet, suite):
     group = ("buffers:", "  - {name: large, matrix: {n: [200]}}\naudit: n < 100\nbuffers:")
     assert "takes no case of the group 'large'" in clvet.audit(suite(group)).err
@@ -70,19 +74,22 @@ BEYOND_OCLGRIND = {
 
 
 @pytest.mark.parametrize("name", BEYOND_OCLGRIND)
+@pytest.mark.usefixtures("under_oclgrind")
 def test_what_only_oclgrind_lacks_is_an_error(clvet, suite, name):
     kernel = COUNT.replace("{ ", "{ if (get_global_id(0) < 4 || get_global_size(0) != 512) ")
     ran = clvet.audit(suite(("[4]", "[4, 8]"), *BEYOND_OCLGRIND[name], kernel=kernel))
     assert (ran.status, statuses(ran)) == (2, {"s/g/n=4": "pass", "s/g/n=8": "error"}), ran
     assert "Oclgrind did not check count" in ran.out
-    assert "--engine native" in ran.out
+    assert "--engine virtual" in ran.out
 
 
+@pytest.mark.usefixtures("each_simulator")
 def test_a_group_that_no_device_takes_is_a_skip(clvet, suite):
     ran = clvet.audit(suite(("[4]", "[4, 16384]"), ("global: n,", "global: n, local: n,")))
     assert (ran.status, ran.statuses) == (0, {"pass", "skip"}), ran
 
 
+@pytest.mark.usefixtures("each_simulator")
 def test_a_mistake_in_the_source_is_still_a_finding(clvet, suite):
     assert clvet.audit(suite(kernel=COUNT.replace(";", ""))).kinds == {"build-error"}
 
@@ -94,6 +101,7 @@ def test_what_a_real_device_lacks_is_a_skip(clvet, suite):
         assert (ran.status, ran.statuses) == (0, {"pass", "skip"}), ran
 
 
+@pytest.mark.usefixtures("each_simulator")
 def test_a_limit_that_the_user_sets_is_a_devices(clvet, suite):
     changes = ("[4]", "[4, 8]"), ("global: n,", "global: n, local: n,")
     ran = clvet.audit(suite(*changes), "--max-group-size", 4)
@@ -101,7 +109,7 @@ def test_a_limit_that_the_user_sets_is_a_devices(clvet, suite):
     assert clvet.audit(suite(*changes, ("8]", "2048]")), "--local-memory", 4096).status == 2
 
 
-@pytest.mark.parametrize("engine", ["oclgrind", "native", "all"])
+@pytest.mark.parametrize("engine", ["virtual", "oclgrind", "native", "all"])
 def test_a_buffer_that_is_only_on_the_device_is_an_error(clvet, suite, engine):
     buffer = ("  out:", "  big: {type: uint, count: n, on-device: true}\n  out:")
     ran = clvet.audit(
@@ -112,7 +120,7 @@ def test_a_buffer_that_is_only_on_the_device_is_an_error(clvet, suite, engine):
     assert (ran.status, ran.statuses) == (2, {"error"}), ran
 
 
-def test_one_engine_answers_for_a_case_that_is_beyond_the_other(clvet, suite):
+def test_one_engine_answers_for_a_case_that_is_beyond_another(clvet, suite):
     """The kernel leaves the native engine no local memory."""
     argument = ("args: [out]", "args: [out, {local: uchar, count: device.local_memory}]")
     name = suite(argument, kernel=COUNT.replace("*out", "*out, local uchar *all"))
@@ -120,7 +128,7 @@ def test_one_engine_answers_for_a_case_that_is_beyond_the_other(clvet, suite):
     native = clvet.audit(name, "--engine", "native")
     assert (native.status, native.statuses) == (2, {"error"})
     assert "the native engine did not check count" in native.out
-    assert "--engine oclgrind" in native.out
+    assert "--engine virtual" in native.out
 
     both = clvet.audit(name, "--engine", "all")
     assert both.status == 0

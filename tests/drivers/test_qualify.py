@@ -25,6 +25,7 @@ def test_a_program_is_its_number_and_the_seed(clvet):
 
 
 @pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
 def test_oclgrind_agrees_with_the_interpreter_and_finds_no_fault(clvet):
     ran = clvet.audit(*SUITES, "--programs", 150, "--seed", 5)
     unchecked = {case["id"].split("/")[0] for case in ran.cases if case["status"] != "pass"}

@@ -12,7 +12,7 @@ SUITE = """
     steps: [{kernel: k, global: 8, local: 8, args: [in, out]}]
     check: [equals: {output: out, expected: index}]
     """
-# PoCL defines this macro and Oclgrind does not, so code under it stands for a miscompilation.
+# PoCL defines this macro and the virtual GPU does not, so code under it stands for a miscompilation.
 ON_POCL = "\n#ifdef POCL_DEVICE_ADDRESS_BITS\n{}\n#endif\n"
 COPY = "out[i] = in[i];"
 
@@ -42,23 +42,21 @@ def write(clvet, body):
     return clvet.write("s.yaml", SUITE)
 
 
-@pytest.mark.oclgrind
 @pytest.mark.parametrize("name", KERNELS)
 def test_the_suspect(clvet, name):
     body, suspect = KERNELS[name]
     ran = clvet.run(write(clvet, body), "--triage")
     [case] = ran.cases
     assert (ran.status, case["suspect"]) == (1, suspect), ran
-    assert case["evidence"][0]["ran"] == "Oclgrind"
+    assert case["evidence"][0]["ran"] == "the virtual GPU"
     assert f"suspect: {suspect}; {case['suspect_reason']}" in ran.out
     assert f"suspect: {suspect}" in clvet("report", "results.jsonl").out
 
 
-def test_without_oclgrind_the_native_audit_finds_the_race(clvet, without_oclgrind):
-    ran = clvet.run(write(clvet, KERNELS["a race"][0]), "--triage")
+def test_the_native_audit_finds_a_race_that_is_beyond_the_virtual_gpu(clvet):
+    ran = clvet.run(write(clvet, 'asm("nop"); ' + KERNELS["a race"][0]), "--triage")
     assert ran.cases[0]["suspect"] == "kernel", ran
-    assert "native audit" in ran.cases[0]["evidence"][0]["ran"]
-    assert "Oclgrind is not on the PATH, so triage" in ran.err
+    assert any("native audit" in witness["ran"] for witness in ran.cases[0]["evidence"])
 
 
 def test_a_plain_run_offers_triage_only_if_it_fails(clvet):
@@ -77,5 +75,5 @@ def test_a_drivers_fault_loses_the_lines_that_it_does_not_need(clvet, run_reprod
     folder = clvet.folder / "bug"
     assert "suspect: driver" in ran.out, ran
     assert "unused" not in (folder / "kernel.cl").read_text()
-    assert "pass    Oclgrind" in (folder / "README.md").read_text()
+    assert "pass    the virtual GPU" in (folder / "README.md").read_text()
     assert run_reproducer(folder) == (1, 0)

@@ -24,16 +24,13 @@ FAULTS = [
     ("blur/blur.cl", BARRIER, "", "*=8,*", "data-race"),
     ("blur/blur.cl", "column - 1, row - 1", "column, row - 1", "*=21,*", "mismatch"),
     ("blur/blur.cl", "x + k % 3]", "x + k % 4]", "*=8,*", "out-of-bounds"),
-]
-
-# These need sub-groups, and so the native engine.
-SOFTMAX_FAULTS = [
-    ("softmax/softmax.cl", f"{BARRIER} // before the next", "//", "data-race"),
-    ("softmax/softmax.cl", "uint part = 1", "uint part = 2", "mismatch"),
+    ("softmax/softmax.cl", f"{BARRIER} // before the next", "//", "*=16,n=300", "data-race"),
+    ("softmax/softmax.cl", "uint part = 1", "uint part = 2", "*=16,n=300", "mismatch"),
     (
         "softmax/softmax.cl",
         "highest = fold_group(highest, false, parts)",
         "highest = 0",
+        "*=16,n=300",
         "mismatch",
     ),
 ]
@@ -51,10 +48,9 @@ def plant(clvet, kernel, right, wrong):
 
 def test_every_example_has_a_fault():
     examples = {suite.parent.name for suite in EXAMPLES.glob("*/*.yaml")}
-    assert examples == {Path(fault[0]).parent.name for fault in FAULTS + SOFTMAX_FAULTS}
+    assert examples == {Path(fault[0]).parent.name for fault in FAULTS}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("kernel", "right", "wrong", "cases", "kind"), FAULTS)
 def test_audit_finds_the_fault(clvet, kernel, right, wrong, cases, kind):
     ran = clvet.audit(plant(clvet, kernel, right, wrong), "--case", cases, "--jobs", 1)
@@ -72,10 +68,3 @@ def test_only_intervals_show_operands_in_the_wrong_order(clvet):
 def test_the_softmax_is_right_at_each_width(clvet, modern_device):
     ran = clvet.audit(EXAMPLES / "softmax/softmax.yaml", "--engine", "native")
     assert (ran.statuses, len(ran.cases)) == ({"pass"}, 9), ran
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("kernel", "right", "wrong", "kind"), SOFTMAX_FAULTS)
-def test_the_softmax_suite_finds_the_fault(clvet, modern_device, kernel, right, wrong, kind):
-    suite = plant(clvet, kernel, right, wrong)
-    assert kind in clvet.audit(suite, "--engine", "native", "--case", "*=16,n=300").kinds

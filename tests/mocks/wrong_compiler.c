@@ -1,5 +1,5 @@
 /* Preloaded, this gives a driver a compiler with a bug: it takes `x -= y` for `x += y`. Oclgrind
- * loads itself ahead of this, and stays right. */
+ * loads itself ahead of this and stays right, as does the virtual GPU. */
 #include <CL/cl.h>
 
 #include <dlfcn.h>
@@ -10,7 +10,8 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
                                      const size_t *lengths, cl_int *errcode_ret)
 {
     __typeof__(&clCreateProgramWithSource) real = dlsym(RTLD_NEXT, "clCreateProgramWithSource");
-    if (count != 1)
+    const char *drivers = getenv("OCL_ICD_FILENAMES");
+    if (count != 1 || (drivers && strstr(drivers, "libclvet_virtual")))
         return real(context, count, strings, lengths, errcode_ret);
 
     char *text = lengths && *lengths ? strndup(*strings, *lengths) : strdup(*strings);

@@ -53,16 +53,15 @@ def test_waivers_reruns_and_reports(clvet):
         (TWO_TURNS, 1, "the native engine finds barrier-divergence, and Oclgrind does not"),
     ],
 )
-def test_both_engines_say_where_they_disagree(clvet, kernel, status, note):
+def test_the_engines_say_where_they_disagree(clvet, kernel, status, note):
     ran = clvet.audit(suite(clvet, kernel), "--engine", "all", "--jobs", 1)
     assert ran.status == status, ran
     assert ran.cases[0].get("notes") == ([f"the engines disagree: {note}"] if note else None)
 
 
-@pytest.mark.oclgrind
-def test_oclgrind_points_here_when_it_cannot_run_a_kernel(clvet):
-    ran = clvet.audit(suite(clvet, START + "if (i == 1) __builtin_unreachable();\n}\n"))
-    assert "--engine native" in ran.cases[0]["reason"]
+def test_the_virtual_gpu_points_here_when_it_cannot_run_a_kernel(clvet):
+    ran = clvet.audit(suite(clvet, START + 'asm("mov.u32 %0, %%laneid;" : "=r"(i));\n}\n'))
+    assert (ran.status, "--engine native" in ran.cases[0]["reason"]) == (2, True), ran
 
 
 @pytest.mark.parametrize(
@@ -118,5 +117,5 @@ def test_the_canary_exposes_a_checker_that_does_not_look(clvet):
 
 
 def test_mistaken_options(clvet):
-    assert "oclgrind, native or all" in clvet("audit", "--engine", "plain").err
-    assert "only Oclgrind" in clvet("audit", *NATIVE, "--max-group-size", 8).err
+    assert "virtual, oclgrind, native or all" in clvet("audit", "--engine", "plain").err
+    assert "needs --engine virtual" in clvet("audit", *NATIVE, "--max-group-size", 8).err

@@ -79,9 +79,9 @@ def test_the_native_engine_audits_on_the_chosen_device(project, configure):
     assert "data-race" in project.ctest(status=None)
 
 
-def test_an_audit_has_the_chosen_device_in_case_oclgrind_is_absent(project, configure):
+def test_a_device_does_not_change_the_engine_of_an_audit(project, configure):
     configure(f"clvet_add_tests({SUITE} AUDIT_ONLY DEVICE cpu)")
-    assert project.commands()["audit/block-sum/edges"][:3] == ["audit", "--device", "cpu"]
+    assert "--device" not in project.commands()["audit/block-sum/edges"]
 
 
 def test_a_property_adds_groups_to_a_built_in_suite(project, configure):

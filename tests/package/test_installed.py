@@ -23,7 +23,9 @@ def test_the_deb_names_what_it_needs(deb, unpacked):
     }
     assert call(unpacked / "bin/clvet", "--version").split() == ["clvet", field["Version"]]
     assert field["Maintainer"] == "clvet maintainers"
-    assert all(name in field["Depends"] for name in ("libc6", "libopencl", "python3-jinja2"))
+    assert all(
+        name in field["Depends"] for name in ("libc6", "libopencl", "clang", "python3-jinja2")
+    )
     assert "oclgrind" in field["Recommends"]
 
 

@@ -183,7 +183,9 @@ def test_it_judges_as_the_oracle_does(clvet, repro, name):
     assert large & set(judges) == large & set(check)
 
 
-@pytest.mark.parametrize("words", [[], pytest.param(["--audit"], marks=pytest.mark.oclgrind)])
+@pytest.mark.parametrize(
+    "words", [[], pytest.param(["--audit", "--engine", "oclgrind"], marks=pytest.mark.oclgrind)]
+)
 def test_all_of_the_judges_fit_into_one_program(clvet, repro, words):
     folded = {"op": "sum", "input": "in"}
     suite = make_suite("short", "1 0", keys(), ["5 5"])

@@ -37,9 +37,7 @@ def contents(clvet):
     ("words", "said"),
     [
         (["s.yaml", "--case", PASSES, "--out", "a/b"], "does not fail"),
-        pytest.param(
-            ["s.yaml", "--case", PASSES, "--out", "a"], "Oclgrind: pass", marks=pytest.mark.oclgrind
-        ),
+        (["s.yaml", "--case", PASSES, "--out", "a"], "the virtual GPU: pass"),
         (["s.yaml", "--case", "s/g/*", "--out", "a"], "matches 2"),
         (["s.yaml", "--case", "s/g/wanted=3", "--out", "a"], "no case matches"),
         (["s.yaml", "--case", FAILS], "needs --case and --out"),
@@ -72,7 +70,18 @@ def test_a_folder_that_cannot_be_finished_is_removed(clvet):
         resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192))
 
     before = contents(clvet)
-    ran = clvet("repro", "s.yaml", "--case", FAILS, "--out", "a", "--audit", preexec_fn=limit_files)
+    ran = clvet(
+        "repro",
+        "s.yaml",
+        "--case",
+        FAILS,
+        "--out",
+        "a",
+        "--audit",
+        "--engine",
+        "oclgrind",
+        preexec_fn=limit_files,
+    )
     assert ran.status == 2, ran
     assert "cannot write a/repro.c" in ran.err
     assert contents(clvet) == before

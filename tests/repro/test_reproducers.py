@@ -127,7 +127,7 @@ def fixed(clvet, body="out[t] = t + 1;"):
 def test_a_fault_that_needs_shaken_ids(clvet, repro):
     suite = small_suite(clvet, "volatile global int *p = out; p[t] = t ? p[0] + 1 : 1;")
     program = repro(suite, "s/main/default", "--shake")
-    assert (program.kind, " on Oclgrind" in program.ran.out) == ("mismatch", False)
+    assert (program.kind, " virtual GPU in" in program.ran.out) == ("mismatch", False)
     assert (program(), program(fixed(clvet))) == (1, 0), program.output
 
 
@@ -168,7 +168,7 @@ def test_a_fault_under_small_limits_keeps_them(clvet, repro):
         "if (t < 2) out[t] = t + (get_local_size(0) > 32);",
         "global: 'min(64, device.max_group_size)', local: 'min(64, device.max_group_size)'",
     )
-    program = repro(suite, "s/main/default", "--audit")
+    program = repro(suite, "s/main/default", "--audit", "--engine", "oclgrind")
     assert '"OCLGRIND_MAX_WGSIZE", "32"' in program.read("repro.c")
     assert (program(), program(fixed(clvet, "if (t < 2) out[t] = t + 1;"))) == (1, 0)
 

@@ -65,8 +65,8 @@ static void test_uses__only_names_count(G_GNUC_UNUSED void **state)
     assert_false(source_may_use("int locality = get_global_id(0);", USE_GROUPS));
     assert_true(source_may_use("get_num_sub_groups()", USE_SUB_GROUPS));
     assert_false(source_may_use("work_group_scan_inclusive_add(1)", USE_SUB_GROUPS));
-    assert_true(source_may_use("get_image_dim(a)", USE_IMAGE_QUERIES));
-    assert_false(source_may_use("printf(\"get_image_dim\")", USE_IMAGE_QUERIES));
+    assert_true(source_may_use("atomic_xchg(a, 1)", USE_EXCHANGES));
+    assert_false(source_may_use("printf(\"atomic_xchg\")", USE_EXCHANGES));
 }
 
 static void test_branches__what_stays_keeps_its_place(G_GNUC_UNUSED void **state)

@@ -1,6 +1,7 @@
 /* The Oclgrind simulator. docs/audit.md lists the traps that these settings avoid. */
 #include "engines/engine.h"
 #include "engines/oclgrind/log.h"
+#include "program/uses.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -103,6 +104,17 @@ static bool is_spent(const void *state)
     return ((const Oclgrind *)state)->messages > MOST_MESSAGES / 20;
 }
 
+/* Whether a pixel or an image's size counts as written is chance. An exchange leaves a word as
+ * unwritten as it was, and a strided copy marks the wrong elements as written. */
+static const char *loses_track_in(const char *source, bool has_images)
+{
+    if (has_images)
+        return "images";
+    if (source_may_use(source, USE_EXCHANGES))
+        return "atomic exchanges";
+    return source_may_use(source, USE_STRIDED_COPIES) ? "strided copies" : NULL;
+}
+
 const Engine engine_oclgrind = {
     .name = "oclgrind",
     .title = "Oclgrind",
@@ -127,9 +139,7 @@ const Engine engine_oclgrind = {
             .sums_local_arrays = true,
             .with_transfers = "it takes what a transfer leaves out for uninitialized",
             .with_uneven_groups = "it has no launches with a smaller last group",
-            /* It takes the answers of get_image_width() and its kin for unwritten at random. */
-            .with_image_queries = "Oclgrind cannot check for uninitialized values in a kernel that "
-                                  "asks for the size or format of an image",
+            .loses_track_in = loses_track_in,
         },
     .wrap_worker = wrap_worker,
     .describe = describe,
