@@ -104,7 +104,7 @@ cases:
     tier: full
     matrix: {path: *paths, n: {from: 1 << 18, to: 1 << 24, times: 4, around: 1}, output: in}
 
-  # Oclgrind cannot run the look-back, so these give its tiles many chances to race. A 64-bit
+  # No simulator runs the look-back, so these give its tiles many chances to race. A 64-bit
   # prefix travels as two words.
   - name: nvidia-repeats
     tier: full

@@ -339,7 +339,7 @@ cases:
       - {path: auto, n: (1 << 21) + 5, key: [float, double], value: [uint, ulong], pattern: raw}
       - {path: [portable, auto], n: (1 << 20) + 1, algorithm: global-bitonic, pattern: random}
 
-  # Oclgrind cannot run the look-back, so these give its tiles many chances to race.
+  # No simulator runs the look-back, so these give its tiles many chances to race.
   - name: nvidia-repeats
     tier: full
     matrix: {turn: 1..12, pattern: [random, few-distinct]}

@@ -116,7 +116,7 @@ cases:
            shift: shift, bits: 4}
     audit: *audited
 
-  # Under Oclgrind, this shows that no stage reads what the one before has not written.
+  # In an audit, this shows that no stage reads what the one before has not written.
   - name: one-pass
     matrix: {n: [1, 700]}
     let: {bits: 4}

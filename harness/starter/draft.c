@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    LARGEST_GROUP = 1024,       /* of Oclgrind's device */
+    LARGEST_GROUP = 1024,       /* of a simulated device */
     LOCAL_BUDGET = 16 << 10,    /* half of its local memory; the kernel may have arrays too */
     UNKNOWN_ELEMENT_BYTES = 16, /* behind a pointer to void or to an incomplete type */
     LARGEST_VALUE_BYTES = 4096,

@@ -12,7 +12,7 @@ SUITE = """
     steps: [{kernel: k, global: 8, local: 8, args: [in, out]}]
     check: [equals: {output: out, expected: index}]
     """
-# PoCL defines this macro and the virtual GPU does not, so code under it stands for a miscompilation.
+# PoCL defines this macro and the virtual GPU does not, so its code stands for a miscompilation.
 ON_POCL = "\n#ifdef POCL_DEVICE_ADDRESS_BITS\n{}\n#endif\n"
 COPY = "out[i] = in[i];"
 
