@@ -242,7 +242,7 @@ static const Field inherited_fields[] = {
     {"buffers", TABLE_OF(&buffer), "the buffers, by name", false},
     {"steps", &shape_steps, "what to run", false},
     {"check", LIST_OF(&check), "what must hold afterwards", false},
-    {"audit", &shape_expression, "which cases audit takes; by default the small ones", false},
+    {"audit", &shape_expression, "which cases Oclgrind audits; by default the small ones", false},
     {"timeout", &shape_expression, "seconds after which a run counts as hung", false},
     {"lock-step", &shape_expression,
      "the native audit takes races among so many neighbouring items for notes", false},

@@ -33,7 +33,8 @@ TASKS = [
     Task("`run`, warm", ["run"], most_seconds=20),
     Task("`run` of the four contracts, warm", ["run", *CONTRACTS], most_seconds=20),
     Task("`run bitonic`, warm", ["run", "bitonic"], least_rate=300),
-    Task("`audit`", ["audit"], most_seconds=180),
+    Task("`audit`", ["audit"], most_seconds=90),
+    Task("`audit --engine oclgrind`", ["audit", "--engine", "oclgrind"], most_seconds=180),
 ]
 
 
