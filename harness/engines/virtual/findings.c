@@ -307,7 +307,7 @@ static void add_fault(const VirtualFinding *found, const Files *files, Outcome *
     /* So a waiver of the fault makes no pass. A timeout says this by its status, as on any device.
      */
     if (virtual_fault_stops(found->fault) && found->fault != FAULT_TIMEOUT)
-        outcome_stop(outcome, GAP_ERROR, "%s cannot go on after this fault", found->kernel);
+        outcome_stop(outcome, GAP_ERROR, "the launch of %s was given up part-way", found->kernel);
 }
 
 void virtual_finding_add(const VirtualFinding *found, const Files *files, Outcome *outcome)
