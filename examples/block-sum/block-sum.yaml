@@ -5,7 +5,7 @@ options: -DT=$type
 cases:
   - name: edges
     matrix:
-      type: [int, float]
+      type: [uint, float]
       n: [1, 2, 127, 128, 129, 1000]
       wg: [32, 64]
 let:

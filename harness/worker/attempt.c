@@ -178,6 +178,13 @@ static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt,
     }
 }
 
+/* The built-in suites have cases for one vendor's GPUs, for which no simulator stands in. */
+static Gap gap_of_skip(const Runtime *runtime, const Suite *suite)
+{
+    bool is_built_in = suite->origin == EMBEDDED && !suite->sources;
+    return is_built_in ? GAP_SKIP : runtime_lack_of_room(runtime);
+}
+
 Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
 {
     const Group *group = suite_group_of(suite, attempt->id);
@@ -201,7 +208,7 @@ Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
     else if (lack)
         outcome_stop(&report.outcome, runtime_lack(runtime), "%s", lack);
     else if (plan->skip)
-        outcome_stop(&report.outcome, runtime_lack_of_room(runtime), "%s", plan->skip);
+        outcome_stop(&report.outcome, gap_of_skip(runtime, suite), "%s", plan->skip);
     else if (plan_fits(plan, runtime, &report.outcome))
         run_plan(runtime, plan, attempt, &report);
     else

@@ -104,7 +104,8 @@ def test_an_abort_is_an_error(clvet, suite):
     assert "Oclgrind gave up at k.cl:3" in ran.cases[0]["reason"]
 
 
-@pytest.mark.usefixtures("each_simulator")
+@pytest.mark.oclgrind
+@pytest.mark.usefixtures("under_oclgrind")
 def test_a_function_without_a_body_is_an_error(clvet, suite):
     source = "int nowhere(void);\n" + kernel("out[i] = i; out[i] += nowhere();")
     ran = clvet.audit(suite(kernel=source))

@@ -112,7 +112,7 @@ def test_a_program_that_was_copied_alone_says_what_it_lacks(clvet):
 def test_the_canary_exposes_a_compiler_that_adds_no_checks(clvet):
     script = f"""\
         #!/bin/bash
-        exec {shutil.which("clang")} "${{@/signed-integer-overflow/unreachable}}"
+        exec {shutil.which("clang")} "${{@/-ftrapv/-fwrapv}}"
         """
     (clvet.folder / clvet.write("blind", script)).chmod(0o755)
     env = {"CLVET_CLANG": str(clvet.folder / "blind")}
