@@ -3,8 +3,6 @@
 #include "api/kernel.h"
 #include "api/platform.h"
 
-#include <fenv.h>
-
 enum {
     USUAL_GROUP_SIZE = 256
 };
@@ -175,20 +173,13 @@ static QueuedLaunch *queue_launch(const Launch *launch, cl_kernel kernel)
 cl_int run_launch(QueuedLaunch *queued)
 {
     Launch *launch = &queued->launch;
-    fenv_t applications;
 
     for (unsigned i = 0; i < queued->kernel->signature->parameter_count; i++) {
         if (queued->objects[i])
             queued->arguments[i].storage = storage_of(queued->objects[i]);
     }
     launch->shared = shared_storages(&launch->shared_count);
-
-    /* The application's thread may round otherwise, flush denormals or trap. */
-    fegetenv(&applications);
-    fesetenv(FE_DFL_ENV);
-    bool has_finished = machine_run(launch);
-    fesetenv(&applications);
-    return has_finished ? CL_COMPLETE : CL_OUT_OF_RESOURCES;
+    return machine_run(launch) ? CL_COMPLETE : CL_OUT_OF_RESOURCES;
 }
 
 void free_launch(QueuedLaunch *queued)
