@@ -31,19 +31,28 @@ static void set_coordinate(const Builtin *call, Value *values, unsigned lane, lo
     set_lane(values, type, lane, whole(bits_of((double)number, type), is_unwritten));
 }
 
-static long double dot_product(const Builtin *call, const Point *p, const Point *q)
+static long double square_of(const Builtin *call, const Point *p)
 {
-    long double sum = p->at[0] * q->at[0];
+    long double sum = 0;
 
-    for (unsigned i = 1; i < call->types[1].lanes; i++)
-        sum += p->at[i] * q->at[i];
+    for (unsigned i = 0; i < call->types[1].lanes; i++)
+        sum += p->at[i] * p->at[i];
     return sum;
 }
 
+/* This one stands in inner loops, and may overflow, so it does without long double. */
 static void dot(const Builtin *call, Value *values)
 {
-    Point p = point_operand(call, values, 1), q = point_operand(call, values, 2);
-    set_coordinate(call, values, 0, dot_product(call, &p, &q), p.has_unwritten || q.has_unwritten);
+    Type type = call->types[1];
+    uint64_t unwritten = 0;
+    double sum = -0.0;
+
+    for (unsigned i = 0; i < type.lanes; i++) {
+        Word a = get_lane(&values[1], type, i), b = get_lane(&values[2], type, i);
+        sum += real_of(a.bits, type) * real_of(b.bits, type);
+        unwritten |= a.unwritten | b.unwritten;
+    }
+    set_result(call, values, whole(bits_of(sum, type), unwritten));
 }
 
 static void cross(const Builtin *call, Value *values)
@@ -62,7 +71,7 @@ static void cross(const Builtin *call, Value *values)
 static void length(const Builtin *call, Value *values)
 {
     Point p = point_operand(call, values, 1);
-    set_coordinate(call, values, 0, sqrtl(dot_product(call, &p, &p)), p.has_unwritten);
+    set_coordinate(call, values, 0, sqrtl(square_of(call, &p)), p.has_unwritten);
 }
 
 static void distance(const Builtin *call, Value *values)
@@ -71,7 +80,7 @@ static void distance(const Builtin *call, Value *values)
 
     for (unsigned i = 0; i < call->types[1].lanes; i++)
         p.at[i] -= q.at[i];
-    set_coordinate(call, values, 0, sqrtl(dot_product(call, &p, &p)),
+    set_coordinate(call, values, 0, sqrtl(square_of(call, &p)),
                    p.has_unwritten || q.has_unwritten);
 }
 
@@ -81,11 +90,11 @@ static void normalize(const Builtin *call, Value *values)
     unsigned lanes = call->types[1].lanes;
 
     /* If some lanes are infinite, they alone give the direction. */
-    if (isinf(dot_product(call, &p, &p))) {
+    if (isinf(square_of(call, &p))) {
         for (unsigned i = 0; i < lanes; i++)
             p.at[i] = copysignl(isinf(p.at[i]) ? 1 : 0, p.at[i]);
     }
-    long double size = sqrtl(dot_product(call, &p, &p));
+    long double size = sqrtl(square_of(call, &p));
     for (unsigned i = 0; i < lanes; i++)
         set_coordinate(call, values, i, size == 0 ? p.at[i] : p.at[i] / size, p.has_unwritten);
 }

@@ -109,8 +109,8 @@ static uint64_t inserted(Lane *lane, uint64_t bits, uint64_t field, Wide offset,
     X(bitfield_extract_unsigned, 3, extracted(lane, bits, y, z, false))                            \
     X(bitfield_insert, 4, inserted(lane, bits, y, z, w))
 
-static inline void run_lanes(const Builtin *call, Value *values, unsigned operand_count,
-                             Wide (*compute)(Lane *lane))
+INLINE void run_lanes(const Builtin *call, Value *values, unsigned operand_count,
+                      Wide (*compute)(Lane *lane))
 {
     for (unsigned i = 0; i < call->types[0].lanes; i++) {
         Lane lane = {.type = call->types[1]};

@@ -13,6 +13,7 @@ enum {
 typedef __int128 Wide;
 
 #define ALL_BITS UINT64_MAX
+#define INLINE static inline __attribute__((always_inline))
 
 static inline uint64_t low_bits(unsigned count)
 {
@@ -40,34 +41,45 @@ static inline Wide saturate(Wide number, Type type)
     return LESSER(GREATER(number, lowest(type)), highest(type));
 }
 
-/* A copy of a fixed size is one instruction, where a copy of any size is a call. */
-static inline void copy_lane(void *to, const void *from, unsigned size)
-{
-    if (size == 4)
-        memcpy(to, from, 4);
-    else if (size == 8)
-        memcpy(to, from, 8);
-    else if (size == 2)
-        memcpy(to, from, 2);
-    else
-        memcpy(to, from, 1);
-}
+/* Each case has a copy of a fixed size, which is one instruction. */
+#define LOAD_AS(Lane)                                                                              \
+    case sizeof(Lane): {                                                                           \
+        Lane bits, unwritten;                                                                      \
+        memcpy(&bits, value->bits + lane * sizeof bits, sizeof bits);                              \
+        memcpy(&unwritten, value->unwritten + lane * sizeof bits, sizeof bits);                    \
+        return (Word){bits, unwritten};                                                            \
+    }
+#define STORE_AS(Lane)                                                                             \
+    case sizeof(Lane): {                                                                           \
+        Lane bits = word.bits, unwritten = word.unwritten;                                         \
+        memcpy(value->bits + lane * sizeof bits, &bits, sizeof bits);                              \
+        memcpy(value->unwritten + lane * sizeof bits, &unwritten, sizeof bits);                    \
+        return;                                                                                    \
+    }
 
 /* A scalar has the same value in every lane, as in min(vector, scalar). */
-static inline Word get_lane(const Value *value, Type type, unsigned lane)
+INLINE Word get_lane(const Value *value, Type type, unsigned lane)
 {
-    size_t at = type.lanes > 1 ? lane * type.size : 0;
-    Word word = {0};
-
-    copy_lane(&word.bits, value->bits + at, type.size);
-    copy_lane(&word.unwritten, value->unwritten + at, type.size);
-    return word;
+    if (type.lanes == 1)
+        lane = 0;
+    switch (type.size) {
+        LOAD_AS(uint32_t)
+        LOAD_AS(uint64_t)
+        LOAD_AS(uint16_t)
+    default:
+        LOAD_AS(uint8_t)
+    }
 }
 
-static inline void set_lane(Value *value, Type type, unsigned lane, Word word)
+INLINE void set_lane(Value *value, Type type, unsigned lane, Word word)
 {
-    copy_lane(value->bits + lane * type.size, &word.bits, type.size);
-    copy_lane(value->unwritten + lane * type.size, &word.unwritten, type.size);
+    switch (type.size) {
+        STORE_AS(uint32_t)
+        STORE_AS(uint64_t)
+        STORE_AS(uint16_t)
+    default:
+        STORE_AS(uint8_t)
+    }
 }
 
 /* A result that has either all of its bits or none. */
@@ -112,7 +124,7 @@ static inline Wide integer_of(uint64_t bits, Type type)
 }
 
 /* The number that a lane of any type holds. */
-static inline double real_of(uint64_t bits, Type type)
+INLINE double real_of(uint64_t bits, Type type)
 {
     union {
         uint64_t bits;
@@ -120,15 +132,17 @@ static inline double real_of(uint64_t bits, Type type)
         double as_double;
     } lane = {bits};
 
+    if (type.kind == KIND_SIGNED)
+        return (double)(int64_t)integer_of(bits, type);
     if (type.kind != KIND_FLOAT)
-        return (double)integer_of(bits, type);
+        return (double)(uint64_t)integer_of(bits, type);
     if (type.size == 4)
         return lane.as_float;
     return type.size == 8 ? lane.as_double : half_to_float(bits);
 }
 
 /* The nearest value of a floating-point type. For an integer type, the number must fit a long. */
-static inline uint64_t bits_of(double number, Type type)
+INLINE uint64_t bits_of(double number, Type type)
 {
     union {
         uint64_t bits;

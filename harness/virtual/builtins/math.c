@@ -170,8 +170,8 @@ static double truth(const Lane *lane, bool holds)
     X(remquo, 2, remainder_of(x, y, &lane->second))                                                \
     X(sincos, 1, (lane->second = cos(x), sin(x)))
 
-static inline void run_lanes(const Builtin *call, Value *values, unsigned operand_count,
-                             double (*compute)(Lane *lane))
+INLINE void run_lanes(const Builtin *call, Value *values, unsigned operand_count,
+                      double (*compute)(Lane *lane))
 {
     bool has_second = call->operand_count > operand_count;
     Type type = call->types[0], second_type = call->types[call->operand_count];
