@@ -84,6 +84,12 @@ def test_bad_pointers(expect):
     )
 
 
+def test_large_private_arrays_do_not_overlap(expect):
+    body = """int a[200000]; a[0] = a[199999] = i; barrier(CLK_LOCAL_MEM_FENCE);
+        if (a[0] != i || a[199999] != i) out[-1] = 0;"""
+    expect({"large": (body, "pass")})
+
+
 def test_a_finding_names_the_element_and_the_calls(findings):
     (finding,) = findings("int at(global const int *p, int k) { return p[k]; } --- out[i] = at(in, 57 + i);")
     assert "in[64]" in finding["message"]

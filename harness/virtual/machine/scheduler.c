@@ -217,8 +217,8 @@ static bool run_all(void)
     if (setjmp(scheduler.way_out)) // NOLINT(cert-err52-cpp)
         return false;
 
-    if (machine.kernel->lacks)
-        report_unsupported(machine.kernel->lacking_site, machine.kernel->lacks);
+    /* Compiling tells how much stack the kernel needs. */
+    choose_entry();
     if (stamp_layout.last_epoch < UINT8_MAX)
         report_unsupported(0, "a launch of so many work-items");
     objects_begin_launch();
