@@ -165,6 +165,16 @@ static bool has_plain_buffers(const Plan *plan)
     return bytes <= MOST_HOST_BYTES;
 }
 
+static bool passes_by_name(const Script *script)
+{
+    for (guint i = 0; i < script->steps->len; i++) {
+        const Launch *launch = &script_step(script, i)->launch;
+        if (launch->argument_count && launch->arguments->name)
+            return true;
+    }
+    return false;
+}
+
 static char *fill_in(const Reproducer *reproducer, GString *data, GString *steps)
 {
     g_autoptr(json_t) words = json_object();
@@ -174,7 +184,8 @@ static char *fill_in(const Reproducer *reproducer, GString *data, GString *steps
     template_take(words, "settings", c_settings(reproducer->failure->device));
     json_object_set_new(words, "seconds",
                         json_sprintf("%.0f", MIN(reproducer->timeout, 1e8) + BUILD_SECONDS));
-    json_set_text(words, "helpers", strstr(steps->str, "position_of(") ? position_helper : "");
+    json_set_text(words, "helpers",
+                  passes_by_name(&reproducer->specimen->plan->script) ? position_helper : "");
     json_set_text(words, "data", data->str);
     json_set_text(words, "steps", steps->str);
 

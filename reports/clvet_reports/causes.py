@@ -223,10 +223,11 @@ def _same_code(a: Run, b: Run, suite: str) -> bool:
     """By digests, since paths vary. One run may have had more suites, and so more files."""
     ours, theirs = (run.digests.get(suite, set()) for run in (a, b))
     # A user's kernel may include the suite's own, and then has all of its files.
-    is_replaced = {"--source" in run.given.get(suite, "") for run in (a, b)}
+    headers = [section.header for run in (a, b) for section in run.sections]
+    is_replaced = any(it.replaces_source and suite in it.suites for it in headers)
     options = {run.header.settings.get("build-options") for run in (a, b)}
     nested = ours <= theirs or theirs <= ours
-    return len(options) == 1 and (ours == theirs or (nested and is_replaced == {False}))
+    return len(options) == 1 and (ours == theirs or (nested and not is_replaced))
 
 
 def _standings(case: Case) -> list[tuple[str, str, Finding]]:

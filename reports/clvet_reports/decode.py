@@ -64,6 +64,7 @@ def header(fields: Fields) -> Header:
         planned=selection.integer("planned"),
         suites={one_line(name): suites.integer(name) or 0 for name in suites.values},
         given=" ".join(given),
+        replaces_source=bool(fields.lines("given_sources")),
     )
 
 

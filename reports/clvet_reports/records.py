@@ -174,6 +174,7 @@ class Header:
     """How many cases each has in all shards together. Older files do not say."""
     given: str
     """The options `--source` and `--require`, as they would be typed."""
+    replaces_source: bool
 
     @property
     def platform(self) -> str:
