@@ -102,6 +102,7 @@ def test_atomics_and_printf(expect):
         "acquire": (f"atomic_load_explicit({word}, memory_order_acquire);", "pass"),
         "releasing load": (f"atomic_load_explicit({word}, memory_order_release);", INVALID),
         "acquiring store": (f"atomic_store_explicit({word}, 1, memory_order_acquire);", INVALID),
+        "private": ("int own = 0; atomic_load((atomic_int *)&own);", INVALID),
         "exchange": ("atomic_xchg(fresh, 1);", "pass"),
         "increment": ("atomic_inc(fresh);", UNWRITTEN),
         "comparison": ("atomic_cmpxchg(out, fresh[0], 1);", UNWRITTEN),

@@ -142,6 +142,8 @@ static void run_atomic(const Builtin *call, Value *values)
         read_orders(atomic_call, values, &atomic);
     if (form->operand_count > 1)
         request.value = operand(call, values, form->operand_count);
+    if (points_into(pointer.bits, SPACE_PRIVATE))
+        report_invalid(call, pointer.bits, "is given a pointer to private memory");
 
     Word result;
     if (!check_address(call, pointer)) {

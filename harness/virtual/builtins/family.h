@@ -65,6 +65,12 @@ static inline bool check_address(const Builtin *call, Word word)
     return !word.unwritten;
 }
 
+static inline bool points_into(Pointer pointer, VirtualSpace space)
+{
+    VirtualSpace actual;
+    return machine_space_of(pointer, &actual) && actual == space;
+}
+
 /* Stores a value through a pointer to its type. */
 static inline void write_through(const Builtin *call, Word pointer, Type type, const Value *value)
 {

@@ -1,12 +1,6 @@
 /* Asynchronous copies, and the functions that ask where a generic pointer points. */
 #include "builtins/family.h"
 
-static bool points_into(Pointer pointer, VirtualSpace space)
-{
-    VirtualSpace actual;
-    return machine_space_of(pointer, &actual) && actual == space;
-}
-
 /* The variant is the space. */
 static void to_space(const Builtin *call, Value *values)
 {
