@@ -89,6 +89,31 @@ TEST(a_sub_buffer_has_its_own_bounds_and_its_parents_flags)
     assert_int_equal(take_fault(), FAULT_FORBIDDEN_ACCESS);
 }
 
+TEST(pointers_into_one_buffer_compare_by_their_bytes)
+{
+    const cl_buffer_region region = {128, 8};
+    cl_kernel kernel = new_kernel("kernel void k(global int *out, global int *a, constant int *c,"
+                                  "              global int *b) {"
+                                  "    *out = a == b ? -1 : a + 32 == b && b > a ? b - a : 0; }",
+                                  "");
+    cl_mem whole = new_buffer(0, 256, NULL), other = new_buffer(0, 256, NULL);
+    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+    int *shared = clSVMAlloc(context, 0, 256, 0);
+    cl_mem over_shared = new_buffer(CL_MEM_USE_HOST_PTR, 256, shared);
+
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &whole));
+    OK(clSetKernelArg(kernel, 2, sizeof(cl_mem), &part));
+    OK(clSetKernelArg(kernel, 3, sizeof(cl_mem), &whole));
+    assert_int_equal(result_of(kernel, 1, 1), -1);
+    OK(clSetKernelArg(kernel, 3, sizeof(cl_mem), &part));
+    assert_int_equal(result_of(kernel, 1, 1), 32);
+    OK(clSetKernelArg(kernel, 3, sizeof(cl_mem), &other));
+    assert_int_equal(result_of(kernel, 1, 1), 0);
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &over_shared));
+    OK(clSetKernelArgSVMPointer(kernel, 3, shared + 32));
+    assert_int_equal(result_of(kernel, 1, 1), 32);
+}
+
 TEST(the_queue_outlives_a_launch_that_is_given_up)
 {
     cl_kernel kernel = new_kernel(
@@ -179,6 +204,7 @@ int main(void)
         cmocka_unit_test(local_sizes_are_checked),
         cmocka_unit_test(arguments_are_checked_and_taken_at_the_enqueue),
         cmocka_unit_test(a_sub_buffer_has_its_own_bounds_and_its_parents_flags),
+        cmocka_unit_test(pointers_into_one_buffer_compare_by_their_bytes),
         cmocka_unit_test(the_queue_outlives_a_launch_that_is_given_up),
         cmocka_unit_test(kernels_do_not_round_as_the_application_does),
         cmocka_unit_test(objects_libraries_and_executables_survive_as_binaries),

@@ -70,6 +70,10 @@ typedef struct {
 typedef struct {
     const uint8_t *bytes, *unwritten;
     uint64_t size; /* 0 for any other object */
+
+    /* Every object has this. Arguments may be one buffer, or parts of one. With it added, their
+     * pointers are equal where they point to the same byte. */
+    uint64_t to_comparable;
 } Readable;
 
 /* What compiled code sees of a work-item. It sets the two pointers itself. */

@@ -52,6 +52,24 @@ static void bind_argument(const Slot *slot, const Argument *argument, Storage **
         memcpy(machine.arguments + slot->offset, value, slot->size);
 }
 
+/* All objects in one storage take the pointers of the last of them, which for shared virtual memory
+ * are the host's addresses. */
+static void make_comparable(Storage *const *storages)
+{
+    for (size_t i = 0; i < machine.object_count; i++) {
+        if (!storages[i])
+            continue;
+
+        size_t last = common.count - 1;
+        while (storages[last] != storages[i])
+            last--;
+        Pointer first_byte = last < machine.object_count
+                                 ? pointer_to(last) - common.objects[last].start
+                                 : (uintptr_t)storages[i]->bytes;
+        machine.readable[i].to_comparable = first_byte + common.objects[i].start - pointer_to(i);
+    }
+}
+
 void objects_begin_launch(void)
 {
     const Kernel *kernel = machine.kernel;
@@ -86,6 +104,7 @@ void objects_begin_launch(void)
         else if (storages[i])
             machine.readable[i] = (Readable){object->bytes, object->unwritten, object->readable};
     }
+    make_comparable(storages);
     free(storages);
 }
 

@@ -91,6 +91,34 @@ static Held compare(Translator *t, LLVMIntPredicate predicate, Held a, Held b)
     return result;
 }
 
+/* The pointer that a value is or was cast from, or NULL. */
+static Ir as_pointer(Translator *t, Ir value)
+{
+    if (ir_opcode(value) == LLVMPtrToInt && llvm.TypeOf(value) == t->i64)
+        return ir_operand(value, 0);
+    return llvm.GetTypeKind(llvm.TypeOf(value)) == LLVMPointerTypeKind ? value : NULL;
+}
+
+/* An operand of a comparison or a subtraction. Two pointers may name different objects, and yet
+ * point into one buffer. */
+static Held comparable(Translator *t, Ir operation, unsigned index)
+{
+    Ir a = as_pointer(t, ir_operand(operation, 0)), b = as_pointer(t, ir_operand(operation, 1));
+    Held value = held_operand(t, operation, index);
+
+    if (!a || !b || llvm.IsNull(a) || llvm.IsNull(b) || ir_base(a) == ir_base(b))
+        return value;
+
+    Ir centred = BUILD(Add, value.bits, number(t->i64, (int64_t)(pointer_to(1) / 2)));
+    Ir object = BUILD(BinOp, LLVMLShr, centred, number(t->i64, OBJECT_SHIFT));
+    Ir count = number(t->i64, (int64_t)t->unit->kernel.variables.count);
+    object = BUILD(Select, BUILD(ICmp, LLVMIntULT, object, count), object, number(t->i64, 0));
+
+    Ir row = host_offset(t, t->readable, BUILD(Mul, object, number(t->i64, sizeof(Readable))));
+    Ir distance = host_load(t, t->i64, host_field(t, row, offsetof(Readable, to_comparable)));
+    return (Held){BUILD(Add, value.bits, distance), value.unwritten};
+}
+
 Held choose(Translator *t, Held condition, Held yes, Held no)
 {
     Held result = {BUILD(Select, condition.bits, yes.bits, no.bits), NULL};
@@ -216,8 +244,9 @@ Held translate_operation(Translator *t, Ir operation)
     LLVMOpcode opcode = ir_opcode(operation);
 
     switch (opcode) {
-    case LLVMAdd:
     case LLVMSub:
+        return combine(t, opcode, comparable(t, operation, 0), comparable(t, operation, 1));
+    case LLVMAdd:
     case LLVMMul:
     case LLVMAnd:
     case LLVMOr:
@@ -233,8 +262,8 @@ Held translate_operation(Translator *t, Ir operation)
     case LLVMURem:
         return divide(t, operation, held_operand(t, operation, 0), held_operand(t, operation, 1));
     case LLVMICmp:
-        return compare(t, llvm.GetICmpPredicate(operation), held_operand(t, operation, 0),
-                       held_operand(t, operation, 1));
+        return compare(t, llvm.GetICmpPredicate(operation), comparable(t, operation, 0),
+                       comparable(t, operation, 1));
     case LLVMSelect:
         return choose(t, held_operand(t, operation, 0), held_operand(t, operation, 1),
                       held_operand(t, operation, 2));
