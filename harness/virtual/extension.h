@@ -53,7 +53,8 @@ typedef enum {
     FAULT_UNREACHABLE,       /* __builtin_unreachable() or __builtin_trap() */
 
     /* The object and `offset` that the first place polls. `count` groups of `total` have yet to
-     * start, and cannot until one ends. */
+     * start, and cannot until one ends. The second place, if there is one, is the write that one of
+     * these would make to that word, or else another work-item that waits too. */
     FAULT_DEADLOCK,
     FAULT_TIMEOUT,
 
@@ -142,10 +143,42 @@ typedef struct {
     char what[VIRTUAL_TEXT];
 } VirtualFinding;
 
+/* The order in which groups and work-items run. A right kernel is right under each. */
+typedef enum {
+    SCHEDULE_IN_ORDER, /* each group runs to its end, unless it waits */
+    SCHEDULE_REVERSED, /* the last first, and no more groups in flight than are sure to be */
+    SCHEDULE_CROWDED,  /* many in flight, the latest ahead, and the earliest stalled */
+    SCHEDULE_RANDOM,   /* many in flight, which take turns at atomics as the seed has it */
+} VirtualSchedule;
+
 /* How the launches that follow are run. All zeros are the defaults. */
 typedef struct {
-    double time_limit; /* of each launch, in seconds */
+    double time_limit;       /* of each launch, in seconds */
+    unsigned sub_group_size; /* of a kernel that requires none; a power of two */
+    VirtualSchedule schedule;
+    uint64_t seed;
+    bool keeps_coverage; /* until it is taken, even of a program that has been released */
 } VirtualSettings;
+
+/* What could make launches do something else with the same arguments. */
+typedef struct {
+    bool heed_sub_group_size; /* a kernel uses sub-groups, and requires no size */
+    bool heed_schedule;       /* it has atomics whose order can show */
+} VirtualTraits;
+
+typedef enum {
+    COVERAGE_LINE,   /* how often it ran */
+    COVERAGE_BRANCH, /* how often its condition was true, and how often false */
+    COVERAGE_LOOP,   /* how many turns it began, and how many of those were not its first */
+} VirtualCoverageKind;
+
+typedef struct {
+    VirtualCoverageKind kind;
+    const char *file; /* as in a frame */
+    unsigned line, column;
+    unsigned index; /* tells apart the branches or loops of one macro; the column of a line is 0 */
+    uint64_t counts[2];
+} VirtualCoverage;
 
 typedef struct {
     /* Why no program can be built on this machine, or NULL if all is well. */
@@ -159,6 +192,13 @@ typedef struct {
 
     /* Makes bytes of a buffer or an image count as never written, whatever they hold. */
     cl_int (*mark_unwritten)(cl_mem memory, size_t offset, size_t size);
+
+    /* Of the launches since the last call. */
+    VirtualTraits (*take_traits)(void);
+
+    /* Gives `visit` what the launches since the last call have added to the counts. The first time
+     * that a program has run, it gets all of that program, with zeros for what was not reached. */
+    void (*take_coverage)(void (*visit)(const VirtualCoverage *coverage, void *data), void *data);
 } VirtualFunctions;
 
 typedef const VirtualFunctions *(*VirtualEntry)(void);

@@ -33,7 +33,10 @@ def test_pointers_keep_their_origin(expect):
                 "overrun",
             ),
             "through an integer": ("*(global int *)((size_t)out + 4 * i) = 1;", "pass"),
-            "through an integer, past": ("*(global int *)((size_t)(out + i) + 228) = 1;", "overrun"),
+            "through an integer, past": (
+                "*(global int *)((size_t)(out + i) + 228) = 1;",
+                "overrun",
+            ),
             "in a table": (
                 "constant int x[2] = {1, 2}, y[4] = {0}; constant int *constant rows[] = {y, x};"
                 "--- out[i] = rows[g][t];",
@@ -91,7 +94,9 @@ def test_large_private_arrays_do_not_overlap(expect):
 
 
 def test_a_finding_names_the_element_and_the_calls(findings):
-    (finding,) = findings("int at(global const int *p, int k) { return p[k]; } --- out[i] = at(in, 57 + i);")
+    (finding,) = findings(
+        "int at(global const int *p, int k) { return p[k]; } --- out[i] = at(in, 57 + i);"
+    )
     assert "in[64]" in finding["message"]
     assert finding["line"] == 1
     assert finding["caller"]["line"] == 3

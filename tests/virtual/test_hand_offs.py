@@ -120,7 +120,10 @@ def test_only_a_wait_that_cannot_end_is_a_deadlock(expect):
                 "while (!atomic_or(out, 0) && ++out[1 + i] < 9000);",
                 "pass",
             ),
-            "many short waits": ("for (int n = 0; n < 9000; n++) while (atomic_or(out, 0));", "pass"),
+            "many short waits": (
+                "for (int n = 0; n < 9000; n++) while (atomic_or(out, 0));",
+                "pass",
+            ),
         }
     )
 

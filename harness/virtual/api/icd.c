@@ -15,12 +15,25 @@ static void configure(const VirtualSettings *settings)
 {
     ENTER();
     configure_launches(settings);
+    coverage_keep(settings->keeps_coverage);
 }
 
 static bool take_finding(VirtualFinding *finding)
 {
     ENTER();
     return machine_take_finding(finding);
+}
+
+static VirtualTraits take_traits(void)
+{
+    ENTER();
+    return machine_take_traits();
+}
+
+static void take_coverage(void (*visit)(const VirtualCoverage *coverage, void *data), void *data)
+{
+    ENTER();
+    coverage_take(visit, data);
 }
 
 static cl_int mark_unwritten(cl_mem memory, size_t offset, size_t size)
@@ -41,6 +54,8 @@ static const VirtualFunctions *virtual_functions(void)
         .configure = configure,
         .take_finding = take_finding,
         .mark_unwritten = mark_unwritten,
+        .take_traits = take_traits,
+        .take_coverage = take_coverage,
     };
     return &functions;
 }

@@ -12,12 +12,6 @@ size_t local_memory_of(cl_kernel kernel)
     return size;
 }
 
-unsigned sub_group_size_of(cl_kernel kernel)
-{
-    const unsigned required = kernel->signature->required_sub_group_size;
-    return required ? required : the_device()->sub_group_size;
-}
-
 static void destroy_kernel(void *object)
 {
     cl_kernel kernel = object;

@@ -22,6 +22,13 @@ void configure_launches(const VirtualSettings *given)
     settings = *given;
 }
 
+unsigned sub_group_size_of(cl_kernel kernel)
+{
+    if (kernel->signature->required_sub_group_size)
+        return kernel->signature->required_sub_group_size;
+    return settings.sub_group_size ? settings.sub_group_size : the_device()->sub_group_size;
+}
+
 static size_t volume(const size_t size[3])
 {
     return capped_product(capped_product(size[0], size[1]), size[2]);

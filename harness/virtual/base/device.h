@@ -2,6 +2,7 @@
 #pragma once
 
 #include <CL/cl.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,6 +18,8 @@ typedef struct {
     unsigned compute_units;  /* so many groups are sure to be in flight, and no more */
     unsigned sub_group_size; /* unless a kernel requires another */
     unsigned alignment;      /* of buffers and sub-buffers, in bytes */
+
+    bool flushes_denormals; /* of float, in arithmetic */
 
     /* Each ends with NULL. The features are those that OpenCL C 3.0 makes optional. */
     const char *const *extensions, *const *features;

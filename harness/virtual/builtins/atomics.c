@@ -213,6 +213,8 @@ Builtin *bind_atomic(const Builtin *draft, const CallSite *site)
 
     AtomicCall *atomic = new_call(draft, run_atomic, sizeof *atomic);
     atomic->call.effects = effects_of(&form, site);
+    atomic->call.effects.overwrites = form.deed == DEED_EXCHANGE || form.deed == DEED_STORE ||
+                                      (form.deed == DEED_OPERATE && word.kind == KIND_FLOAT);
     atomic->form = form;
     atomic->heeds_result = site->heeds_result || form.deed == DEED_COMPARE_THROUGH;
     return &atomic->call;

@@ -41,6 +41,7 @@ typedef struct {
     bool uses_sub_groups;      /* what it does depends on their size */
     bool is_atomic;            /* on the word that operand 0 points to */
     bool compares;        /* it is a compare-exchange: operand 1 is or points to what it expects */
+    bool overwrites;      /* it is an atomic after which the word depends on which came last */
     bool releases;        /* it is an atomic whose order may be release or stronger */
     unsigned fence_flags; /* of a fence that may release; all of them if they are not known */
     unsigned barrier_flags; /* the same for a barrier */

@@ -101,8 +101,8 @@ static void add_loop(Unit *unit, unsigned header, unsigned *visits)
     }
 
     if (has_one_entry) {
-        unsigned loop = unit->loops.count;
-        APPEND(unit->loops, (LoopShape){.header = header});
+        unsigned loop = unit->headers.count;
+        APPEND(unit->headers, header);
         APPEND(unit->kernel.loops, (Loop){.parent = unit->blocks.at[header].loop});
         unit->blocks.at[header].heads = loop;
         for (size_t i = 0; i < body.count; i++)
@@ -118,7 +118,7 @@ void survey_flow(Unit *unit)
 
     /* Outer loops come first, so each block ends up with its innermost. */
     unsigned *visits = NEW(unsigned, unit->blocks.count);
-    APPEND(unit->loops, (LoopShape){0});
+    APPEND(unit->headers, 0);
     APPEND(unit->kernel.loops, (Loop){0});
     for (unsigned i = 0; i < unit->blocks.count; i++) {
         if (unit->blocks.at[i].is_header)

@@ -115,5 +115,6 @@ Entry jit_entry(Kernel *kernel)
 
     if (kernel->lacks)
         return NULL;
+    coverage_touch(unit->program->coverage);
     return unit->entries[TIER_FAST] ? unit->entries[TIER_FAST] : unit->entries[TIER_QUICK];
 }

@@ -16,15 +16,15 @@
 // clang-format off
 #define LLVM_FUNCTIONS(X)                                                                          \
     X(ABISizeOfType) X(AddAttributeAtIndex) X(AddCase) X(AddFunction) X(AddIncoming)               \
-    X(AppendBasicBlockInContext) X(ArrayType) X(BuildAdd) X(BuildAlloca) X(BuildAnd)               \
-    X(BuildBinOp) X(BuildBitCast) X(BuildBr) X(BuildCall2) X(BuildCast) X(BuildCondBr)             \
-    X(BuildExtractElement) X(BuildExtractValue) X(BuildFAdd) X(BuildFCmp) X(BuildFDiv)             \
-    X(BuildFMul) X(BuildFNeg) X(BuildFPCast) X(BuildGEP2) X(BuildICmp) X(BuildInsertElement)       \
-    X(BuildIntCast2) X(BuildIsNotNull) X(BuildIsNull) X(BuildLoad2) X(BuildMemCpy) X(BuildMemSet)  \
-    X(BuildMul) X(BuildNeg) X(BuildNot) X(BuildOr) X(BuildPhi) X(BuildRetVoid)                     \
-    X(BuildSExtOrBitCast) X(BuildSelect) X(BuildShl) X(BuildShuffleVector) X(BuildStore)           \
-    X(BuildSub) X(BuildSwitch) X(BuildTrunc) X(BuildTruncOrBitCast) X(BuildXor) X(BuildZExt)       \
-    X(BuildZExtOrBitCast) X(CloneModule) X(ConstAllOnes) X(ConstBitCast) X(ConstInt)               \
+    X(AppendBasicBlockInContext) X(ArrayType) X(BasicBlockAsValue) X(BuildAdd) X(BuildAlloca)      \
+    X(BuildAnd) X(BuildBinOp) X(BuildBitCast) X(BuildBr) X(BuildCall2) X(BuildCast)                \
+    X(BuildCondBr) X(BuildExtractElement) X(BuildExtractValue) X(BuildFAdd) X(BuildFCmp)           \
+    X(BuildFDiv) X(BuildFMul) X(BuildFNeg) X(BuildFPCast) X(BuildGEP2) X(BuildICmp)                \
+    X(BuildInsertElement) X(BuildIntCast2) X(BuildIsNotNull) X(BuildIsNull) X(BuildLoad2)          \
+    X(BuildMemCpy) X(BuildMemSet) X(BuildMul) X(BuildNeg) X(BuildNot) X(BuildOr) X(BuildPhi)       \
+    X(BuildRetVoid) X(BuildSExtOrBitCast) X(BuildSelect) X(BuildShl) X(BuildShuffleVector)         \
+    X(BuildStore) X(BuildSub) X(BuildSwitch) X(BuildTrunc) X(BuildTruncOrBitCast) X(BuildXor)      \
+    X(BuildZExt) X(BuildZExtOrBitCast) X(CloneModule) X(ConstAllOnes) X(ConstBitCast) X(ConstInt)  \
     X(ConstIntGetSExtValue) X(ConstIntGetZExtValue) X(ConstIntToPtr) X(ConstNull) X(ConstReal)     \
     X(ConstVector) X(ConsumeError) X(ContextCreate) X(ContextDispose)                              \
     X(ContextSetDiagnosticHandler) X(CountIncoming) X(CountParams) X(CountStructElementTypes)      \
@@ -34,10 +34,10 @@
     X(DILocationGetScope) X(DIScopeGetFile) X(DisposeBuilder) X(DisposeExecutionEngine)            \
     X(DisposeMemoryBuffer) X(DisposeMessage) X(DisposeModule) X(DisposePassBuilderOptions)         \
     X(DisposeValueMetadataEntries) X(DoubleTypeInContext) X(FloatTypeInContext) X(FunctionType)    \
-    X(GetAlignment) X(GetAllocatedType) X(GetArrayLength) X(GetBasicBlockTerminator)               \
-    X(GetBufferSize) X(GetBufferStart) X(GetCallSiteEnumAttribute) X(GetCalledValue)               \
-    X(GetCondition) X(GetConstOpcode) X(GetDiagInfoDescription) X(GetDiagInfoSeverity)             \
-    X(GetElementAsConstant) X(GetElementType) X(GetEnumAttributeAtIndex)                           \
+    X(GetAlignment) X(GetAllocatedType) X(GetArrayLength) X(GetBasicBlockName)                     \
+    X(GetBasicBlockTerminator) X(GetBufferSize) X(GetBufferStart) X(GetCallSiteEnumAttribute)      \
+    X(GetCalledValue) X(GetCondition) X(GetConstOpcode) X(GetDiagInfoDescription)                  \
+    X(GetDiagInfoSeverity) X(GetElementAsConstant) X(GetElementType) X(GetEnumAttributeAtIndex)    \
     X(GetEnumAttributeKindForName) X(GetEnumAttributeValue) X(GetExecutionEngineTargetMachine)     \
     X(GetFCmpPredicate) X(GetFirstBasicBlock) X(GetFirstFunction) X(GetFirstGlobal)                \
     X(GetFirstInstruction) X(GetFirstUse) X(GetFunctionAddress) X(GetFunctionCallConv)             \
@@ -45,14 +45,15 @@
     X(GetIncomingBlock) X(GetIndices) X(GetInitializer) X(GetInsertBlock) X(GetInstructionOpcode)  \
     X(GetInstructionParent) X(GetIntTypeWidth) X(GetIntrinsicDeclaration) X(GetLastBasicBlock)     \
     X(GetMDKindIDInContext) X(GetMDNodeNumOperands) X(GetMDNodeOperands) X(GetMDString)            \
-    X(GetMaskValue) X(GetMetadata) X(GetModuleDataLayout) X(GetNamedFunction) X(GetNamedGlobal)    \
-    X(GetNamedMetadataNumOperands) X(GetNamedMetadataOperands) X(GetNextBasicBlock)                \
-    X(GetNextFunction) X(GetNextGlobal) X(GetNextInstruction) X(GetNextUse) X(GetNumArgOperands)   \
-    X(GetNumMaskElements) X(GetNumOperands) X(GetNumSuccessors) X(GetOperand) X(GetOrdering)       \
-    X(GetParam) X(GetPointerAddressSpace) X(GetPreviousInstruction) X(GetStringAttributeAtIndex)   \
-    X(GetStringAttributeValue) X(GetStructName) X(GetSuccessor) X(GetTarget)                       \
-    X(GetTypeAttributeValue) X(GetTypeContext) X(GetTypeKind) X(GetUser) X(GetValueName2)          \
-    X(GetVectorSize) X(GlobalCopyAllMetadata) X(GlobalGetValueType)                                \
+    X(GetMaskValue) X(GetMetadata) X(GetMetadataKind) X(GetModuleContext) X(GetModuleDataLayout)   \
+    X(GetNamedFunction) X(GetNamedGlobal) X(GetNamedMetadataNumOperands)                           \
+    X(GetNamedMetadataOperands) X(GetNextBasicBlock) X(GetNextFunction) X(GetNextGlobal)           \
+    X(GetNextInstruction) X(GetNextUse) X(GetNumArgOperands) X(GetNumMaskElements)                 \
+    X(GetNumOperands) X(GetNumSuccessors) X(GetOperand) X(GetOrdering) X(GetParam)                 \
+    X(GetPointerAddressSpace) X(GetPreviousBasicBlock) X(GetPreviousInstruction)                   \
+    X(GetStringAttributeAtIndex) X(GetStringAttributeValue) X(GetStructName) X(GetSuccessor)       \
+    X(GetTarget) X(GetTypeAttributeValue) X(GetTypeContext) X(GetTypeKind) X(GetUser)              \
+    X(GetValueName2) X(GetVectorSize) X(GlobalCopyAllMetadata) X(GlobalGetValueType)               \
     X(InitializeMCJITCompilerOptions) X(InstructionEraseFromParent) X(InstructionGetDebugLoc)      \
     X(IntTypeInContext) X(IsAAllocaInst) X(IsAArgument) X(IsAConstantDataSequential)               \
     X(IsAConstantExpr) X(IsAConstantInt) X(IsAConstantVector) X(IsAFunction) X(IsAGlobalVariable)  \

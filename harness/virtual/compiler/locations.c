@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-static VirtualFrame frame_of(LLVMMetadataRef location)
+VirtualFrame frame_of(LLVMMetadataRef location)
 {
     VirtualFrame frame = {.line = llvm.DILocationGetLine(location),
                           .column = llvm.DILocationGetColumn(location)};
@@ -24,7 +24,7 @@ static LLVMMetadataRef known_location(Ir instruction)
 }
 
 /* clang gives some branches no line, and others that of the whole statement. */
-static LLVMMetadataRef location_of(Ir instruction)
+LLVMMetadataRef location_of(Ir instruction)
 {
     LLVMMetadataRef location = NULL;
 

@@ -1,4 +1,4 @@
-/* Decides which loops count their turns, and which can only be waiting. */
+/* Decides which loops can only be waiting. */
 #include "compiler/unit.h"
 
 static bool is_memory_read(const Unit *unit, Ir instruction)
@@ -33,7 +33,7 @@ static bool is_counter(const Unit *unit, unsigned loop, Ir phi)
 
 static bool only_waits(const Unit *unit, unsigned loop)
 {
-    EACH_IN_BLOCK (phi, unit->blocks.at[unit->loops.at[loop].header].ir) {
+    EACH_IN_BLOCK (phi, unit->blocks.at[unit->headers.at[loop]].ir) {
         if (ir_opcode(phi) == LLVMPHI && is_counter(unit, loop, phi))
             return false;
     }
@@ -43,21 +43,12 @@ static bool only_waits(const Unit *unit, unsigned loop)
 void survey_loops(Unit *unit)
 {
     Kernel *kernel = &unit->kernel;
-    bool *polls = NEW(bool, unit->loops.count);
+    bool *polls = NEW(bool, kernel->loops.count);
 
-    for (size_t site = 1; site < kernel->sites.count; site++) {
-        const Builtin *builtin = unit->builtins.at[site];
-        unsigned loop = kernel->sites.at[site].loop;
-        if (!builtin)
-            continue;
-
-        bool may_poll =
-            builtin->effects.is_atomic && llvm.GetFirstUse((Ir)kernel->sites.at[site].instruction);
-        polls[loop] |= may_poll;
-        for (; loop && (may_poll || builtin->effects.meets); loop = kernel->loops.at[loop].parent)
-            unit->loops.at[loop].counts_turns = true;
-    }
-    for (unsigned loop = 1; loop < unit->loops.count; loop++)
+    for (size_t site = 1; site < kernel->sites.count; site++)
+        polls[kernel->sites.at[site].loop] |=
+            unit->builtins.at[site] && unit->builtins.at[site]->effects.is_atomic;
+    for (unsigned loop = 1; loop < kernel->loops.count; loop++)
         kernel->loops.at[loop].only_waits = polls[loop] && only_waits(unit, loop);
     free(polls);
 }

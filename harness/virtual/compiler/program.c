@@ -188,6 +188,7 @@ void program_free(Program *program)
     }
     if (program->binary)
         llvm.DisposeMemoryBuffer(program->binary);
+    coverage_release(program->coverage);
     llvm.ContextDispose(program->context);
     free(program->signatures.at);
     free(program->units);

@@ -72,5 +72,9 @@ size_t program_variable_bytes(const Program *program); /* of those in global mem
 /* The program owns it. One that uses what the virtual GPU lacks says so when it is launched. */
 Kernel *program_kernel(Program *program, size_t index);
 
+/* As in VirtualFunctions and VirtualSettings. */
+void coverage_take(void (*visit)(const VirtualCoverage *coverage, void *data), void *data);
+void coverage_keep(bool keeps);
+
 size_t kernel_local_bytes(const Kernel *kernel); /* of its own arrays, without its arguments */
 size_t kernel_private_bytes(const Kernel *kernel);

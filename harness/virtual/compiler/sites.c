@@ -84,7 +84,8 @@ static bool needs_site(Ir instruction)
     case LLVMCall:
         if (starts_with(callee, UNWRITTEN_MARKER))
             return llvm.GetFirstUse(instruction);
-        return !starts_with(callee, "llvm.lifetime") && !starts_with(callee, "llvm.fmuladd");
+        return strcmp(callee, COUNTER) != 0 && !starts_with(callee, "llvm.lifetime") &&
+               !starts_with(callee, "llvm.fmuladd");
     case LLVMExtractElement:
         return !llvm.IsAConstantInt(ir_operand(instruction, 1));
     case LLVMInsertElement:
@@ -148,10 +149,11 @@ static void sum_up_effects(Unit *unit)
             continue;
 
         const Effects *effects = &unit->builtins.at[site]->effects;
-        if (effects->is_atomic && llvm.GetFirstUse(call)) {
+        if (effects->compares || (effects->is_atomic && llvm.GetFirstUse(call))) {
             kernel->heeds_atomics = true;
             heeds_global_atomics |= ir_space(llvm.TypeOf(ir_operand(call, 0))) == SPACE_GLOBAL;
         }
+        kernel->heeds_schedule |= kernel->heeds_atomics || effects->overwrites;
         kernel->uses_sub_groups |= effects->uses_sub_groups;
         released |= effects->fence_flags;
         barrier_flags |= effects->barrier_flags;

@@ -27,12 +27,15 @@ Unit *unit_new(Program *program, const Signature *signature)
 
     unit->kernel = (Kernel){.name = signature->name,
                             .language = program->language,
+                            .requires_sub_group_size = signature->required_sub_group_size,
                             .entry = jit_entry,
                             .locate = locate_site,
                             .trace = trace_unwritten};
     APPEND(unit->kernel.sites, (Site){0});
     APPEND(unit->builtins, NULL);
     unit->program = program;
+    if (!program->coverage)
+        program->coverage = coverage_instrument(program->module);
     unit->module = llvm.CloneModule(program->module);
     unit->layout = llvm.GetModuleDataLayout(unit->module);
     unit->function = llvm.GetNamedFunction(unit->module, signature->name);
@@ -74,7 +77,7 @@ void unit_free(Unit *unit)
     map_clear(&unit->site_of);
     map_clear(&unit->doubtful);
     free(unit->blocks.at);
-    free(unit->loops.at);
+    free(unit->headers.at);
     free(unit->builtins.at);
     free(unit->owned.at);
     free(unit->kernel.variables.at);

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "builtins/builtins.h"
-#include "compiler/ir.h"
+#include "compiler/coverage.h"
 #include "compiler/program.h"
 #include "machine/kernel.h"
 
@@ -29,6 +29,7 @@ struct Program {
     /* By object, for the module's globals, which are objects 1 and up in every kernel. */
     LIST(Storage) storages;
     char *lacks; /* in an initializer */
+    Coverage *coverage;
 };
 
 typedef struct {
@@ -38,11 +39,6 @@ typedef struct {
     bool is_header; /* a jump comes back to it; with goto, that need not make a loop */
     LIST(unsigned) predecessors;
 } Block;
-
-typedef struct {
-    unsigned header; /* a block */
-    bool counts_turns;
-} LoopShape;
 
 enum {
     TIER_QUICK, /* to compile */
@@ -57,9 +53,9 @@ struct Unit {
     LLVMTargetDataRef layout;
     Ir function;
 
-    LIST(Block) blocks; /* that can be reached, each after those that dominate it */
-    Map block_of;       /* counted from 1 */
-    LIST(LoopShape) loops;
+    LIST(Block) blocks;     /* that can be reached, each after those that dominate it */
+    Map block_of;           /* counted from 1 */
+    LIST(unsigned) headers; /* a block, by loop */
 
     Map object_of;            /* by global, parameter or alloca */
     Map site_of;              /* by instruction */
@@ -79,6 +75,11 @@ struct Unit {
 
 /* Metadata on a variable whose address may outlive it. */
 #define ESCAPES "clvet.escapes"
+
+/* The callee of a call that adds to a counter of the coverage. It takes the counter's address, and
+ * the amount. If a third operand is not 0, it is the address of a counter of later turns, and the
+ * call stands at the start of a loop's body. */
+#define COUNTER "clvet.count"
 
 /* signatures.c */
 Signature signature_read(Ir function, LLVMTargetDataRef layout);
@@ -132,6 +133,8 @@ void survey_doubts(Unit *unit);
 SiteList trace_unwritten(const Kernel *kernel, unsigned site, VirtualAction use);
 
 /* locations.c */
+VirtualFrame frame_of(LLVMMetadataRef location);
+LLVMMetadataRef location_of(Ir instruction); /* or of the nearest that has one */
 unsigned locate_site(const Kernel *kernel, unsigned site, VirtualFrame *frames);
 
 /* translate.c: a new module with the function ENTRY_NAME. */

@@ -179,6 +179,7 @@ void machine_load_seed(unsigned site, Pointer from, size_t size, size_t alignmen
                        void *unwritten)
 {
     read_fully(site, from, size, alignment, bits, unwritten);
+    scheduler_see_atomic(&(AtomicEvent){.site = site, .pointer = from});
 }
 
 void machine_copy(unsigned site, Pointer to, Pointer from, size_t size, size_t to_alignment,
@@ -238,8 +239,13 @@ static Word atomic_fully(unsigned site, const Atomic *atomic)
         if (first_unwritten(span.unwritten, atomic->size, NULL) < atomic->size)
             unwritten_was_stored(site, span.object, span.offset, atomic->size);
     }
-    if (atomic->reads && atomic->heeds_result && !changes)
-        scheduler_poll(site, atomic->pointer, old.bits);
+    scheduler_see_atomic(
+        &(AtomicEvent){.site = site,
+                       .pointer = atomic->pointer,
+                       .space = span.object->space,
+                       .value = old.bits,
+                       .is_poll = atomic->reads && atomic->heeds_result && !changes,
+                       .has_changed = changes});
     return old;
 }
 
@@ -250,7 +256,7 @@ static bool count_quickly(unsigned site, const Atomic *atomic, Word *old)
     const Object *object = plain_object(atomic->pointer, size, size, true);
     size_t offset = pointer_offset(atomic->pointer);
 
-    if (machine.kernel->heeds_atomics || atomic->size != size || atomic->scope != SCOPE_DEVICE ||
+    if (machine.kernel->heeds_schedule || atomic->size != size || atomic->scope != SCOPE_DEVICE ||
         !atomic->update || !object || !object->readable ||
         !is_all_written(object->unwritten + offset, size))
         return false;

@@ -3,17 +3,28 @@
 #include "machine/findings.h"
 #include "machine/meetings.h"
 #include "machine/objects.h"
+#include "machine/scheduler.h"
 
 enum {
     /* Memory is compared after so many idle rounds, and again after twice as many. */
-    FIRST_LOOK = 64
+    FIRST_LOOK = 64,
+    MOST_GROUPS_TRIED = 4096,
 };
+
+typedef struct {
+    Stamp stamp;
+    Pointer word;
+} Wait;
 
 static struct {
     uint64_t idle_rounds;
-    uint64_t memory; /* its hash at the last look */
-    Stamp poller;    /* the first of this round */
-    Target word;
+    uint64_t memory;  /* its hash at the last look */
+    LIST(Wait) waits; /* of this round */
+
+    /* Once there is a deadlock, the groups that cannot start are tried, to see who is awaited. */
+    bool is_trying;
+    Wait waiter;
+    Stamp awaited;
 } watch;
 
 void deadlocks_see_progress(void)
@@ -41,9 +52,8 @@ bool deadlocks_see_poll(unsigned site, Pointer word, uint64_t value)
     }
     if (!is_repeat || !around->only_waits) {
         deadlocks_see_progress();
-    } else if (!watch.poller) {
-        watch.poller = stamp_here(site);
-        watch.word = target_of(word);
+    } else if (!watch.is_trying) {
+        APPEND(watch.waits, (Wait){stamp_here(site), word});
     }
     return is_repeat;
 }
@@ -58,18 +68,29 @@ static uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t size)
     return hash;
 }
 
-static uint64_t hash_memory(const Group *groups, unsigned count)
+void deadlocks_see_change(unsigned site, Pointer word)
+{
+    for (size_t i = 0; watch.is_trying && !watch.awaited && i < watch.waits.count; i++) {
+        if (watch.waits.at[i].word == word && target_of(word).object->space == SPACE_GLOBAL) {
+            watch.waiter = watch.waits.at[i];
+            watch.awaited = stamp_here(site);
+        }
+    }
+}
+
+static uint64_t hash_memory(Group *const *groups, size_t count)
 {
     size_t objects = machine.object_count + machine.launch->shared_count;
     uint64_t hash = 0;
 
-    for (const Group *group = groups; group < groups + count; group++) {
-        for (size_t i = 0; group->objects && i < objects; i++) {
+    for (size_t at = 0; at < count; at++) {
+        const Group *group = groups[at];
+        for (size_t i = 0; i < objects; i++) {
             const Object *object = &group->objects[i];
-            if (object->bytes && (object->space == SPACE_LOCAL || group == groups))
+            if (object->bytes && (object->space == SPACE_LOCAL || at == 0))
                 hash = hash_bytes(hash, object->bytes, object->writable);
         }
-        for (unsigned i = 0; group->is_running && i < group->item_count; i++) {
+        for (unsigned i = 0; i < group->item_count; i++) {
             if (group->items[i].state != ITEM_ENDED && group->items[i].state != ITEM_NEW)
                 hash = hash_bytes(hash, group->items[i].view.frame, machine.kernel->frame_bytes);
         }
@@ -77,22 +98,54 @@ static uint64_t hash_memory(const Group *groups, unsigned count)
     return hash;
 }
 
-void deadlocks_end_round(Group *groups, unsigned count, uint64_t unstarted)
+/* The last to start is tried first, since a schedule that starts groups backward has put it there.
+ */
+static void find_awaited(uint64_t started)
 {
-    Stamp poller = watch.poller;
+    uint64_t count = LESSER(machine.group_total - started, MOST_GROUPS_TRIED);
+
+    watch.is_trying = true;
+    findings_mute(true);
+    for (uint64_t i = 1; i <= count && !watch.awaited; i++)
+        scheduler_try_group(started + count - i);
+    findings_mute(false);
+}
+
+static void report_deadlock(uint64_t started)
+{
+    watch.waiter = watch.waits.at[0];
+    find_awaited(started);
+
+    VirtualFinding *finding =
+        finding_begin(FAULT_DEADLOCK, watch.waiter.stamp, ACTION_ATOMIC_READ, 0);
+    Target word = target_of(watch.waiter.word);
+    Wait last = watch.waits.at[watch.waits.count - 1];
+
+    finding_set_object(finding, word.object, word.offset);
+    finding->count = machine.group_total - started;
+    finding->total = machine.group_total;
+    if (watch.awaited)
+        finding_set_place(&finding->places[1], watch.awaited, ACTION_ATOMIC_WRITE);
+    else if (last.word != watch.waiter.word)
+        finding_set_place(&finding->places[1], last.stamp, ACTION_ATOMIC_READ);
+    finding_end();
+}
+
+void deadlocks_end_round(Group *const *groups, size_t count, uint64_t started)
+{
     uint64_t rounds = ++watch.idle_rounds;
 
-    watch.poller = 0;
-    if (!poller || rounds < FIRST_LOOK || (rounds & (rounds - 1)))
-        return;
-
-    uint64_t memory = hash_memory(groups, count);
-    if (rounds > FIRST_LOOK && memory == watch.memory) {
-        VirtualFinding *finding = finding_begin(FAULT_DEADLOCK, poller, ACTION_ATOMIC_READ, 0);
-        finding_set_object(finding, watch.word.object, watch.word.offset);
-        finding->count = unstarted;
-        finding->total = machine.group_total;
-        finding_end();
+    if (watch.waits.count && rounds >= FIRST_LOOK && !(rounds & (rounds - 1))) {
+        uint64_t memory = hash_memory(groups, count);
+        if (rounds > FIRST_LOOK && memory == watch.memory)
+            report_deadlock(started);
+        watch.memory = memory;
     }
-    watch.memory = memory;
+    watch.waits.count = 0;
+}
+
+void deadlocks_end_launch(void)
+{
+    free(watch.waits.at);
+    memset(&watch, 0, sizeof watch);
 }

@@ -8,7 +8,9 @@
 
 /* Returns whether the running work-item has just read the same before. */
 bool deadlocks_see_poll(unsigned site, Pointer word, uint64_t value);
+void deadlocks_see_change(unsigned site, Pointer word);
 void deadlocks_see_progress(void);
 
-/* Each group in flight has had a turn. */
-void deadlocks_end_round(Group *groups, unsigned count, uint64_t unstarted);
+/* Each of these groups has had a turn, and so many have started in all. */
+void deadlocks_end_round(Group *const *groups, size_t count, uint64_t started);
+void deadlocks_end_launch(void);

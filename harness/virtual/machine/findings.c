@@ -18,6 +18,7 @@ static struct {
     VirtualFinding *draft;
     Map known;
     unsigned faults; /* in this launch */
+    bool is_muted;
 } findings;
 
 static bool is_note(VirtualFault fault)
@@ -35,6 +36,12 @@ void findings_begin_launch(void)
 {
     map_clear(&findings.known);
     findings.faults = 0;
+    findings.is_muted = false;
+}
+
+void findings_mute(bool is_muted)
+{
+    findings.is_muted = is_muted;
 }
 
 bool finding_is_known(VirtualFault fault, unsigned site, unsigned other_site)
@@ -97,7 +104,8 @@ VirtualFinding *finding_begin(VirtualFault fault, Stamp stamp, VirtualAction act
     if (finding_is_known(fault, stamp_site(stamp), other_site))
         return NULL;
     map_set(&findings.known, key_of(fault, stamp_site(stamp), other_site), true);
-    if (findings.faults >= MOST_FAULTS_IN_LAUNCH && !virtual_fault_stops(fault))
+    if ((findings.is_muted || findings.faults >= MOST_FAULTS_IN_LAUNCH) &&
+        !virtual_fault_stops(fault))
         return NULL;
 
     VirtualFinding *finding = begin_draft(fault);

@@ -5,6 +5,9 @@
 
 void findings_begin_launch(void);
 
+/* While they are muted, there are only findings that stop the launch. */
+void findings_mute(bool is_muted);
+
 /* Whether this launch has had that fault between the two sites, in either order. */
 bool finding_is_known(VirtualFault fault, unsigned site, unsigned other_site);
 

@@ -2,6 +2,7 @@
 
 #include "machine/hand_offs.h"
 #include "machine/objects.h"
+#include "machine/schedules.h"
 
 /* Fills in what a position says of its group. */
 static Position group_position(uint64_t number)
@@ -10,6 +11,7 @@ static Position group_position(uint64_t number)
     Position position = {0};
     uint64_t items = 1;
 
+    number = schedule_group(number);
     for (int axis = 0; axis < 3; axis++) {
         uint64_t id = number % machine.group_counts[axis];
         uint64_t before = id * launch->local_size[axis];
@@ -91,6 +93,7 @@ void group_begin(Group *group, uint64_t number)
     group->is_running = true;
     group->number = number;
     group->clock = 1;
+    group->turns = 0;
     group->last_barrier = group->copy_count = group->copies.count = 0;
     group->has_narrow_order = false;
     group->last_observer = NULL;
@@ -105,6 +108,7 @@ void group_begin(Group *group, uint64_t number)
         Position *position = &item->view.position;
         item->stamp = stamp_of(number, group->clock, i);
         item->state = ITEM_NEW;
+        item->pauses = 0;
         for (int axis = 0; axis < 3; axis++) {
             position->group_id[axis] = corner.group_id[axis];
             position->global_id[axis] = corner.global_id[axis] + position->local_id[axis];

@@ -59,8 +59,7 @@ typedef struct {
     const uint8_t *padding;  /* of a copy: a byte is 1 if it need not be written; may be NULL */
 } Site;
 
-/* Loops are numbered from 1. Compiled code counts the turns of those that have a meeting or an
- * atomic in them. */
+/* Loops are numbered from 1. Compiled code counts their turns. */
 typedef struct {
     unsigned parent;
     bool only_waits; /* it counts nothing that could make it end or do something else */
@@ -100,7 +99,8 @@ struct Kernel {
     LIST(Loop) loops;
     size_t argument_bytes, frame_bytes, stack_bytes;
 
-    bool uses_sub_groups;
+    bool uses_sub_groups, requires_sub_group_size;
+    bool heeds_schedule;
     bool heeds_atomics;     /* it looks at what some atomic reads */
     bool may_hand_over[2];  /* local and global memory, through atomics */
     double seconds_running; /* in all of its launches */

@@ -8,6 +8,7 @@
 
 Machine machine;
 StampLayout stamp_layout;
+static VirtualTraits traits;
 
 /* How many bits the numbers below `count` need. */
 static unsigned bits_for(uint64_t count)
@@ -46,6 +47,10 @@ bool machine_run(const Launch *launch)
     fegetenv(&environment);
     fesetenv(FE_DFL_ENV);
 
+    traits.heed_sub_group_size |=
+        machine.kernel->uses_sub_groups && !machine.kernel->requires_sub_group_size;
+    traits.heed_schedule |= machine.kernel->heeds_schedule;
+
     findings_begin_launch();
     bool has_finished = scheduler_run();
     objects_end_launch();
@@ -60,4 +65,11 @@ bool machine_run(const Launch *launch)
 const Launch *machine_launch(void)
 {
     return machine.launch;
+}
+
+VirtualTraits machine_take_traits(void)
+{
+    VirtualTraits taken = traits;
+    traits = (VirtualTraits){0};
+    return taken;
 }

@@ -38,3 +38,4 @@ bool machine_run(const Launch *launch);
 
 /* As in VirtualFunctions. */
 bool machine_take_finding(VirtualFinding *finding);
+VirtualTraits machine_take_traits(void);

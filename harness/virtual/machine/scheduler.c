@@ -1,9 +1,9 @@
 /* A work-item runs until it ends or comes to a meeting, and a group until it ends. That is kindest
  * to the cache, and the checks do not depend on the order. Only a work-item that seems to wait, or
- * that has run for long, pauses. Then other groups get a turn, and more are started. */
+ * that has run for long, pauses. Then other groups get a turn, and more are started. A hostile
+ * schedule adds pauses and changes the order; see schedules.h. */
 #include "machine/scheduler.h"
 
-#include "base/device.h"
 #include "machine/async_copies.h"
 #include "machine/deadlocks.h"
 #include "machine/fiber.h"
@@ -11,6 +11,7 @@
 #include "machine/groups.h"
 #include "machine/meetings.h"
 #include "machine/objects.h"
+#include "machine/schedules.h"
 
 #include <setjmp.h>
 
@@ -20,21 +21,29 @@ enum {
 };
 
 static struct {
-    Group *groups; /* one for each compute unit */
+    Group *places; /* with a spare one after the last */
+    unsigned place_count;
+    LIST(Group *) in_flight, turns;
     uint64_t started;
-    const Item *batch_end; /* the running work-item hands on to the next one before this */
-    void *home;            /* the context of run_batch() */
+
+    /* The running work-item hands on to the next of its batch that can run. */
+    Item *batch;
+    int batch_size, step;
+    void *home; /* the context of run_batch() */
     jmp_buf way_out;
 
     Entry entry;
     double last_look, deadline; /* at the clock */
 } scheduler;
 
-static Item *next_in_batch(Item *item)
+static Item *next_in_batch(ptrdiff_t after)
 {
-    while (item < scheduler.batch_end && item->state > ITEM_READY)
-        item++;
-    return item < scheduler.batch_end ? item : NULL;
+    for (size_t at = after + scheduler.step; at < (size_t)scheduler.batch_size;
+         at += scheduler.step) {
+        if (scheduler.batch[at].state <= ITEM_READY)
+            return &scheduler.batch[at];
+    }
+    return NULL;
 }
 
 static void run_fiber(void);
@@ -63,7 +72,7 @@ static void run_fiber(void)
         scheduler.entry(&item->view, machine.arguments, machine.readable);
         item->state = ITEM_ENDED;
 
-        Item *next = next_in_batch(item + 1);
+        Item *next = next_in_batch(item - scheduler.batch);
         if (!next || next->state != ITEM_NEW) {
             stack_give_back(item->stack);
             fiber_switch(&item->context, context_of(next));
@@ -80,7 +89,7 @@ void scheduler_leave(ItemState state)
     Item *item = machine.item;
 
     item->state = state;
-    fiber_switch(&item->context, context_of(next_in_batch(item + 1)));
+    fiber_switch(&item->context, context_of(next_in_batch(item - scheduler.batch)));
 }
 
 _Noreturn void scheduler_give_up(void)
@@ -113,23 +122,33 @@ static void choose_entry(void)
     scheduler.last_look = now;
 }
 
+static void pause_at(unsigned site)
+{
+    machine.item->site = site;
+    scheduler_leave(ITEM_PAUSED);
+}
+
 void machine_pause(unsigned site)
 {
     look_at_clock(stamp_here(site));
     if (!machine.item->has_polled)
         deadlocks_see_progress();
     machine.item->has_polled = false;
-    machine.item->site = site;
-    scheduler_leave(ITEM_PAUSED);
+    pause_at(site);
 }
 
-void scheduler_poll(unsigned site, Pointer word, uint64_t value)
+void scheduler_see_atomic(const AtomicEvent *event)
 {
-    if (!deadlocks_see_poll(site, word, value))
-        return;
-    machine.item->has_polled = true;
-    machine.item->site = site;
-    scheduler_leave(ITEM_PAUSED);
+    if (event->has_changed)
+        deadlocks_see_change(event->site, event->pointer);
+    if (event->is_poll && deadlocks_see_poll(event->site, event->pointer, event->value)) {
+        machine.item->has_polled = true;
+        schedule_see_wait();
+        pause_at(event->site);
+    } else if (schedule_pauses(event->space, event->has_changed)) {
+        deadlocks_see_progress();
+        pause_at(event->site);
+    }
 }
 
 /* Runs each of these work-items that can run. Returns one that has paused, or NULL. */
@@ -137,8 +156,10 @@ static const Item *run_batch(Item *items, unsigned count)
 {
     const Item *paused = NULL;
 
-    scheduler.batch_end = items + count;
-    Item *first = next_in_batch(items);
+    scheduler.batch = items;
+    scheduler.batch_size = (int)count;
+    scheduler.step = schedule_goes_backward() ? -1 : 1;
+    Item *first = next_in_batch(scheduler.step > 0 ? -1 : scheduler.batch_size);
     if (first)
         fiber_switch(&scheduler.home, context_of(first));
 
@@ -160,8 +181,10 @@ static const Item *run_to_meeting(Group *group)
     if (!machine.kernel->uses_sub_groups)
         return run_batch(group->items, group->item_count);
 
+    bool goes_backward = schedule_goes_backward();
     for (unsigned i = 0; i < group->sub_group_count; i++) {
-        const SubGroup *sub_group = &group->sub_groups[i];
+        const SubGroup *sub_group =
+            &group->sub_groups[goes_backward ? group->sub_group_count - 1 - i : i];
         const Item *own = NULL;
         do
             own = run_batch(group->items + sub_group->first, sub_group->count);
@@ -175,6 +198,7 @@ static void run_group(Group *group)
 {
     machine.group = group;
     machine.objects = group->objects;
+    group->turns++;
     do {
         const Item *paused = run_to_meeting(group);
         if (paused) {
@@ -188,28 +212,62 @@ static void run_group(Group *group)
     deadlocks_see_progress();
 }
 
-/* Gives each group in flight a turn, and starts one more. Returns false if none is left. */
-static bool run_round(void)
+static void start_group(Group *place, uint64_t number)
 {
-    unsigned places = the_device()->compute_units;
-    bool may_start = scheduler.started < machine.group_total;
-    bool has_run = false;
+    look_at_clock(stamp_of(number, 1, 0));
+    choose_entry();
+    group_begin(place, number);
+    run_group(place);
+}
 
-    for (Group *group = scheduler.groups; group < scheduler.groups + places; group++) {
-        if (!group->is_running && may_start) {
-            may_start = false;
-            look_at_clock(stamp_of(scheduler.started, 1, 0));
-            choose_entry();
-            group_begin(group, scheduler.started++);
-            deadlocks_see_progress();
-        }
-        if (group->is_running) {
-            run_group(group);
-            has_run = true;
-        }
+void scheduler_try_group(uint64_t number)
+{
+    Group *spare = &scheduler.places[scheduler.place_count];
+
+    start_group(spare, number);
+    for (unsigned i = 0; i < spare->item_count; i++) {
+        if (spare->items[i].state != ITEM_ENDED && spare->items[i].state != ITEM_NEW)
+            stack_give_back(spare->items[i].stack);
     }
-    deadlocks_end_round(scheduler.groups, places, machine.group_total - scheduler.started);
-    return has_run;
+}
+
+/* Groups are started until one pauses, or with a hostile schedule until no place is left. */
+static void start_groups(void)
+{
+    Group *place = scheduler.places;
+
+    while (scheduler.started < machine.group_total &&
+           scheduler.in_flight.count < schedule_places()) {
+        while (place->is_running)
+            place++;
+        deadlocks_see_progress();
+        start_group(place, scheduler.started++);
+        if (place->is_running)
+            APPEND(scheduler.in_flight, place);
+        if (place->is_running && !schedule_fills_places())
+            break;
+    }
+}
+
+static void run_round(void)
+{
+    size_t count = scheduler.in_flight.count;
+
+    scheduler.turns.count = 0;
+    for (size_t i = 0; i < count; i++)
+        APPEND(scheduler.turns, scheduler.in_flight.at[i]);
+    scheduler.turns.count = schedule_round(scheduler.turns.at, count);
+    if (scheduler.turns.count < count)
+        deadlocks_see_progress();
+    for (size_t i = 0; i < scheduler.turns.count; i++)
+        run_group(scheduler.turns.at[i]);
+
+    scheduler.in_flight.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (scheduler.in_flight.at[i]->is_running)
+            scheduler.in_flight.at[scheduler.in_flight.count++] = scheduler.in_flight.at[i];
+    }
+    deadlocks_end_round(scheduler.in_flight.at, scheduler.in_flight.count, scheduler.started);
 }
 
 static bool run_all(void)
@@ -223,25 +281,29 @@ static bool run_all(void)
         report_unsupported(0, "a launch of so many work-items");
     objects_begin_launch();
     stacks_reset(machine.kernel->stack_bytes + STACK_RESERVE);
-    while (run_round()) {
+    while (scheduler.started < machine.group_total || scheduler.in_flight.count) {
+        start_groups();
+        run_round();
     }
     return true;
 }
 
 bool scheduler_run(void)
 {
-    unsigned places = the_device()->compute_units;
     double limit = machine.launch->settings.time_limit;
 
-    scheduler.groups = NEW(Group, places);
-    scheduler.started = 0;
+    schedule_begin_launch();
+    scheduler.place_count = LESSER(schedule_places(), machine.group_total);
+    scheduler.places = NEW(Group, scheduler.place_count + 1);
+    scheduler.in_flight.count = scheduler.started = 0;
     scheduler.last_look = seconds_now();
     scheduler.deadline = limit > 0 ? scheduler.last_look + limit : 0;
 
     bool has_finished = run_all();
     machine.kernel->seconds_running += seconds_now() - scheduler.last_look;
-    for (unsigned i = 0; i < places; i++)
-        group_free(&scheduler.groups[i]);
-    free(scheduler.groups);
+    deadlocks_end_launch();
+    for (unsigned i = 0; i <= scheduler.place_count; i++)
+        group_free(&scheduler.places[i]);
+    free(scheduler.places);
     return has_finished;
 }

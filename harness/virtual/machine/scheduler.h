@@ -9,7 +9,19 @@ bool scheduler_run(void);
 /* Lets others run, and returns once the running work-item has been made ready again. */
 void scheduler_leave(ItemState state);
 
-/* An atomic has read this value, and left it as it was. The work-item may be waiting. */
-void scheduler_poll(unsigned site, Pointer word, uint64_t value);
+/* The running work-item has made an atomic access, or read a seed, and may be made to pause. */
+typedef struct {
+    unsigned site;
+    Pointer pointer;
+    VirtualSpace space;
+    uint64_t value; /* that it read */
+    bool is_poll;   /* it looks at that value, and has left it as it was */
+    bool has_changed;
+} AtomicEvent;
+
+void scheduler_see_atomic(const AtomicEvent *event);
+
+/* Runs a group that has not started until it ends or pauses, beyond what the device can hold. */
+void scheduler_try_group(uint64_t number);
 
 _Noreturn void scheduler_give_up(void);

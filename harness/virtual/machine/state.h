@@ -60,6 +60,7 @@ typedef struct {
 
     HandOffs *hand_offs; /* NULL unless the kernel heeds atomics */
     uint64_t polls[POLLS_REMEMBERED];
+    unsigned pauses; /* that the schedule has made it take */
     bool has_polled; /* since it last ran out of turns */
 } Item;
 
@@ -73,6 +74,7 @@ typedef struct {
 typedef struct {
     bool is_running;
     uint64_t number, clock;
+    unsigned turns; /* that it has had */
 
     /* By space: a stamp that is less than `span` above `floor` lies before a barrier. For local
      * memory that takes in the groups that had this place earlier. Nothing orders constant memory.

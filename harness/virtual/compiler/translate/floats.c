@@ -1,7 +1,9 @@
 /* Floating-point operations. A lane of a result is unwritten if any bit of an operand's lane is. */
+#include "base/device.h"
 #include "base/half.h"
 #include "compiler/translate/translator.h"
 
+#include <float.h>
 #include <math.h>
 
 static bool is_half(IrType type)
@@ -35,10 +37,21 @@ static Ir call_by_lane(Translator *t, uintptr_t function, Ir value, IrType resul
     return result;
 }
 
+static Ir flush_denormal(Translator *t, Ir value)
+{
+    IrType type = llvm.TypeOf(value);
+
+    if (!the_device()->flushes_denormals || ir_lane_type(type) != t->f32)
+        return value;
+    Ir is_tiny = BUILD(FCmp, LLVMRealOLT, emit_intrinsic(t, "llvm.fabs", &type, 1, &value, 1),
+                       real(type, FLT_MIN));
+    return BUILD(Select, is_tiny, BUILD(FMul, value, real(type, 0)), value);
+}
+
 Ir widen_float(Translator *t, Ir bits, IrType type)
 {
     if (!is_half(type))
-        return bits;
+        return flush_denormal(t, bits);
     return call_by_lane(t, (uintptr_t)widen_half, BUILD(ZExt, bits, shaped_like(t->i32, type)),
                         t->f32);
 }
@@ -46,7 +59,7 @@ Ir widen_float(Translator *t, Ir bits, IrType type)
 Ir narrow_float(Translator *t, Ir value, IrType type)
 {
     if (!is_half(type))
-        return BUILD(FPCast, value, type);
+        return flush_denormal(t, BUILD(FPCast, value, type));
     Ir wide = BUILD(FPCast, value, shaped_like(t->f64, type));
     return BUILD(Trunc, call_by_lane(t, (uintptr_t)round_to_half, wide, t->i32),
                  host_type(t, type));

@@ -75,10 +75,28 @@ static void begin_turn(Translator *t, const Block *header)
 {
     Ir used = BUILD(And, increment(t, t->fuel), number(t->i32, TURNS_BETWEEN_PAUSES - 1));
 
-    if (t->unit->loops.at[header->heads].counts_turns)
+    if (header->heads)
         increment(t, turns_of(t, header->heads));
     CALL_IF(BUILD(IsNull, used), machine_pause,
             site_number(t, llvm.GetBasicBlockTerminator(header->ir)));
+}
+
+static void add_to_counter(Translator *t, Ir address, Ir amount)
+{
+    Ir counter = llvm.ConstIntToPtr(address, t->address);
+    host_store(t, BUILD(Add, host_load(t, t->i64, counter), BUILD(ZExt, amount, t->i64)), counter);
+}
+
+static void translate_counter(Translator *t, Ir call)
+{
+    const Block *block = block_of(t->unit, llvm.GetInstructionParent(call));
+    Ir later_turns = ir_operand(call, 2);
+
+    add_to_counter(t, ir_operand(call, 0), held_operand(t, call, 1).bits);
+    if (!llvm.IsNull(later_turns) && block->loop)
+        add_to_counter(t, later_turns,
+                       BUILD(ICmp, LLVMIntUGT, host_load(t, t->i32, turns_of(t, block->loop)),
+                             number(t->i32, 1)));
 }
 
 static IrBlock successor_on_host(Translator *t, Ir terminator, unsigned index)
@@ -87,7 +105,7 @@ static IrBlock successor_on_host(Translator *t, Ir terminator, unsigned index)
     const Block *from = block_of(unit, llvm.GetInstructionParent(terminator));
     const Block *to = block_of(unit, llvm.GetSuccessor(terminator, index));
 
-    if (unit->loops.at[to->heads].counts_turns && from < to)
+    if (to->heads && from < to)
         host_store(t, number(t->i32, 0), turns_of(t, to->heads));
     return t->starts[to - unit->blocks.at];
 }
@@ -163,7 +181,10 @@ static Held translate_instruction(Translator *t, Ir instruction)
     case LLVMLoad:
         return translate_load(t, instruction);
     case LLVMCall:
-        return translate_call(t, instruction);
+        if (strcmp(ir_callee(instruction), COUNTER) != 0)
+            return translate_call(t, instruction);
+        translate_counter(t, instruction);
+        break;
     case LLVMAlloca:
         break;
     case LLVMStore:

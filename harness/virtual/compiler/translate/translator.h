@@ -89,7 +89,8 @@ void check_written(Translator *t, Ir instruction, Held value, VirtualAction use)
 /* Marks the lanes of a result for which `condition` holds as unspecified. `what` is a literal. */
 Held unspecified_if(Translator *t, Ir instruction, Held result, Ir condition, const char *what);
 
-/* floats.c: halves are computed on as floats. `type` is the kernel's. */
+/* floats.c: the first two go around each operation. They compute on halves as floats, and flush
+ * denormals if the device does. `type` is the kernel's. */
 Ir widen_float(Translator *t, Ir bits, IrType type);
 Ir narrow_float(Translator *t, Ir value, IrType type);
 Held translate_float_operation(Translator *t, Ir instruction);
