@@ -10,12 +10,13 @@ from pathlib import Path
 import pytest
 
 STORED = Path(__file__).with_name("format-1")
+OCLGRIND = ["--engine", "oclgrind"]  # which was then the default
 # Each results file, the command that wrote it, and its exit status.
 RUNS = {
     "run": (["run", "sums.yaml"], 1),
     "waived": (["run", "sums.yaml", "--waivers", "run-waivers.yaml"], 0),
-    "audit": (["audit", "sums.yaml"], 1),
-    "audit-waived": (["audit", "sums.yaml", "--waivers", "audit-waivers.yaml"], 0),
+    "audit": (["audit", "sums.yaml", *OCLGRIND], 1),
+    "audit-waived": (["audit", "sums.yaml", *OCLGRIND, "--waivers", "audit-waivers.yaml"], 0),
     "starter": (["audit", "starter.yaml"], 0),
     "built-in": (["run", "radix", "lib-scan", "--case", "*/lengths/*n=0*", "--case", "*n=17,*"], 0),
 }
@@ -37,7 +38,8 @@ def verdicts(records):
 def as_if_here(clvet, name):
     """Puts this machine's device in the stored results and waivers."""
     old = clvet.read_records(f"{name}.jsonl")[0]
-    now = clvet.recorded(*RUNS[name][0][:2], results="here.jsonl").records[0]
+    words = RUNS[name][0]
+    now = clvet.recorded(*words[: 4 if "--engine" in words else 2], results="here.jsonl").records[0]
     for path in [*clvet.folder.glob("*-waivers.yaml"), clvet.folder / f"{name}.jsonl"]:
         text = path.read_text()
         for key in ["device", "driver"]:
@@ -45,7 +47,10 @@ def as_if_here(clvet, name):
         path.write_text(text)
 
 
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.oclgrind] * name.startswith("audit")) for name in RUNS],
+)
 def test_suites_and_waivers_give_the_same_verdicts(clvet, name):
     words, status = RUNS[name]
     if "--waivers" in words:
@@ -79,7 +84,8 @@ def test_an_unfinished_run_resumes(clvet):
     assert (ran.records[1:3], verdicts(ran.records)) == (whole[1:3], verdicts(whole))
 
 
+@pytest.mark.oclgrind
 def test_waivers_are_written_from_old_results(clvet):
     as_if_here(clvet, "audit")
     clvet.write("w.yaml", clvet("waivers", "audit.jsonl").out)
-    assert clvet("audit", "sums.yaml", "--waivers", "w.yaml").status == 0
+    assert clvet("audit", "sums.yaml", *OCLGRIND, "--waivers", "w.yaml").status == 0

@@ -124,7 +124,7 @@ def test_a_written_waiver_names_its_lines(clvet, suite):
 def test_a_waived_finding_does_not_hide_an_abort(clvet, suite):
     step = "  - {kernel: count, global: n, args: [out]}\n"
     steps = step.replace("n,", "n, local: 2,") + "  - {kernel: stop, global: 1}\n"
-    suite((step, steps), kernel=TWO_RACES + 'kernel void stop() { asm("nop"); }\n')
+    suite((step, steps), kernel=TWO_RACES + 'kernel void stop() { __asm__("nop"); }\n')
     clvet.write("w.yaml", "- {case: '*', reason: known}\n")
     ran = audit_with(clvet, 0, "w.yaml")
     assert (ran.status, ran.statuses, ran.kinds) == (2, {"error"}, {"data-race"})

@@ -54,7 +54,7 @@ def test_the_suspect(clvet, name):
 
 
 def test_the_native_audit_finds_a_race_that_is_beyond_the_virtual_gpu(clvet):
-    ran = clvet.run(write(clvet, 'asm("nop"); ' + KERNELS["a race"][0]), "--triage")
+    ran = clvet.run(write(clvet, '__asm__("nop"); ' + KERNELS["a race"][0]), "--triage")
     assert ran.cases[0]["suspect"] == "kernel", ran
     assert any("native audit" in witness["ran"] for witness in ran.cases[0]["evidence"])
 
