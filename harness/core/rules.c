@@ -98,7 +98,8 @@ const RuleInfo rule_table[RULE_COUNT] = {
                                      "no barrier(CLK_GLOBAL_MEM_FENCE) orders these two accesses"},
     [RULE_MISSING_IMAGE_BARRIER] =
         {"missing-image-barrier", KIND_DATA_RACE,
-         .wording = RACE "no work_group_barrier(CLK_IMAGE_MEM_FENCE) orders these two accesses"},
+         .wording = RACE "no work_group_barrier(CLK_IMAGE_MEM_FENCE) orders these two accesses",
+         .cure = "add one; within a work-item, atomic_work_item_fence() with that flag will do"},
     [RULE_WEAK_BARRIER] = {"weak-barrier", KIND_DATA_RACE,
                            .wording = RACE "the barrier between these two accesses lacks {what}",
                            .cure = "add that flag to the barrier's argument"},

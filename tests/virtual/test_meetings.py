@@ -15,7 +15,7 @@ def test_barriers(expect):
             "through two calls": (function + "if (t) sync(); else sync();", DIVERGENT),
             "in other turns": (f"for (int n = 0; n < 4; n++) if (n == t) {BARRIER}", DIVERGENT),
             "after other turns": (
-                f"for (int n = 0; n < 2; n++) {{ for (int k = 0; k < t; k++) out[i]++; {BARRIER} }}",
+                f"for (int n = 0; n < 2; n++) {{ for (int k = t; k--;) out[i]++; {BARRIER} }}",
                 "pass",
             ),
             "other flags": ("barrier(t ? 1 : 2);", "divergent-arguments"),

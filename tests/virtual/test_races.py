@@ -72,7 +72,8 @@ def test_equal_stores(expect):
 def test_atomics_and_plain_accesses(expect):
     loop = "int old; do old = out[0]; while (atomic_cmpxchg(out, old, old + 1) != old);"
     union = (
-        "union { int i; float f; } old, sum; do { old.f = *(global float *)out; sum.f = old.f + 1; }"
+        "union { int i; float f; } old, sum;"
+        "do { old.f = *(global float *)out; sum.f = old.f + 1; }"
         "while (atomic_cmpxchg(out, old.i, sum.i) != old.i);"
     )
     expect(
@@ -88,6 +89,10 @@ def test_atomics_and_plain_accesses(expect):
             ),
             "a seed": (loop, "pass"),
             "a seed in a union": (union, "pass"),
+            "a seed that is also a result": (
+                "if (!g) { int old = out[0]; fresh[i] = old; atomic_cmpxchg(out, old, i + 1); }",
+                "missing-global-barrier",
+            ),
             "no seed": ("if (!g) { fresh[i] = out[0];" + loop + "}", "missing-global-barrier"),
         }
     )
@@ -108,6 +113,37 @@ def test_async_copies(expect):
                 "missing-local-barrier",
             ),
         }
+    )
+
+
+def test_a_work_item_needs_a_fence_to_read_its_own_pixel(clvet):
+    def rules(fence):
+        clvet.write(
+            "k.cl",
+            f"""kernel void k(read_write image2d_t image, global int *out) {{
+                write_imagei(image, (int2)0, (int4)7); {fence}
+                *out = read_imagei(image, (int2)0).x; }}""",
+        )
+        clvet.write(
+            "s.yaml",
+            """
+            format: 1
+            suite: s
+            source: k.cl
+            options: -cl-std=CL2.0
+            buffers:
+              image: {type: int4, image: 2d, size: [1, 1], scratch: true}
+              out: {type: int, count: 1}
+            steps: [{kernel: k, global: 1, local: 1, args: [image, out]}]
+            """,
+        )
+        ran = clvet.audit("s.yaml")
+        assert ran.cases[0]["status"] in ("pass", "fail"), ran
+        return [finding["rule"] for finding in ran.cases[0]["findings"]]
+
+    assert rules("") == ["missing-image-barrier"]
+    assert not rules(
+        "atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);"
     )
 
 

@@ -40,7 +40,7 @@ static uint64_t evaluate(Loader *loader, Ir constant)
     IrType type = llvm.TypeOf(constant);
     int64_t number = 0;
 
-    if (llvm.IsNull(constant) || llvm.IsUndef(constant))
+    if (llvm.IsNull(constant) || llvm.IsUndef(constant) || llvm.IsAFunction(constant))
         return 0;
     if (llvm.IsAGlobalVariable(constant))
         return pointer_to(map_get(&loader->object_of, (uintptr_t)constant));

@@ -19,6 +19,27 @@ static void add_stored_values(IrWalk *walk, Ir pointer)
     }
 }
 
+/* Whether the guess reaches shared memory before the exchange has confirmed it. */
+static bool is_published_early(const Unit *unit, Ir load, Ir exchange)
+{
+    IrWalk walk = {0};
+    bool is_published = false;
+
+    walk_add(&walk, load);
+    for (Ir value; !is_published && (value = walk_next(&walk));) {
+        EACH_USE (use, value) {
+            Ir user = llvm.GetUser(use);
+            if (ir_opcode(user) == LLVMStore)
+                is_published |= site_of(unit, user) < site_of(unit, exchange) &&
+                                ir_opcode(ir_base(ir_operand(user, 1))) != LLVMAlloca;
+            else if (user != exchange)
+                walk_add(&walk, user);
+        }
+    }
+    walk_end(&walk);
+    return is_published;
+}
+
 static void mark_seeds(Unit *unit, Ir exchange)
 {
     Ir word = ir_base(ir_operand(exchange, 0));
@@ -32,7 +53,8 @@ static void mark_seeds(Unit *unit, Ir exchange)
         } else if (opcode == LLVMLoad && ir_opcode(ir_base(ir_operand(value, 0))) == LLVMAlloca) {
             walk_add(&walk, ir_base(ir_operand(value, 0)));
         } else if (opcode == LLVMLoad) {
-            if (ir_base(ir_operand(value, 0)) == word && site_of(unit, value))
+            if (ir_base(ir_operand(value, 0)) == word && site_of(unit, value) &&
+                !is_published_early(unit, value, exchange))
                 unit->kernel.sites.at[site_of(unit, value)].is_seed = true;
         } else if (opcode == LLVMPHI || opcode == LLVMBitCast || opcode == LLVMSelect) {
             for (int i = opcode == LLVMSelect; i < llvm.GetNumOperands(value); i++)

@@ -63,7 +63,7 @@ static void report_lacking_call(Unit *unit, Ir call)
     if (llvm.IsAInlineAsm(callee))
         unit_lacks(unit, call, "inline assembly");
     else if (!llvm.IsAFunction(callee))
-        unit_lacks(unit, call, "calls through pointers or blocks");
+        unit_lacks(unit, call, "calls through pointers");
     else if (!llvm.IsDeclaration(callee))
         unit_lacks(unit, call, "recursion, as in %.*s()", length, name);
     else

@@ -108,7 +108,7 @@ void group_begin(Group *group, uint64_t number)
         Position *position = &item->view.position;
         item->stamp = stamp_of(number, group->clock, i);
         item->state = ITEM_NEW;
-        item->pauses = 0;
+        item->pauses = item->image_fence = 0;
         for (int axis = 0; axis < 3; axis++) {
             position->group_id[axis] = corner.group_id[axis];
             position->global_id[axis] = corner.global_id[axis] + position->local_id[axis];

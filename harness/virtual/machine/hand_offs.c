@@ -44,7 +44,7 @@ static Knowledge snapshot(VirtualSpace space)
 
     if (!machine.kernel->may_hand_over[space])
         return 0;
-    item->stamp = (item->stamp & stamp_layout.who) | stamp_of(0, clock_tick(), 0);
+    begin_epoch();
     return knowledge_add(item->hand_offs->known[space], item->stamp, SCOPE_ITEM);
 }
 
@@ -70,6 +70,8 @@ void machine_fence(unsigned site, unsigned flags, Order order, Scope scope)
 {
     HandOffs *own = machine.item->hand_offs;
 
+    if (flags & FENCE_IMAGE)
+        machine.item->image_fence = begin_epoch();
     for (VirtualSpace space = 0; own && (int)space < HANDED_SPACES; space++) {
         if (!(flags & 1U << space))
             continue;

@@ -37,6 +37,14 @@ uint64_t clock_tick(void)
     return ++group->clock;
 }
 
+uint64_t begin_epoch(void)
+{
+    uint64_t epoch = clock_tick();
+
+    machine.item->stamp = (machine.item->stamp & stamp_layout.who) | stamp_of(0, epoch, 0);
+    return epoch;
+}
+
 void order_by_barrier(Item *items, unsigned count, Scope among, unsigned flags)
 {
     Group *group = machine.group;

@@ -22,5 +22,8 @@ bool is_ordered_by_barrier(Stamp earlier, VirtualSpace space);
 /* Moves the group's clock on, and returns the new epoch. */
 uint64_t clock_tick(void);
 
+/* Gives the running work-item a new epoch of its own, and returns it. */
+uint64_t begin_epoch(void);
+
 /* Orders the accesses of these work-items, which are a sub-group or the whole group. */
 void order_by_barrier(Item *items, unsigned count, Scope among, unsigned flags);

@@ -108,11 +108,25 @@ static void check_against(const Touch *touch, HistoryKind kind)
     }
 }
 
+/* A GPU may read images through a cache that its writes pass by. So OpenCL C asks
+ * for a fence even between one work-item's write and its own read. */
+static void check_own_pixel(const Touch *touch)
+{
+    Stamp write = history_walk(touch->shadow, HISTORY_WRITES, touch->cell).stamp;
+
+    if (stamp_same_item(write, touch->stamp) && !is_before_group_barrier(write, SPACE_IMAGE) &&
+        write >= machine.item->sub_group->fenced[SPACE_IMAGE] &&
+        stamp_epoch(write) >= machine.item->image_fence)
+        report(FAULT_RACE, touch, write, HISTORY_WRITES);
+}
+
 void races_read(const Access *access)
 {
     for (Touch touch = first_touch(access, HISTORY_READS); touch.cell < touch.end; touch.cell++) {
         check_against(&touch, HISTORY_WRITES);
         check_against(&touch, HISTORY_ATOMIC_WRITES);
+        if (touch.space == SPACE_IMAGE)
+            check_own_pixel(&touch);
         history_add(touch.shadow, HISTORY_READS, touch.cell, touch.stamp, touch.space);
     }
 }

@@ -61,13 +61,14 @@ INLINE bool history_add_quickly(const Shadow *shadow, HistoryKind kind, size_t c
     return true;
 }
 
+/* Of the sizes that come here, only 16 can be that of a pixel. */
 INLINE bool races_read_quickly(unsigned site, const Object *object, size_t offset, size_t size)
 {
     const Shadow *shadow = object->shadow;
     size_t start = object->start + offset;
     size_t cell = start / size;
 
-    return is_one_cell(shadow, start, size) &&
+    return is_one_cell(shadow, start, size) && (size < 16 || !object->image) &&
            is_settled(shadow, HISTORY_WRITES, cell, object->space) &&
            is_settled(shadow, HISTORY_ATOMIC_WRITES, cell, object->space) &&
            history_add_quickly(shadow, HISTORY_READS, cell, machine.item->stamp | site,

@@ -53,8 +53,9 @@ typedef struct {
     void *context; /* of its fiber */
     uint8_t *stack;
     const Meeting *meeting;
-    uint64_t turns;     /* a hash of those of the loops around the meeting */
-    uint64_t arguments; /* a hash of those that all at the meeting must agree on */
+    uint64_t turns;       /* a hash of those of the loops around the meeting */
+    uint64_t arguments;   /* a hash of those that all at the meeting must agree on */
+    uint64_t image_fence; /* the epoch of its last fence for images */
     SubGroup *sub_group;
     ItemView view;
 

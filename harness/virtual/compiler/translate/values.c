@@ -70,7 +70,8 @@ static Held translate_constant(Translator *t, Ir constant)
 
     if (llvm.IsPoison(constant) && !ir_is_vector(type))
         return (Held){llvm.ConstNull(type), number(bits_type(t, type), -1)};
-    if (llvm.IsUndef(constant) || llvm.IsNull(constant))
+    /* A block holds its function's address, but is called without it. */
+    if (llvm.IsUndef(constant) || llvm.IsNull(constant) || llvm.IsAFunction(constant))
         return (Held){llvm.ConstNull(type), NULL};
     if (llvm.IsAConstantExpr(constant))
         return translate_operation(t, constant);
@@ -83,7 +84,7 @@ static Held translate_constant(Translator *t, Ir constant)
     }
     if (ir_is_handle(llvm.TypeOf(constant)) ||
         llvm.GetTypeKind(llvm.TypeOf(constant)) == LLVMStructTypeKind) {
-        unit_lacks(t->unit, NULL, "pointers to functions");
+        unit_lacks(t->unit, NULL, "a constant of this kind");
         return (Held){llvm.ConstNull(type), NULL};
     }
     return (Held){llvm.ConstBitCast(constant, type), NULL};
