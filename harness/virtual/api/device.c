@@ -211,7 +211,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, QUERY_PARAMETER
                LESSER(gpu->sub_group_size, items));
         ANSWER(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint,
                (cl_uint)((items - 1) / LESSER(gpu->sub_group_size, 8) + 1));
-        ANSWER(CL_DEVICE_SUB_GROUP_SIZES_INTEL, size_t, 8, 32, 64);
+        ANSWER(CL_DEVICE_SUB_GROUP_SIZES_INTEL, size_t, 8, 16, 32, 64, 128);
         ANSWER(CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, global_memory_size());
         ANSWER(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, largest_allocation());
         ANSWER(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong, largest_constant_buffer());
