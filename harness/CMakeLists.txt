@@ -23,7 +23,7 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/kernels/*.cl" "${PROJECT_SOURCE_DIR}/kernels/*/*.cl"
   "${PROJECT_SOURCE_DIR}/kernels/*/*.h" "${PROJECT_SOURCE_DIR}/kernels/include/clvet/*.h"
   "${PROJECT_SOURCE_DIR}/kernels/lib/*/*.cl"
-  core/*.[ch] core/judges/*.[ch] reproducer/runner/* data/*.py)
+  core/*.[ch] core/judges/*.[ch] reproducer/runner/* data/*.py virtual/extension.h)
 list(FILTER embedded EXCLUDE REGEX "^kernels/faulty/")
 clvet_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded.c" embedded_files "${PROJECT_SOURCE_DIR}" ${embedded})
 
@@ -49,7 +49,7 @@ add_layer(program clvet_source)
 add_layer(data clvet_support)
 add_layer(generator clvet_support)
 add_layer(suite clvet_source clvet_data)
-add_layer(plan clvet_suite clvet_generator clvet::clvet)
+add_layer(plan clvet_suite clvet_program clvet_generator clvet::clvet)
 add_layer(engines clvet_program clvet_data clvet::clvet)
 add_layer(worker clvet_plan clvet_engines)
 add_layer(supervisor clvet_worker)
@@ -69,10 +69,12 @@ target_compile_definitions(clvet_support PUBLIC
 target_include_directories(clvet_support SYSTEM PUBLIC ${DEPS_INCLUDE_DIRS})
 target_sources(clvet_source PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
 
-# Only reproducers link this code. It is compiled here to be checked, and sees core/ alone.
+# Only reproducers link this code. It is compiled here to be checked, and sees only core/ and
+# the virtual GPU's extension.
 file(GLOB runner CONFIGURE_DEPENDS reproducer/runner/*.c)
 add_library(clvet_runner OBJECT ${runner})
 target_link_libraries(clvet_runner PRIVATE clvet_core)
+target_include_directories(clvet_runner PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/layers/engines")
 
 # The loader layer of clvet capture. It is loaded into applications, and links to libc alone.
 file(GLOB layer CONFIGURE_DEPENDS layer/*.c)

@@ -2,6 +2,7 @@
 // its place goes through here, so the ids stay consistent with each other.
 //
 // CLVET_PERMUTE(i, n) permutes local ids and group ids in each dimension (--shake).
+// CLVET_PERMUTE_LOCAL(i, n) takes its place for the local ids, if it is defined.
 //
 // CLVET_X, CLVET_Y and CLVET_Z give the shape of a group that is launched as one row, and
 // CLVET_OFFSET_X and so on the global offset that the launch then leaves out. Oclgrind needs that:
@@ -9,6 +10,9 @@
 
 #ifndef CLVET_PERMUTE
 #define CLVET_PERMUTE(i, n) (i)
+#endif
+#ifndef CLVET_PERMUTE_LOCAL
+#define CLVET_PERMUTE_LOCAL CLVET_PERMUTE
 #endif
 
 #ifdef CLVET_X
@@ -34,7 +38,7 @@
     }
 
 CLVET_ID(local_size, CLVET_LOCAL_SIZE(clvet_d))
-CLVET_ID(local_id, CLVET_PERMUTE(CLVET_LOCAL_ID(clvet_d), CLVET_LOCAL_SIZE(clvet_d)))
+CLVET_ID(local_id, CLVET_PERMUTE_LOCAL(CLVET_LOCAL_ID(clvet_d), CLVET_LOCAL_SIZE(clvet_d)))
 CLVET_ID(group_id, CLVET_PERMUTE(get_group_id(clvet_d), get_num_groups(clvet_d)))
 CLVET_ID(global_size, get_num_groups(clvet_d) * clvet_local_size(clvet_d))
 CLVET_ID(global_offset, CLVET_OFFSET(clvet_d))

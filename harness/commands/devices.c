@@ -14,6 +14,7 @@ static void show_device(Screen *screen, const DeviceInfo *device, bool is_defaul
         g_format_size_full(device->limits[LIMIT_GLOBAL_MEMORY], G_FORMAT_SIZE_IEC_UNITS);
     g_autofree char *buffer =
         g_format_size_full(device->limits[LIMIT_ALLOCATION], G_FORMAT_SIZE_IEC_UNITS);
+    g_autofree char *widths = widths_list(device->limits[LIMIT_SUB_GROUP_SIZES], "or");
     bool doubles = device_has_extension(device, "cl_khr_fp64");
 
     screen_print(screen, BOLD, "%zu: %s", device->index, device->name);
@@ -25,6 +26,8 @@ static void show_device(Screen *screen, const DeviceInfo *device, bool is_defaul
                  "   groups    %" PRIu64 " compute units; up to %" PRIu64
                  " work-items and %s of local memory\n",
                  device->limits[LIMIT_COMPUTE_UNITS], device->limits[LIMIT_GROUP_SIZE], local);
+    if (*widths)
+        screen_print(screen, PLAIN, "   widths    sub-groups of %s work-items\n", widths);
     screen_print(screen, PLAIN, "   memory    %s, up to %s in a buffer\n", global, buffer);
     screen_print(screen, PLAIN, "   floats    %s doubles, %s denormals\n", doubles ? "has" : "no",
                  device->limits[LIMIT_DENORMALS] ? "has" : "no");

@@ -17,8 +17,10 @@ Finding finding_new(Rule rule, Facts facts, const char *quote)
 
 void finding_qualify(Finding *finding, const char *condition)
 {
-    free((char *)finding->facts.condition);
-    finding->facts.condition = text_format("%s", condition);
+    char *all = (char *)finding->facts.condition;
+
+    text_append(&all, "%s%s", all ? "; " : "", condition);
+    finding->facts.condition = all;
     text_append(&finding->message, " (%s)", condition);
 }
 

@@ -42,6 +42,11 @@ const RuleInfo rule_table[RULE_COUNT] = {
     [RULE_WRONG_ELEMENTS] = {"wrong-elements", KIND_MISMATCH, .wording = WRONG_ELEMENTS},
     [RULE_WRONG_FOLD] = {"wrong-fold", KIND_MISMATCH,
                          .wording = "'{object}' does not fold to the {what}"},
+    [RULE_UNREPRODUCIBLE] =
+        {"unreproducible", KIND_MISMATCH,
+         .wording = "'{object}' is not reproducible: {count} of {total} elements "
+                    "{count:differs|differ} from another run's",
+         .cure = "let no result depend on which atomic comes first; add floats in a fixed order"},
     [RULE_REORDERED_TIES] = {"reordered-ties", KIND_UNSTABLE, .wording = WRONG_ELEMENTS},
     [RULE_CHANGED_GAP] = {"changed-gap", KIND_OUT_OF_BOUNDS, .wording = WRONG_ELEMENTS},
     [RULE_CHANGED_GUARD] =

@@ -44,6 +44,7 @@ typedef enum {
     RULE_NONE, /* in results that name none */
     RULE_WRONG_ELEMENTS,
     RULE_WRONG_FOLD,
+    RULE_UNREPRODUCIBLE,
     RULE_REORDERED_TIES,
     RULE_CHANGED_GAP,
     RULE_CHANGED_GUARD,

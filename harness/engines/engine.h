@@ -5,6 +5,7 @@
 #include "core/device.h"
 #include "core/executor.h"
 #include "core/view.h"
+#include "engines/variation.h"
 #include "source/files.h"
 
 #include <clvet/clvet.h>
@@ -121,6 +122,12 @@ struct Engine {
 
     /* Before the first step of a case. */
     void (*begin_case)(void *state, const WatchedCase *watched);
+
+    /* Says how the launches that follow are run. An engine that has this has the next too. */
+    void (*vary)(void *state, Variation variation, uint64_t seed);
+
+    /* What the launches since the last call can observe of that. */
+    Heeded (*take_heeded)(void *state);
 
     /* Makes bytes of a buffer or an image count as never written, whatever they hold. */
     cl_int (*mark_unwritten)(void *state, cl_mem memory, size_t offset, size_t size);

@@ -7,8 +7,9 @@
 
 #include <string.h>
 
-const char *const edit_operators[] = {"barrier",   "comparison", "operator", "constant", "guard",
-                                      "statement", "type",       "atomic",   "id",       NULL};
+const char *const edit_operators[] = {"barrier", "comparison", "operator", "constant",
+                                      "guard",   "statement",  "type",     "atomic",
+                                      "id",      "ordering",   NULL};
 
 static Build *build_of(Mutants *mutants, const Case *subject)
 {

@@ -16,6 +16,15 @@ static const struct {
 } swaps[] = {
     {"barrier", "CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE", ANYWHERE},
     {"barrier", "CLK_GLOBAL_MEM_FENCE", "CLK_LOCAL_MEM_FENCE", ANYWHERE},
+    {"ordering", "memory_order_acquire", "memory_order_relaxed", ANYWHERE},
+    {"ordering", "memory_order_release", "memory_order_relaxed", ANYWHERE},
+    {"ordering", "memory_order_acq_rel", "memory_order_acquire", ANYWHERE},
+    {"ordering", "memory_order_acq_rel", "memory_order_release", ANYWHERE},
+    {"ordering", "memory_order_seq_cst", "memory_order_relaxed", ANYWHERE},
+    {"ordering", "memory_scope_all_devices", "memory_scope_work_group", ANYWHERE},
+    {"ordering", "memory_scope_all_svm_devices", "memory_scope_work_group", ANYWHERE},
+    {"ordering", "memory_scope_device", "memory_scope_work_group", ANYWHERE},
+    {"ordering", "memory_scope_work_group", "memory_scope_sub_group", ANYWHERE},
     {"comparison", "<", "<=", ANYWHERE},
     {"comparison", "<", ">", ANYWHERE},
     {"comparison", "<=", "<", ANYWHERE},
@@ -134,6 +143,29 @@ static void make_plain(Unit *unit, const Token *token)
         unit_edit(unit, "atomic", span_of(token), plain);
 }
 
+/* An atomic of OpenCL C 2.0 that names no order has the strongest. */
+static void relax(Unit *unit, int i)
+{
+    const Token *name = token_at(unit->tokens, i);
+    const Token *closing = token_at(unit->tokens, token_at(unit->tokens, i + 1)->partner);
+    if (!(builtin_named(name->text)->traits & TRAIT_ORDERED) ||
+        g_str_has_suffix(name->text, "_explicit") || !token_is(unit->tokens, i + 1, "(") ||
+        closing->kind == TOKEN_NONE)
+        return;
+
+    bool has_two_orders = g_str_has_prefix(name->text, "atomic_compare_");
+    g_autofree char *call = g_strdup_printf(
+        "%s_explicit%.*s, memory_order_relaxed%s)", name->text, closing->begin - name->end,
+        unit->tree->text + name->end, has_two_orders ? ", memory_order_relaxed" : "");
+    unit_edit(unit, "ordering", (Span){name->begin, closing->end}, call);
+}
+
+static void weaken_atomic(Unit *unit, int i)
+{
+    make_plain(unit, token_at(unit->tokens, i));
+    relax(unit, i);
+}
+
 bool token_is_barrier(const Token *token)
 {
     const Builtin *builtin = builtin_named(token->text);
@@ -149,7 +181,7 @@ void unit_edit_tokens(Unit *unit)
         else if (token_is_barrier(token))
             remove_barrier(unit, i);
         else if (builtin_is_atomic(builtin_named(token->text)))
-            make_plain(unit, token);
+            weaken_atomic(unit, i);
         else
             swap_token(unit, i);
     }

@@ -244,6 +244,8 @@ static const Field inherited_fields[] = {
     {"check", LIST_OF(&check), "what must hold afterwards", false},
     {"audit", &shape_expression, "which cases Oclgrind audits; by default the small ones", false},
     {"timeout", &shape_expression, "seconds after which a run counts as hung", false},
+    {"sub-group-sizes", &shape_expressions, "the sizes of sub-group that the kernels are for",
+     false},
     {"lock-step", &shape_expression,
      "the native audit takes races among so many neighbouring items for notes", false},
     {0},

@@ -3,6 +3,7 @@
 #include "core/random.h"
 #include "plan/checks/oracle.h"
 #include "plan/scope.h"
+#include "plan/widths.h"
 #include "suite/case_id.h"
 #include "support/error.h"
 
@@ -105,9 +106,11 @@ static void plan_all(Planner *planner)
                     "the width must be a power of two");
     plan->timeout =
         (double)planner_number(planner, group_get(plan->group, "timeout"), 1, INT32_MAX, 0);
+    planner_widths(planner);
     check_conditions(planner);
     planner_script(planner, group_get(plan->group, "steps"), NULL, &plan->script);
     planner_checks(planner);
+    planner_hold_to_widths(planner);
     plan->idle = is_idle(plan);
     plan->inconclusive = why_inconclusive(plan);
 
@@ -221,6 +224,15 @@ bool plan_judges(const Plan *plan, const Buffer *buffer)
 {
     for (guint i = 0; i < plan->outputs->len; i++) {
         if (g_array_index(plan->outputs, View, i).buffer == buffer->index)
+            return true;
+    }
+    return false;
+}
+
+bool plan_has_judge(const Plan *plan, Judge *judge)
+{
+    for (guint i = 0; i < plan->checks->len; i++) {
+        if (plan_check(plan, i)->judge == judge)
             return true;
     }
     return false;

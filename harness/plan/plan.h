@@ -150,6 +150,8 @@ typedef struct {
     bool audited;       /* whether Oclgrind takes this case */
     unsigned lock_step; /* how many neighbouring items the kernels take to run in step; else 0 */
     bool reads_limits;  /* whether other device limits could change what runs */
+    bool reads_width;   /* likewise, the least or greatest size of sub-group */
+    uint64_t widths;    /* the sum of the sizes of sub-group that it is written for; 0 for any */
     uint64_t bytes;     /* of all buffers */
     uint64_t cost;      /* elements and work-items: a measure of time that needs no device */
     Arena arena;
@@ -171,6 +173,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
 /* Whether a check looks at any part of the buffer. */
 bool plan_judges(const Plan *plan, const Buffer *buffer);
+
+/* Whether one of its checks has this judge. */
+bool plan_has_judge(const Plan *plan, Judge *judge);
 
 bool script_has(const Script *script, StepKind kind);
 

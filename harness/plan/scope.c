@@ -140,6 +140,8 @@ static bool look_up(void *context, const char *name, Value *value, GError **erro
         if (strcmp(name + strlen(DEVICE_PREFIX), limit_names[limit]) == 0) {
             *value = (Value){.number = (int64_t)scope->planner->device->limits[limit]};
             plan->reads_limits = true;
+            plan->reads_width |=
+                limit == LIMIT_LEAST_SUB_GROUP || limit == LIMIT_GREATEST_SUB_GROUP;
             return true;
         }
     }

@@ -47,6 +47,18 @@ bool source_may_use(const char *source, Use use)
     return false;
 }
 
+bool source_requires_width(const char *source)
+{
+    g_autoptr(Tokens) tokens = tokens_read(source);
+    return tokens_have(tokens, "intel_reqd_sub_group_size") ||
+           tokens_have(tokens, "qcom_reqd_sub_group_size");
+}
+
+bool source_leaves_width_open(const char *source)
+{
+    return source_may_use(source, USE_SUB_GROUPS) && !source_requires_width(source);
+}
+
 static void add_callees(const Ast *node, GPtrArray *functions)
 {
     const Ast *callee = ast_callee(node);

@@ -24,6 +24,12 @@ bool name_has_use(const char *name, Use use);
  * clang. */
 bool source_may_use(const char *source, Use use);
 
+/* Whether it names an attribute that sets the size of a kernel's sub-groups. */
+bool source_requires_width(const char *source);
+
+/* Whether it may use sub-groups, and leaves their size to the compiler. */
+bool source_leaves_width_open(const char *source);
+
 /* Adds to these definitions (Ast) each one that they reach by calls. */
 void functions_add_callees(GPtrArray *functions);
 

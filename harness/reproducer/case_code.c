@@ -255,27 +255,44 @@ static void append_steps(GString *text, const Reproducer *reproducer, const Scri
     g_string_append_printf(text, "%s}\n\n", steps->str);
 }
 
+static bool is_varied(const Reproducer *reproducer)
+{
+    Variation variation = reproducer_variation(reproducer);
+    return variation.width || variation.schedule != USUAL_SCHEDULE;
+}
+
+static void append_variation(GString *text, const Reproducer *reproducer, unsigned schedule)
+{
+    if (is_varied(reproducer))
+        g_string_append_printf(text, "    vary(%u, %s, %" PRIu64 ");\n",
+                               reproducer_variation(reproducer).width, schedules[schedule].constant,
+                               reproducer->specimen->seed);
+}
+
 static void append_runs(GString *text, const Reproducer *reproducer)
 {
     const Plan *plan = reproducer->specimen->plan;
     g_autofree char *options = reproducer_options(reproducer, &plan->script);
     unsigned flushed = device_flushed_size(reproducer->failure->device, options);
-    bool again = false;
+    bool compares_runs = plan_has_judge(plan, judge_reproducible);
 
-    for (guint i = 0; i < plan->checks->len; i++)
-        again = again || plan_check(plan, i)->judge == judge_written;
     g_string_append(text, "static void run_case(Evidence *evidence)\n{\n");
     if (plan->expected->len)
         append_expected(text, plan);
     if (flushed)
         g_string_append_printf(text, "    evidence->flushed_size = %u;\n", flushed);
+    append_variation(text, reproducer, reproducer_variation(reproducer).schedule);
     g_string_append_printf(text,
                            "    evidence->before = make_inputs(%s);\n"
                            "    evidence->after = run_steps(evidence->before, kernel_steps);\n",
                            plan->poison == poison_at ? "poison_at" : "poison_none");
-    if (again)
+    if (compares_runs)
+        append_variation(text, reproducer, USUAL_SCHEDULE);
+    if (compares_runs || plan_has_judge(plan, judge_written))
         g_string_append(
             text, "    evidence->again = run_steps(make_inputs(poison_other_at), kernel_steps);\n");
+    if (plan->has_reference && !compares_runs)
+        append_variation(text, reproducer, USUAL_SCHEDULE);
     if (plan->has_reference)
         g_string_append(
             text, "    evidence->reference = run_steps(evidence->before, reference_steps);\n");
@@ -379,8 +396,10 @@ char *case_code(const Reproducer *reproducer)
     const Plan *plan = reproducer->specimen->plan;
     GString *text = g_string_new(heading);
 
-    runner_source_append(text, plan,
-                         reproducer->failure->how.setup.engine->replay == REPLAY_UNDER_OCLGRIND);
+    if (reproducer->failure->how.setup.engine->replay == REPLAY_UNDER_OCLGRIND)
+        runner_source_append(text, plan, "oclgrind.c");
+    else
+        runner_source_append(text, plan, is_varied(reproducer) ? "variation.c" : NULL);
     g_string_append(text, "/* ---- The case ---- */\n\n");
     append_inputs(text, plan);
     append_steps(text, reproducer, &plan->script);

@@ -6,6 +6,8 @@
 #include "reproducer/template.h"
 #include "support/yaml_text.h"
 
+#include <inttypes.h>
+
 /* Only the elements of the layout, so that its gaps stay unwritten. */
 static bool write_fill(Folder *folder, const char *path, const View *layout, const char *data,
                        GError **error)
@@ -26,6 +28,9 @@ static bool write_suite(const Reproducer *reproducer, const HostBuffer *before, 
     g_autofree char *options = reproducer_options(reproducer, &plan->script);
 
     yaml_append_text(text, options);
+    if (reproducer_variation(reproducer).width)
+        g_string_append_printf(text, "\nsub-group-sizes: %u",
+                               reproducer_variation(reproducer).width);
     g_string_append_printf(text, "\nlock-step: %u\naudit: true\ncases:\n  - name: main\n%s",
                            plan->lock_step, plan->buffers->len ? "    buffers:\n" : "");
     for (guint i = 0; i < plan->buffers->len; i++) {
@@ -54,6 +59,7 @@ bool clvet_host_write(const Reproducer *reproducer, const HostBuffer *before, Fo
     template_set_c_string(words, "clvet", self);
     template_set_c_string(words, "device", engine->has_own_device ? NULL : device->name);
     template_take(words, "settings", c_settings(device));
+    json_object_set_new(words, "seed", json_sprintf("%" PRIu64, reproducer->specimen->seed));
     json_set_text(words, "engine", engine->name);
     json_set_text(words, "title", engine->title);
 

@@ -69,6 +69,14 @@ char *reproducer_options(const Reproducer *reproducer, const Script *script)
     return g_strchug(g_string_free(options, FALSE));
 }
 
+Variation reproducer_variation(const Reproducer *reproducer)
+{
+    const Failure *failure = reproducer->failure;
+    return (Variation){.width = failure->how.attempt.variation.width,
+                       .schedule =
+                           reproducer->specimen->verdict.report.showed[failure->kind].schedule};
+}
+
 char *reproducer_data_path(const Buffer *buffer)
 {
     return g_strdup_printf("data/%s.txt", buffer->name);
@@ -158,9 +166,12 @@ static bool write_sources(const Reproducer *reproducer, Folder *folder, GError *
     g_autofree char *kernel = flat_source(plan->script.source);
     g_autofree char *reference =
         plan->reference.source ? flat_source(plan->reference.source) : NULL;
-    g_autofree char *ids = how->setup.engine->replay == REPLAY_UNDER_OCLGRIND
-                               ? g_strdup(files_embedded_text("kernels/ids.cl"))
-                               : ids_prelude(how->attempt.shake, reproducer->specimen->seed, NULL);
+    /* The host reads ids.h whenever the case was shaken, so that is never empty. */
+    Spare spared = MIN(reproducer->specimen->verdict.report.spared, SPARE_LOCAL_IDS);
+    g_autofree char *ids =
+        how->setup.engine->replay == REPLAY_UNDER_OCLGRIND
+            ? g_strdup(files_embedded_text("kernels/ids.cl"))
+            : ids_prelude(how->attempt.shake, spared, reproducer->specimen->seed, NULL);
 
     g_autoptr(GHashTable) headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 

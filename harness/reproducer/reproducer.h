@@ -24,6 +24,9 @@ Range reproducer_range(const Reproducer *reproducer, const Launch *launch, const
 /* With the groups that its kernel requires, if any, in that same case. */
 Range range_as_required(const Launch *launch, const json_t *kernels);
 
+/* The width and the schedule under which the fault showed. */
+Variation reproducer_variation(const Reproducer *reproducer);
+
 /* Where a buffer's data goes, and where one of the plan's expected contents does. */
 char *reproducer_data_path(const Buffer *buffer);
 char *reproducer_expected_path(size_t index);

@@ -8,12 +8,19 @@ static const struct {
     Judge *judge;
     const char *files;
 } judges[] = {
-    {judge_sort, "sort*.c"},          {judge_scan, "scan.c"},
-    {judge_reduce, "reduce.c"},       {judge_partials, "reduce.c"},
-    {judge_histogram, "histogram.c"}, {judge_equal, "equal.c"},
-    {judge_reference, "equal.c"},     {judge_same, "equal.c"},
-    {judge_unchanged, "untouched.c"}, {judge_untouched, "untouched.c"},
+    {judge_sort, "sort*.c"},
+    {judge_scan, "scan.c"},
+    {judge_reduce, "reduce.c"},
+    {judge_partials, "reduce.c"},
+    {judge_histogram, "histogram.c"},
+    {judge_equal, "equal.c"},
+    {judge_reference, "equal.c"},
+    {judge_same, "equal.c"},
+    {judge_unchanged, "untouched.c"},
+    {judge_untouched, "untouched.c"},
     {judge_written, "written.c"},
+    {judge_top_k, "top_k.c"},
+    {judge_reproducible, "reproducible.c"},
 };
 
 typedef struct {
@@ -56,7 +63,7 @@ static void append_file(const Bundle *bundle, const char *path)
     }
 }
 
-void runner_source_append(GString *text, const Plan *plan, bool under_oclgrind)
+void runner_source_append(GString *text, const Plan *plan, const char *extra)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
@@ -65,13 +72,11 @@ void runner_source_append(GString *text, const Plan *plan, bool under_oclgrind)
     add_sources(&bundle, "harness/reproducer/runner/", "verdict.c");
     add_sources(&bundle, "harness/reproducer/runner/", "data.c");
     add_sources(&bundle, "harness/reproducer/runner/", "steps.c");
-    if (under_oclgrind)
-        add_sources(&bundle, "harness/reproducer/runner/", "oclgrind.c");
+    if (extra)
+        add_sources(&bundle, "harness/reproducer/runner/", extra);
     for (size_t row = 0; row < G_N_ELEMENTS(judges); row++) {
-        for (guint i = 0; i < plan->checks->len; i++) {
-            if (plan_check(plan, i)->judge == judges[row].judge)
-                add_sources(&bundle, "harness/core/judges/", judges[row].files);
-        }
+        if (plan_has_judge(plan, judges[row].judge))
+            add_sources(&bundle, "harness/core/judges/", judges[row].files);
     }
     for (guint i = 0; i < sources->len; i++)
         append_file(&bundle, sources->pdata[i]);

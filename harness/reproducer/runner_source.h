@@ -3,5 +3,6 @@
 
 #include "plan/plan.h"
 
-/* Appends the runner, and the judges of the plan's checks. */
-void runner_source_append(GString *text, const Plan *plan, bool under_oclgrind);
+/* Appends the runner, and the judges of the plan's checks. `extra` names a further file of
+ * runner/, and may be NULL. */
+void runner_source_append(GString *text, const Plan *plan, const char *extra);

@@ -1,8 +1,10 @@
 #include "shrinking/failure.h"
 
+#include "plan/widths.h"
 #include "supervisor/devices.h"
 #include "supervisor/driver_settings.h"
 #include "support/error.h"
+#include "worker/widths.h"
 
 void failure_free(Failure *failure)
 {
@@ -95,7 +97,8 @@ static Failure *prepare(const FailureQuery *query, EngineSetup setup, GError **e
     if (!failure->device)
         return NULL;
     if (subject->compiler && !compiler_is_offered(subject->compiler, failure->device)) {
-        fail(error, "%s does not offer that version of OpenCL C", failure->device->name);
+        fail(error, "%s does not offer that version of OpenCL C or size of sub-group",
+             failure->device->name);
         return NULL;
     }
     failure->settings = (WorkerSettings){failure->device->index, query->settings.timeout};
@@ -142,6 +145,28 @@ static Failure *find_with_own_defaults(const FailureQuery *query, GString *story
     return shows ? g_steal_pointer(&failure) : NULL;
 }
 
+/* Keeps to the width that showed the failure. A smaller case may need another schedule, so those
+ * stay free. */
+static void keep_width(Failure *failure)
+{
+    Specimen *original = failure->original;
+    const Report *report = &original->verdict.report;
+    unsigned width = report->showed[failure->kind].width;
+    bool shapes_plan = widths_shape_plan(original->plan, &failure->how.setup);
+
+    if (report->heeded.width || shapes_plan)
+        failure->how.attempt.variation.width = width;
+    if (!shapes_plan || !width)
+        return;
+    device_narrow(failure->device, width);
+    Plan *plan =
+        plan_case(original->plan->group, original->plan->id, original->seed, failure->device, NULL);
+    if (plan) {
+        plan_free(original->plan);
+        original->plan = plan;
+    }
+}
+
 static Failure *find_in_audit(const FailureQuery *query, const Engine *engine, bool small,
                               GString *story)
 {
@@ -157,7 +182,10 @@ static Failure *find_in_audit(const FailureQuery *query, const Engine *engine, b
 
     if (!failure)
         g_string_append_printf(story, "\n  %s: not tried: %s", where, cause->message);
-    return failure && occurs(failure, where, story) ? g_steal_pointer(&failure) : NULL;
+    if (!failure || !occurs(failure, where, story))
+        return NULL;
+    keep_width(failure);
+    return g_steal_pointer(&failure);
 }
 
 static Failure *find_with_engine(const FailureQuery *query, const Engine *engine, GString *story)
@@ -241,7 +269,11 @@ Failure *failure_without_clvet(const FailureQuery *query, const Failure *failure
     const Engine *engine = failure->how.setup.engine;
     const Engine *oclgrind = engine_find("oclgrind"); /* which a reproducer can start by itself */
 
-    if (engine->replay != REPLAY_WITH_CLVET)
+    /* No other engine can be made to choose as this one did. */
+    const Report *report = &specimen->verdict.report;
+    bool is_varied = report->heeded.width || report->showed[failure->kind].schedule;
+
+    if (engine->replay != REPLAY_WITH_CLVET || is_varied)
         return NULL;
     if (oclgrind->watches & KIND_BIT(failure->kind))
         return find_again(query, failure, specimen, oclgrind);

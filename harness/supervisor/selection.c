@@ -183,6 +183,8 @@ static bool select_id(void *context, const Group *group, const char *plain_id)
             return plan != NULL;
         if (!is_checked(selector, plan))
             return false;
+        if (compiler && !compiler_suits(compiler, plan))
+            continue;
         if (is_small_only(selector->query) && !plan->audited && found != BY_ID)
             leave_out(selector, plan);
         else
@@ -378,6 +380,7 @@ GPtrArray *selection_shard(const Selection *selection, const DeviceInfo *device,
         fail(error, "shard %u/%u is empty: there are only %u cases", shard.index, shard.count,
              offered->len);
     else
-        fail(error, "%s does not offer that version of OpenCL C", device->name);
+        fail(error, "%s does not offer that version of OpenCL C or size of sub-group",
+             device->name);
     return NULL;
 }

@@ -20,6 +20,7 @@ struct Terminal {
     json_t *causes;   /* to how often each was seen */
     json_t *skips;    /* reasons, likewise */
     json_t *notes;    /* of passes, likewise */
+    json_t *varied;   /* the widths and schedules that were tried, likewise */
     json_t *suspects; /* of triaged failures, with their causes, likewise */
     json_t *omitted;  /* the first ids of the failures that were not shown */
 };
@@ -36,6 +37,7 @@ Terminal *terminal_new(size_t cases, bool verbose)
         .causes = json_object(),
         .skips = json_object(),
         .notes = json_object(),
+        .varied = json_object(),
         .suspects = json_object(),
         .omitted = json_array(),
     };
@@ -48,6 +50,7 @@ void terminal_free(Terminal *terminal)
     json_decref(terminal->causes);
     json_decref(terminal->skips);
     json_decref(terminal->notes);
+    json_decref(terminal->varied);
     json_decref(terminal->suspects);
     json_decref(terminal->omitted);
     g_free(terminal);
@@ -194,12 +197,26 @@ static void show_trouble(Terminal *terminal, const Case *subject, const Verdict 
     screen_print(screen, PLAIN, "  rerun: %s\n", rerun);
 }
 
+static void count_variations(Terminal *terminal, const Report *report)
+{
+    uint64_t widths = report->tried_widths;
+    g_autofree char *list = widths_list(widths, "and");
+    g_autofree char *at =
+        g_strconcat("at sub-group size", widths & (widths - 1) ? "s " : " ", list, NULL);
+
+    if (widths)
+        json_tally(terminal->varied, at);
+    if (report->tried_schedules & ~(1U << USUAL_SCHEDULE))
+        json_tally(terminal->varied, "under hostile schedules, since their atomics can tell");
+}
+
 void terminal_show(Terminal *terminal, const Case *subject, const Verdict *verdict,
                    const Triage *triage, const char *rerun)
 {
     const Outcome *outcome = &verdict->report.outcome;
 
     terminal_count(terminal, subject, verdict->status);
+    count_variations(terminal, &verdict->report);
     if (verdict->status == STATUS_SKIP)
         json_tally(terminal->skips, outcome->reason);
     for (size_t i = 0; verdict->status == STATUS_PASS && i < outcome->note_count; i++)
@@ -275,6 +292,7 @@ ExitStatus terminal_finish(Terminal *terminal, bool offer_triage)
     if (terminal->done < terminal->cases)
         status = exit_status_merge(status, EXIT_UNANSWERED);
     list_omitted(terminal);
+    list_counts(screen, "Cases that were tried:", terminal->varied);
     list_counts(screen, "Skipped, and so not checked:", terminal->skips);
     list_counts(screen, "Notes on cases that passed:", terminal->notes);
     list_counts(screen, "Failures by suspect:", terminal->suspects);

@@ -31,15 +31,6 @@ static bool may_use(const Inquiry *inquiry, Use use)
     return inquiry->subject->source && source_may_use(inquiry->subject->source, use);
 }
 
-static bool has_open_sub_group_size(const Inquiry *inquiry)
-{
-    if (!may_use(inquiry, USE_SUB_GROUPS))
-        return false;
-    g_autoptr(Tokens) tokens = tokens_read(inquiry->subject->source);
-    return !tokens_have(tokens, "intel_reqd_sub_group_size") &&
-           !tokens_have(tokens, "qcom_reqd_sub_group_size");
-}
-
 /* clvet's own kernels pass every audit, and a generated one has passed its interpreter. */
 static bool is_known_right(const Inquiry *inquiry)
 {
@@ -208,7 +199,7 @@ static const char *excuse_for_driver(const Inquiry *inquiry)
         return "this device refuses what another accepts, which may be a limit of its own";
     if (inquiry->kinds & KIND_BIT(KIND_TIMEOUT) && may_use(inquiry, USE_POLLING))
         return "the kernel may wait for other work-items, which OpenCL does not promise to run";
-    if (has_open_sub_group_size(inquiry))
+    if (inquiry->subject->source && source_leaves_width_open(inquiry->subject->source))
         return "the kernel may rely on a size of sub-group that this build does not have";
     if (inquiry->subject->reads_limits && !same_device_passes)
         return "the case depends on the device's limits, so the others may not have run the same";

@@ -4,6 +4,7 @@
 
 #include "program/uses.h"
 #include "supervisor/host_fault.h"
+#include "supervisor/variations.h"
 
 #include <inttypes.h>
 
@@ -14,22 +15,6 @@ typedef struct {
     Attempt attempt;
     bool flaky;
 } CaseRun;
-
-static void absorb(Report *report, Report *other, const char *condition)
-{
-    outcome_merge(&report->outcome, &other->outcome, condition);
-    report->seconds += other->seconds;
-    report->judged |= other->judged;
-    if (!report->path)
-        report->path = g_steal_pointer(&other->path);
-    if (!report->output)
-        report->output = g_steal_pointer(&other->output);
-    if (!report->outputs)
-        report->outputs = g_steal_pointer(&other->outputs);
-    if (!report->samples)
-        report->samples = g_steal_pointer(&other->samples);
-    report_clear(other);
-}
 
 /* ---- One attempt ---- */
 
@@ -156,7 +141,7 @@ static bool has_store_race(const Outcome *outcome, const Outcome *known)
 static bool order_is_harmless(CaseRun *run, const EngineSetup *setup, Report *forward)
 {
     g_auto(Report) reversed = run_attempt(run, setup, SHAKE_REVERSED, true);
-    bool same = reversed.judged && !reversed.unshaken &&
+    bool same = reversed.judged && reversed.spared == SPARE_NOTHING &&
                 reversed.outcome.gap <= forward->outcome.gap &&
                 g_strcmp0(reversed.digest, forward->digest) == 0;
 
@@ -223,7 +208,7 @@ static void fill_blind_spot(CaseRun *run, EngineSetup setup, const char *cause, 
     report->seconds += second.seconds;
 }
 
-static Report run_setup(CaseRun *run, EngineSetup setup)
+static Report run_with_aid(CaseRun *run, EngineSetup setup)
 {
     const Case *subject = run->subject;
     const Flaws *flaws = &setup.engine->flaws;
@@ -263,6 +248,39 @@ static bool may_go_on(const CaseRun *run, const Report *report)
            (report->outcome.finding_count == 0 || find_waiver(run, &report->outcome));
 }
 
+/* A case under one setup, for variations_run(). */
+typedef struct {
+    CaseRun *run;
+    EngineSetup setup;
+} Varied;
+
+static Report run_variation(void *context, Variation variation)
+{
+    const Varied *varied = context;
+    CaseRun run = *varied->run;
+
+    run.attempt.variation = variation;
+    Report report = run_with_aid(&run, varied->setup);
+    varied->run->flaky |= run.flaky;
+    if (!report.width)
+        report.width = variation.width; /* the worker did not answer */
+    return report;
+}
+
+static bool may_vary_on(void *context, const Report *report)
+{
+    return may_go_on(((const Varied *)context)->run, report);
+}
+
+static Report run_setup(CaseRun *run, EngineSetup setup)
+{
+    const Varier varier = {run_variation, may_vary_on, &(Varied){run, setup}};
+
+    if (!setup.engine->vary)
+        return run_with_aid(run, setup);
+    return variations_run(&varier, run->attempt.variation.width);
+}
+
 static void add_small_limits(CaseRun *run, Report *report)
 {
     EngineSetup setup = run->how->setup;
@@ -274,7 +292,7 @@ static void add_small_limits(CaseRun *run, Report *report)
                                                  SMALL_GROUP_SIZE, SMALL_LOCAL_MEMORY);
     if (small.outcome.gap != GAP_ERROR)
         small.outcome.gap = GAP_NONE; /* the case need not fit so small a device */
-    absorb(report, &small, condition);
+    report_merge(report, &small, condition);
 }
 
 static bool takes_case(const Engine *engine, const Case *subject)
@@ -390,16 +408,20 @@ static void add_shaken(CaseRun *run, Shake way, Report *report)
 {
     g_auto(Report) shaken = run_attempt(run, &run->how->setup, way, false);
 
-    if (shaken.unshaken)
+    if (shaken.spared == SPARE_ALL_IDS)
+        outcome_note(&report->outcome, "not shaken: a kernel uses assembly or a vendor's built-in "
+                                       "function, has uneven groups, or undefines its ids");
+    if (shaken.spared == SPARE_LOCAL_IDS)
         outcome_note(&report->outcome,
-                     "not shaken: a kernel uses warps or sub-groups, or undefines its ids");
+                     "only the groups are shaken: a kernel uses sub-groups, or a scan or "
+                     "broadcast of its group");
     if (shaken.outcome.gap == GAP_SKIP && !shaken.judged)
         outcome_note(&report->outcome, "not shaken: %s", shaken.outcome.reason);
     if (shaken.outcome.gap == GAP_SKIP)
         shaken.outcome.gap = GAP_NONE;
-    absorb(report, &shaken,
-           way == SHAKE_REVERSED ? "only with ids reversed, so order matters"
-                                 : "only with ids shuffled, so order matters");
+    report_merge(report, &shaken,
+                 way == SHAKE_REVERSED ? "only with ids reversed, so order matters"
+                                       : "only with ids shuffled, so order matters");
 }
 
 static Report run_all_ways(CaseRun *run)
@@ -437,7 +459,7 @@ static Report run_repeatedly(CaseRun *run)
         Report report = run_all_ways(run);
         failures += report.outcome.finding_count > 0;
         passes += report.outcome.finding_count == 0 && !report.outcome.gap;
-        absorb(&total, &report, NULL);
+        report_merge(&total, &report, NULL);
         if (total.outcome.gap == GAP_SKIP && !failures)
             break;
     }

@@ -9,6 +9,7 @@
 #include "worker/local_arrays.h"
 #include "worker/programs.h"
 #include "worker/reference.h"
+#include "worker/widths.h"
 
 static char *digest_of(const Evidence *evidence)
 {
@@ -74,6 +75,30 @@ static void run_for_engine(Execution *subject, const HostBuffer *before)
     subject->outcome = outcome;
 }
 
+static void set_schedule(const Execution *execution, unsigned schedule)
+{
+    const Runtime *runtime = execution->runtime;
+
+    if (runtime->engine->vary)
+        runtime->engine->vary(runtime->engine_state,
+                              (Variation){execution->report->width, schedule},
+                              execution->attempt->seed);
+}
+
+/* What a reproducible result is held to: the steps with their own ids, on the usual schedule. */
+static HostBuffer *run_undisturbed(const Execution *subject, Runs *runs)
+{
+    Attempt attempt = *subject->attempt;
+
+    attempt.shake = SHAKE_NONE;
+    g_autoptr(Execution) calm = execution_prepare(subject->runtime, subject->plan, subject->script,
+                                                  &attempt, subject->report);
+    if (!calm)
+        return NULL;
+    set_schedule(calm, USUAL_SCHEDULE);
+    return run_again(calm, runs);
+}
+
 /* The subject goes first, as Oclgrind loses track of unwritten memory in a place that was used. */
 static bool make_runs(Execution *subject, Execution *reference, Runs *runs)
 {
@@ -81,19 +106,23 @@ static bool make_runs(Execution *subject, Execution *reference, Runs *runs)
 
     /* A pinned case gets plain buffers, as it does in a short reproducer. */
     size_t guard = subject->attempt->pinned ? 0 : subject->runtime->guard;
+    set_schedule(subject, subject->attempt->variation.schedule);
     runs->before = inputs_make(plan, guard, plan->poison, subject->outcome);
     runs->after = runs->before ? execution_run(subject, runs->before) : NULL;
     run_for_engine(subject, runs->before);
     runs->expected = runs->after ? inputs_expected(plan, runs->before, subject->outcome) : NULL;
     if (!runs->expected)
         return false;
-    if (may_be_unwritten(plan, &(Evidence){.after = runs->after}) && !subject->attempt->timed) {
-        runs->again = run_again(subject, runs);
+    bool compares_runs = plan_has_judge(plan, judge_reproducible);
+    if ((compares_runs || may_be_unwritten(plan, &(Evidence){.after = runs->after})) &&
+        !subject->attempt->timed) {
+        runs->again = compares_runs ? run_undisturbed(subject, runs) : run_again(subject, runs);
         if (!runs->again)
             return false;
     }
     if (!plan->has_reference)
         return true;
+    set_schedule(reference, USUAL_SCHEDULE);
     runs->reference = execution_run(reference, runs->before);
     runs->reference_again = runs->reference ? run_again(reference, runs) : NULL;
     return runs->reference_again;
@@ -161,6 +190,12 @@ static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt,
         engine->begin_case(runtime->engine_state, &watched);
     bool ran = make_runs(subject, reference, &runs);
 
+    if (engine->vary) {
+        Heeded heeded = engine->take_heeded(runtime->engine_state);
+        report->heeded.width |= heeded.width;
+        report->heeded.schedule = heeded.schedule;
+    }
+
     /* What an abandoned kernel leaves behind says nothing about the kernel. */
     bool finished = !engine->collect ||
                     engine->collect(runtime->engine_state, plan->group->suite->files, outcome);
@@ -189,8 +224,8 @@ Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
 {
     const Group *group = suite_group_of(suite, attempt->id);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Plan) plan = plan_case(group, attempt->id, attempt->seed, &runtime->info, &error);
     Report report = {0};
+    g_autoptr(Plan) plan = widths_plan_case(runtime, group, attempt, &report, &error);
 
     if (plan)
         inputs_replace(plan, attempt->inputs);

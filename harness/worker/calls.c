@@ -44,7 +44,7 @@ static void record_path(const Execution *execution, const clvet_report *report)
     if (!g_strv_contains((const char *const *)earlier, ran))
         text_append(&attempt->path, "%s%s", *earlier ? ", " : "", ran);
     if (execution->attempt->shake != SHAKE_NONE && report->path == CLVET_PATH_NVIDIA)
-        attempt->unshaken = true;
+        attempt->spared = SPARE_ALL_IDS;
 }
 
 /* Puts the slice's own dimension among the others, at `axis`. */

@@ -17,28 +17,42 @@ static const char *source_of(const Execution *execution)
     return execution->attempt->source ? execution->attempt->source : execution->script->source;
 }
 
-static Program *build_for(const Execution *execution, const Range *shape)
+/* Shakes as many of the ids as the source allows. NULL if it allows none. */
+static Program *build_shaken(const Execution *execution, const Range *shape)
 {
     const Attempt *attempt = execution->attempt;
+    Spare spare = execution->plan->has_uneven_groups ? SPARE_ALL_IDS : SPARE_NOTHING;
+    Program *shaken = NULL;
+
+    for (; spare < SPARE_ALL_IDS; spare++) {
+        g_auto(Outcome) refusal = {0};
+        g_autofree char *text =
+            ids_apply(source_of(execution), attempt->shake, spare, attempt->seed, shape);
+        shaken = program_get(execution->runtime, text, execution->options,
+                             execution->plan->group->suite->files, &refusal);
+        if (shaken)
+            break;
+    }
+    execution->report->spared = MAX(execution->report->spared, spare);
+    return shaken;
+}
+
+static Program *build_for(const Execution *execution, const Range *shape)
+{
     const char *source = source_of(execution);
     const Files *files = execution->plan->group->suite->files;
     const char *options = execution->options;
     g_auto(Outcome) refusal = {0};
 
-    if (attempt->shake != SHAKE_NONE) {
-        g_autofree char *text = ids_apply(source, attempt->shake, attempt->seed, shape);
-        Program *shaken = execution->plan->has_uneven_groups
-                              ? NULL
-                              : program_get(execution->runtime, text, options, files, &refusal);
-        if (shaken)
-            return shaken;
-        execution->report->unshaken = true;
-    }
+    Program *shaken =
+        execution->attempt->shake == SHAKE_NONE ? NULL : build_shaken(execution, shape);
+    if (shaken)
+        return shaken;
     if (!shape)
         return program_get(execution->runtime, source, options, files, execution->outcome);
 
     /* The source has built as it is, so a failure here is not the kernel's. */
-    g_autofree char *text = ids_apply(source, SHAKE_NONE, 0, shape);
+    g_autofree char *text = ids_apply(source, SHAKE_NONE, SPARE_NOTHING, 0, shape);
     Program *flat = program_get(execution->runtime, text, options, files, &refusal);
     if (!flat)
         outcome_stop(execution->outcome, GAP_ENGINE,

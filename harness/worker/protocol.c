@@ -4,6 +4,8 @@ json_t *attempt_to_json(const Attempt *attempt)
 {
     json_t *json = json_pack("{sIsisbsb}", "seed", (json_int_t)attempt->seed, "shake",
                              attempt->shake, "digest", attempt->digest, "timed", attempt->timed);
+    json_set_int(json, "width", attempt->variation.width);
+    json_set_int(json, "schedule", attempt->variation.schedule);
     json_set_int(json, "poisoned", attempt->poisoned);
     json_set_int(json, "length", (json_int_t)attempt->length);
     json_set_int(json, "stepwise", attempt->stepwise);
@@ -28,6 +30,8 @@ Attempt attempt_from_json(const json_t *json)
         .inputs = json_object_get(json, "inputs"),
         .pinned = json_object_get(json, "pinned"),
         .shake = (Shake)json_get_int(json, "shake"),
+        .variation = {.width = (unsigned)json_get_int(json, "width"),
+                      .schedule = (unsigned)json_get_int(json, "schedule")},
         .digest = json_is_true(json_object_get(json, "digest")),
         .poisoned = json_get_int(json, "poisoned"),
         .length = (uint64_t)json_get_int(json, "length"),
@@ -70,12 +74,59 @@ void report_clear(Report *report)
     *report = (Report){0};
 }
 
+void report_merge(Report *report, Report *other, const char *condition)
+{
+    unsigned new_kinds = outcome_kinds(&other->outcome) & ~outcome_kinds(&report->outcome);
+
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        if (new_kinds & KIND_BIT(kind))
+            report->showed[kind] = other->showed[kind];
+    }
+    outcome_merge(&report->outcome, &other->outcome, condition);
+    report->seconds += other->seconds;
+    report->judged |= other->judged;
+    report->spared = MAX(report->spared, other->spared);
+    report->heeded.width |= other->heeded.width;
+    report->heeded.schedule |= other->heeded.schedule;
+    report->tried_widths |= other->tried_widths;
+    report->tried_schedules |= other->tried_schedules;
+    if (!report->path)
+        report->path = g_steal_pointer(&other->path);
+    if (!report->output)
+        report->output = g_steal_pointer(&other->output);
+    if (!report->outputs)
+        report->outputs = g_steal_pointer(&other->outputs);
+    if (!report->samples)
+        report->samples = g_steal_pointer(&other->samples);
+    report_clear(other);
+}
+
+static void record_variations(const Report *report, json_t *record)
+{
+    g_autoptr(json_t) widths = json_array();
+    g_autoptr(json_t) names = json_array();
+
+    for (uint64_t width = 1; width <= report->tried_widths; width *= 2) {
+        if (report->tried_widths & width)
+            json_array_append_new(widths, json_integer((json_int_t)width));
+    }
+    for (unsigned schedule = 0; schedule < SCHEDULE_COUNT; schedule++) {
+        if (report->tried_schedules & 1U << schedule)
+            json_array_append_new(names, json_string(schedules[schedule].name));
+    }
+    if (report->tried_widths)
+        json_object_set(record, "sub_group_sizes", widths);
+    if (report->tried_schedules)
+        json_object_set(record, "schedules", names);
+}
+
 void report_to_record(const Report *report, json_t *record)
 {
     g_autoptr(json_t) samples = json_array();
 
     json_object_set_new(record, "seconds", json_real(report->seconds));
     outcome_to_json(&report->outcome, record);
+    record_variations(report, record);
     json_set_text(record, "path", report->path);
     json_set_text(record, "output", report->output);
     for (guint i = 0; report->samples && i < report->samples->len; i++)
@@ -91,7 +142,12 @@ json_t *report_to_json(const Report *report)
     json_set_int(json, "gap", report->outcome.gap);
     json_set_int(json, "judged", report->judged);
     json_set_int(json, "unfit", report->unfit);
-    json_set_int(json, "unshaken", report->unshaken);
+    json_set_int(json, "spared", report->spared);
+    json_set_int(json, "width", report->width);
+    json_set_int(json, "widths", (int64_t)report->widths);
+    json_set_int(json, "is_not_for_width", report->is_not_for_width);
+    json_set_int(json, "heeds_width", report->heeded.width);
+    json_set_int(json, "heeds_schedule", report->heeded.schedule);
     json_set_text(json, "digest", report->digest);
     if (report->outputs)
         json_object_set(json, "outputs", report->outputs);
@@ -105,7 +161,12 @@ Report report_from_json(const json_t *json)
         .outcome.gap = (Gap)json_get_int(json, "gap"),
         .judged = json_get_int(json, "judged"),
         .unfit = json_get_int(json, "unfit"),
-        .unshaken = json_get_int(json, "unshaken"),
+        .spared = (Spare)json_get_int(json, "spared"),
+        .width = (unsigned)json_get_int(json, "width"),
+        .widths = (uint64_t)json_get_int(json, "widths"),
+        .is_not_for_width = json_get_int(json, "is_not_for_width"),
+        .heeded = {.width = json_get_int(json, "heeds_width"),
+                   .schedule = json_get_int(json, "heeds_schedule")},
         .digest = g_strdup(json_get_text(json, "digest")),
         .outputs = json_incref(json_object_get(json, "outputs")),
         .path = g_strdup(json_get_text(json, "path")),

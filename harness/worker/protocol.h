@@ -40,29 +40,43 @@ typedef struct {
     double timeout;    /* its plan's; only the supervisor reads it */
     double time_limit; /* that holds for it; workers_run() sets this */
     Shake shake;
-    bool digest;   /* whether to hash the buffers, and to shake the reference's kernels too */
-    bool poisoned; /* whether a pinned case keeps its poison */
-    bool stepwise; /* whether to wait for each step before the next is announced */
-    bool timed;    /* whether to run the steps many times, as a benchmark */
+    Variation variation; /* for an engine that varies */
+    bool digest;         /* whether to hash the buffers, and to shake the reference's kernels too */
+    bool poisoned;       /* whether a pinned case keeps its poison */
+    bool stepwise;       /* whether to wait for each step before the next is announced */
+    bool timed;          /* whether to run the steps many times, as a benchmark */
 } Attempt;
 
 /* What came of an attempt. */
 typedef struct {
     Outcome outcome;
     bool judged;     /* every step ran to its end, and the checks saw the results */
-    bool unshaken;   /* some kernel kept its ids, though the attempt was to shake them */
+    Spare spared;    /* the ids that some kernel kept, though the attempt was to shake them */
     bool unfit;      /* the case did not start, as it is past a limit of the device or engine */
     char *digest;    /* of the buffers after the last step, if asked for */
     json_t *outputs; /* of a pinned case */
     char *path;      /* the libclvet path that ran */
     GArray *samples; /* a benchmark's times (double) in milliseconds; else NULL */
+
+    /* From an engine that varies: */
+    unsigned width;        /* at which it ran */
+    uint64_t widths;       /* at which it is due, if it heeds the width */
+    bool is_not_for_width; /* its suite skips it, perhaps at this width only */
+    Heeded heeded;
+
     /* The supervisor adds these: */
+    uint64_t tried_widths;        /* if it heeds the width */
+    unsigned tried_schedules;     /* a bit for each, if it heeds the schedule */
+    Variation showed[KIND_COUNT]; /* the first finding of each kind */
     double seconds;
     char *output; /* what the worker printed */
 } Report;
 
 void report_clear(Report *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
+
+/* Moves in what a further attempt adds, and clears that. `condition` is as for outcome_merge(). */
+void report_merge(Report *report, Report *other, const char *condition);
 
 json_t *setup_to_json(const EngineSetup *setup);
 EngineSetup setup_from_json(const json_t *json);

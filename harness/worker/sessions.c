@@ -92,7 +92,7 @@ clvet_session *sessions_get(Runtime *runtime, const Attempt *attempt, Outcome *o
     if (!runtime->sessions)
         runtime->sessions = sessions_new(runtime);
     Sessions *sessions = runtime->sessions;
-    g_autofree char *prelude = ids_prelude(attempt->shake, attempt->seed, NULL);
+    g_autofree char *prelude = ids_prelude(attempt->shake, SPARE_NOTHING, attempt->seed, NULL);
     g_autofree char *options = g_strconcat(attempt->options ? attempt->options : "", " ",
                                            runtime->engine->build_options, NULL);
     g_autofree char *key = g_strdup_printf("%d %s\n%s", attempt->timed, options, prelude);

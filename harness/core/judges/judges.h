@@ -24,12 +24,16 @@ typedef struct {
     bool argsort; /* then each value is its key's old position, counted from `first_index` */
     uint64_t first_index;
     bool descending, stable;
+    bool any_order;           /* of what a top-k has chosen */
     bool nan_first, nan_last; /* with neither, a slice with a NaN need only keep its pairs */
     unsigned shift, bits;     /* if `bits` is not 0, only that digit of the key counts */
 } Sort;
 
 /* Each slice is in order, has the pairs that it had bit for bit, and perhaps is stable. */
 Judge judge_sort;
+
+/* Each slice of the output, which may be the shorter, is how a sorted slice could start. */
+Judge judge_top_k;
 
 typedef enum {
     OP_SUM,
@@ -103,6 +107,9 @@ Judge judge_written;
 
 /* Whether judge_written() needs the second run. */
 bool region_has_poison(const Region *region, const Evidence *evidence);
+
+/* It has the same bits after both runs. */
+Judge judge_reproducible;
 
 /* Lets a region change, by putting its old elements back. So it comes after the judges above. */
 Judge allow_change;

@@ -25,8 +25,7 @@ static int order_of(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
-/* Equal ranks go by their place. */
-static int pairs_by_rank(const void *left, const void *right)
+int pairs_by_rank(const void *left, const void *right)
 {
     const Pair *a = left;
     const Pair *b = right;

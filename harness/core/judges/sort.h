@@ -64,7 +64,8 @@ static inline Pair sort_output(const SortSlice *subject, uint64_t i)
 
 SortSlice sort_slice(const Sort *sort, const Evidence *evidence, uint64_t slice);
 
-/* For qsort(). */
+/* For qsort(). Equal ranks go by their place. */
+int pairs_by_rank(const void *left, const void *right);
 int pairs_by_bits(const void *left, const void *right);
 
 /* The input's pairs in order, for the caller to free. */

@@ -251,6 +251,23 @@ static char *describe_weak_link(const VirtualPlace *link, const Files *files)
     return detail;
 }
 
+static void set_action(Place *place, const char *action)
+{
+    g_free(place->action);
+    place->action = g_strdup(action);
+}
+
+static void name_waits(const VirtualFinding *found, Finding *finding)
+{
+    VirtualAction other = found->places[1].action;
+
+    set_action(&finding->places[0], "waits for it");
+    if (other == ACTION_ATOMIC_WRITE)
+        set_action(&finding->places[1], "would change it, but cannot start until a group ends");
+    else if (other == ACTION_ATOMIC_READ)
+        set_action(&finding->places[1], "waits too, for another word");
+}
+
 static Finding describe(const VirtualFinding *found, const Files *files)
 {
     g_autofree char *element = name_element(found);
@@ -269,6 +286,8 @@ static Finding describe(const VirtualFinding *found, const Files *files)
     finding.places[1] = place_of(swaps ? first : second, files);
     finding.two_stores = found->fault == FAULT_RACE && first->action == ACTION_WRITE &&
                          second->action == ACTION_WRITE;
+    if (found->fault == FAULT_DEADLOCK)
+        name_waits(found, &finding);
     /* With one place, the message has said what happened there. */
     if (second->action == ACTION_NONE)
         g_clear_pointer(&finding.places[0].action, g_free);

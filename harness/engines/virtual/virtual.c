@@ -10,6 +10,8 @@ typedef struct {
     double time_limit; /* of the case; 0 for none */
     double spent;      /* in its launches so far */
     bool gave_up;
+    Variation variation;
+    uint64_t seed;
 } Virtual;
 
 static const VirtualFunctions *find_functions(void)
@@ -63,6 +65,21 @@ static void begin_case(void *state, const WatchedCase *watched)
     gpu->gave_up = false;
 }
 
+static void vary(void *state, Variation variation, uint64_t seed)
+{
+    Virtual *gpu = state;
+
+    gpu->variation = variation;
+    gpu->seed = seed;
+}
+
+static Heeded take_heeded(void *state)
+{
+    const Virtual *gpu = state;
+    VirtualTraits traits = gpu->driver->take_traits();
+    return (Heeded){.width = traits.heed_sub_group_size, .schedule = traits.heed_schedule};
+}
+
 static cl_int mark_unwritten(void *state, cl_mem memory, size_t offset, size_t size)
 {
     const Virtual *gpu = state;
@@ -75,7 +92,9 @@ static cl_int enqueue(void *state, cl_command_queue queue, cl_kernel kernel, Ran
 {
     const double least_seconds = 1e-3;
     Virtual *gpu = state;
-    VirtualSettings settings = {0};
+    VirtualSettings settings = {.sub_group_size = gpu->variation.width,
+                                .schedule = (VirtualSchedule)gpu->variation.schedule,
+                                .seed = gpu->seed};
 
     if (gpu->time_limit > 0)
         settings.time_limit = MAX(gpu->time_limit - gpu->spent, least_seconds);
@@ -126,6 +145,8 @@ const Engine engine_virtual = {
     .start = start,
     .stop = stop,
     .begin_case = begin_case,
+    .vary = vary,
+    .take_heeded = take_heeded,
     .mark_unwritten = mark_unwritten,
     .enqueue = enqueue,
     .collect = collect,

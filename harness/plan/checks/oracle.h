@@ -11,7 +11,8 @@ typedef struct {
 } Oracle;
 
 extern const Oracle oracle_sort, oracle_scan, oracle_reduce, oracle_histogram, oracle_unchanged,
-    oracle_equals, oracle_same, oracle_anything, oracle_reference;
+    oracle_equals, oracle_same, oracle_anything, oracle_reference, oracle_top_k,
+    oracle_reproducible;
 
 /* NULL past the last. */
 const Field *oracle_field(size_t index);

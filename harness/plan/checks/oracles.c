@@ -3,8 +3,9 @@
 #include <string.h>
 
 static const Oracle *const oracles[] = {
-    &oracle_sort,   &oracle_scan, &oracle_reduce,   &oracle_histogram, &oracle_unchanged,
-    &oracle_equals, &oracle_same, &oracle_anything, &oracle_reference,
+    &oracle_sort,      &oracle_scan,   &oracle_reduce,       &oracle_histogram,
+    &oracle_unchanged, &oracle_equals, &oracle_same,         &oracle_anything,
+    &oracle_reference, &oracle_top_k,  &oracle_reproducible,
 };
 
 const Field *oracle_field(size_t index)

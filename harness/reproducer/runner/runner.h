@@ -73,6 +73,10 @@ void enqueue(cl_kernel kernel, Range range);
 void enqueue_compiling(cl_kernel kernel, Range range);
 HostBuffer *run_steps(const HostBuffer *before, void (*steps)(void));
 
+/* ---- variation.c ---- */
+
+void vary(unsigned sub_group_size, unsigned schedule, uint64_t seed);
+
 /* ---- oclgrind.c ---- */
 
 const char *with_ids(const char *shape);

@@ -1,0 +1,63 @@
+#include "worker/widths.h"
+
+#include "plan/widths.h"
+#include "program/uses.h"
+
+enum {
+    /* The narrowest of real GPUs, the commonest, and the widest of the common ones. */
+    USUAL_WIDTHS = 8 + 32 + 64
+};
+
+static bool is_named(G_GNUC_UNUSED const EngineSetup *setup)
+{
+    return false;
+}
+
+/* A named GPU tells a suite all of its widths, as the real one does, and then runs any of them.
+ * Without a name, each width stands for another GPU. */
+static bool follows_width(const Plan *plan, const EngineSetup *setup)
+{
+    const char *source = plan->script.source;
+    return plan->reads_width && !is_named(setup) && !(source && source_requires_width(source));
+}
+
+bool widths_shape_plan(const Plan *plan, const EngineSetup *setup)
+{
+    return setup->engine->vary && (plan->widths || follows_width(plan, setup));
+}
+
+static uint64_t widths_due(const Plan *plan, const Runtime *runtime)
+{
+    uint64_t offered = runtime->info.limits[LIMIT_SUB_GROUP_SIZES];
+
+    if (is_named(&runtime->setup))
+        return plan->widths ? plan->widths & offered : offered;
+    return plan->widths ? plan->widths : USUAL_WIDTHS;
+}
+
+Plan *widths_plan_case(const Runtime *runtime, const Group *group, const Attempt *attempt,
+                       Report *report, GError **error)
+{
+    g_autoptr(Plan) plan = plan_case(group, attempt->id, attempt->seed, &runtime->info, error);
+    if (!plan)
+        return NULL;
+    if (!runtime->engine->vary) {
+        if (plan->widths && !plan->skip && !runtime->info.limits[LIMIT_SUB_GROUP_SIZES])
+            outcome_note(&report->outcome, "the device does not say which sizes of sub-group it "
+                                           "has, so it may not keep to 'sub-group-sizes'");
+        return g_steal_pointer(&plan);
+    }
+
+    report->widths = widths_due(plan, runtime);
+    report->width =
+        attempt->variation.width ? attempt->variation.width : widths_first(report->widths);
+    if (!report->width || !widths_shape_plan(plan, &runtime->setup))
+        return g_steal_pointer(&plan);
+
+    DeviceInfo narrow = runtime->info;
+    device_narrow(&narrow, report->width);
+    Plan *at_width = plan_case(group, attempt->id, attempt->seed, &narrow, error);
+    report->heeded.width = at_width && at_width->reads_width;
+    report->is_not_for_width = report->heeded.width && at_width->skip;
+    return at_width;
+}
