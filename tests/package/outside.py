@@ -59,7 +59,7 @@ class Project:
         self.kernel = self.source / "my kernels/block_sum.cl"
         self.suite = self.source / "my kernels/block-sum.yaml"
         shutil.copytree(ROOT / "examples/block-sum", self.kernel.parent)
-        self.edit(self.suite, "[int, float]", "[int]")
+        self.edit(self.suite, "[uint, float]", "[uint]")
         for name in ("main.c", "main.cpp"):
             (self.source / name).write_text(PROGRAM)
 
