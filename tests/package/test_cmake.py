@@ -98,7 +98,7 @@ def test_a_property_adds_groups_to_a_built_in_suite(project, configure):
 def test_a_changed_suite_needs_no_new_configuration(project, configure):
     configure(f"clvet_add_tests({SUITE} AUDIT_ONLY)")
     project.edit(
-        project.suite, "let:", "  - {name: new one, defaults: {type: int, n: 3, wg: 2}}\nlet:"
+        project.suite, "let:", "  - {name: new one, defaults: {type: uint, n: 3, wg: 2}}\nlet:"
     )
     assert list(project.commands()) == ["audit/block-sum/edges", "audit/block-sum/new one"]
     assert " Passed " in project.ctest("-R", "new one")
