@@ -208,7 +208,7 @@ void machine_fill(unsigned site, Pointer to, size_t size, unsigned byte)
     memset(span.unwritten, 0, size);
 }
 
-static Word atomic_fully(unsigned site, const Atomic *atomic)
+Word machine_atomic(unsigned site, const Atomic *atomic)
 {
     VirtualAction action = atomic->update ? ACTION_ATOMIC_WRITE : ACTION_ATOMIC_READ;
     Span span = bounds_check(site, atomic->pointer, atomic->size, atomic->size, action);
@@ -249,31 +249,18 @@ static Word atomic_fully(unsigned site, const Atomic *atomic)
     return old;
 }
 
-/* A counter whose value the kernel never looks at hands nothing over, and nobody waits for it. */
-static bool count_quickly(unsigned site, const Atomic *atomic, Word *old)
+bool machine_count(unsigned site, Pointer counter, uint32_t amount)
 {
-    const size_t size = sizeof(uint32_t);
-    const Object *object = plain_object(atomic->pointer, size, size, true);
-    size_t offset = pointer_offset(atomic->pointer);
+    const size_t size = sizeof amount;
+    const Object *object = plain_object(counter, size, size, true);
+    size_t offset = pointer_offset(counter);
+    uint32_t count = 0;
 
-    if (machine.kernel->heeds_schedule || atomic->size != size || atomic->scope != SCOPE_DEVICE ||
-        !atomic->update || !object || !object->readable ||
-        !is_all_written(object->unwritten + offset, size))
-        return false;
-
-    uint32_t bits = 0;
-    memcpy(&bits, object->bytes + offset, size);
-    *old = (Word){bits, 0};
-    Word word = *old;
-    if (!atomic->update(atomic, &word) || word.unwritten ||
+    if (!object || !object->readable || !is_all_written(object->unwritten + offset, size) ||
         !races_atomic_quickly(site, object, offset, size))
         return false;
-    memcpy(object->bytes + offset, &word.bits, size);
+    memcpy(&count, object->bytes + offset, size);
+    count += amount;
+    memcpy(object->bytes + offset, &count, size);
     return true;
-}
-
-Word machine_atomic(unsigned site, const Atomic *atomic)
-{
-    Word old = {0};
-    return count_quickly(site, atomic, &old) ? old : atomic_fully(site, atomic);
 }

@@ -133,6 +133,10 @@ void machine_store_8(unsigned site, Pointer to, size_t alignment, uint64_t bits,
 void machine_load_seed(unsigned site, Pointer from, size_t size, size_t alignment, void *bits,
                        void *unwritten);
 
+/* Adds atomically, for a kernel that cannot observe its schedule and so hands nothing over. It does
+ * only the commonest case. Otherwise it does nothing, and returns false. */
+bool machine_count(unsigned site, Pointer counter, uint32_t amount);
+
 /* Whole structs and arrays. */
 void machine_copy(unsigned site, Pointer to, Pointer from, size_t size, size_t to_alignment,
                   size_t from_alignment);

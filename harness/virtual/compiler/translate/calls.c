@@ -120,7 +120,7 @@ static Held translate_intrinsic(Translator *t, Ir call, const char *name)
     return (Held){0};
 }
 
-static Held call_library(Translator *t, Ir call, const Builtin *builtin)
+Held call_library(Translator *t, Ir call, const Builtin *builtin)
 {
     for (unsigned i = 0; i < llvm.GetNumArgOperands(call); i++) {
         Held operand = held_operand(t, call, i);

@@ -97,8 +97,8 @@ static bool clamp(Translator *t, UNUSED const Inlined *row, Call call, Held *res
         emit_intrinsic(t, minima[kind], &call.type, 1, (Ir[]){result->bits, high.bits}, 2);
     result->unwritten =
         spread(t, either(t, value.unwritten, either(t, low.unwritten, high.unwritten)), call.type);
-    *result = unspecified_if(t, call.call, *result, is_empty,
-                             "clamp() with a minimum above its maximum");
+    *result =
+        unspecified_if(t, call.call, *result, is_empty, "clamp() with a minimum above its maximum");
     return true;
 }
 
@@ -115,6 +115,25 @@ static bool dot(Translator *t, UNUSED const Inlined *row, Call call, Held *resul
         result->bits =
             BUILD(FAdd, result->bits, BUILD(ExtractElement, products, number(t->i32, lane)));
     result->unwritten = spread(t, either(t, a.unwritten, b.unwritten), call.type);
+    return true;
+}
+
+/* atomic_inc() or atomic_add(), as histograms use them. */
+static bool count(Translator *t, UNUSED const Inlined *row, Call call, UNUSED Held *result)
+{
+    bool has_amount = llvm.GetNumArgOperands(call.call) > 1;
+    Held counter = held_operand(t, call.call, 0);
+    Held amount = has_amount ? held_operand(t, call.call, 1) : (Held){number(t->i32, 1), NULL};
+
+    if (t->tier != TIER_FAST || t->unit->kernel.heeds_schedule || call.type != t->i32)
+        return false;
+    Ir is_doubtful = either(t, any(t, counter.unwritten), any(t, amount.unwritten));
+    Ir pointer =
+        is_doubtful ? BUILD(Select, is_doubtful, number(t->i64, 0), counter.bits) : counter.bits;
+    Ir is_done = CALL(t->i8, machine_count, site_number(t, call.call), pointer, amount.bits);
+    IrBlock after = begin_rare(t, BUILD(IsNull, is_done));
+    call_library(t, call.call, builtin_of(t->unit, call.call));
+    end_rare(t, after);
     return true;
 }
 
@@ -241,6 +260,8 @@ static const Inlined table[] = {
     {"native_rsqrt", reciprocal_root, {[2] = "llvm.sqrt"}},
     {"clamp", clamp},
     {"dot", dot},
+    {"atomic_inc", count},
+    {"atomic_add", count},
     {"barrier", barrier},
     {"rotate", rotate},
     {"select", select_lanes},

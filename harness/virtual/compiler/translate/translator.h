@@ -120,6 +120,7 @@ void emit_write(Translator *t, MemoryAccess access, Held value);
 
 /* calls.c. The result's bits are NULL if it has none. */
 Held translate_call(Translator *t, Ir call);
+Held call_library(Translator *t, Ir call, const Builtin *builtin);
 
 /* inlined.c: returns false if the function is left to the library. */
 bool translate_inlined(Translator *t, Ir call, const Builtin *builtin, Held *result);
