@@ -31,7 +31,7 @@ struct HandOffs {
 
 /* An atomic of the running work-item, on the word at this host address. `last_write` is the atomic
  * write whose value it reads, or 0. */
-void hand_off_at_atomic(unsigned site, const Atomic *atomic, const void *word, VirtualSpace space,
+void hand_off_at_atomic(unsigned site, const Atomic *atomic, const void *word, VirtualSpace of_word,
                         bool has_stored, Stamp last_write);
 
 /* After order_by_barrier(), with the same work-items. */
