@@ -8,6 +8,21 @@ import pytest
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
 
+# Most of these need a width or a schedule that a CPU does not give.
+LOOK_BACK = [
+    ("window = get_sub_group_size()", "window = 32", "mismatch"),
+    ("if (last_lane != UINT_MAX)", "", "mismatch"),  # only one window is read
+    ("memory_order_acquire", "memory_order_relaxed", "data-race"),
+    ("atomic_fetch_add(next_tile, 1)", "get_group_id(0)", "deadlock"),
+    ("release, memory_scope_device", "release, memory_scope_work_group", "data-race"),
+    ("lane <= last_lane ? value : 0", "value", "mismatch"),
+    ("sum += sub_group_reduce_add(lane", "sum = sub_group_reduce_add(lane", "mismatch"),
+    ("is_prefix ? prefixes[other] : totals[other]", "prefixes[other]", "data-race"),
+    ("posted == POSTED_NOTHING", "posted != POSTED_TOTAL", "deadlock"),
+    ("start < count;", "start < 1;", "mismatch"),  # no more sub-groups than lanes
+    ("* get_max_sub_group_size()", "* get_sub_group_size()", "data-race"),
+]
+
 # The kernel file, its right text, the wrong text, the cases to audit and the kind of finding.
 FAULTS = [
     ("block-sum/block_sum.cl", BARRIER, "", "*n=129,*", "data-race"),
@@ -33,6 +48,7 @@ FAULTS = [
         "*=16,n=300",
         "mismatch",
     ),
+    *(("look-back/look_back.cl", right, wrong, "*", kind) for right, wrong, kind in LOOK_BACK),
 ]
 
 

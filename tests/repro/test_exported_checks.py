@@ -57,6 +57,13 @@ CHECKS = {
         ["1 0 -0 11 10 12"],
         ["1 -0 0 11 12 10", "1 0 0 11 10 12", "0 -0 1 10 12 11"],
     ),
+    "top two in any order": (
+        "int",
+        "5 -1 7",
+        {"top-k": {"keys": "in", "top-keys": part("out", 0, 2), "sorted": False}},
+        ["7 5", "5 7"],
+        ["7 7", "7 -1"],
+    ),
     "nan frees the order": ("float", "2 nan 1", keys(), ["2 1 nan"], ["1 2 2"]),
     "nan last": ("double", "2 -nan inf", keys(nan="last"), ["2 inf -nan"], ["-nan 2 inf"]),
     "one digit": ("uint", "33 18 17", keys(shift=4, bits=4), ["18 17 33"], ["18 33 17"]),
