@@ -1,6 +1,8 @@
 #include "supervisor/devices.h"
 #include "commands/command.h"
+#include "supervisor/gpu_draft.h"
 #include "supervisor/screen.h"
+#include "support/error.h"
 #include "support/records.h"
 
 #include <inttypes.h>
@@ -33,17 +35,38 @@ static void show_device(Screen *screen, const DeviceInfo *device, bool is_defaul
                  device->limits[LIMIT_DENORMALS] ? "has" : "no");
 }
 
+static ExitStatus print_profile(const Options *options, GError **error)
+{
+    g_autoptr(GPtrArray) devices = options_devices(options, error);
+    if (!devices)
+        return EXIT_UNANSWERED;
+    if (devices->len > 1) {
+        fail(error, "--profile describes one device; choose it with --device");
+        return EXIT_UNANSWERED;
+    }
+    g_autofree char *text = gpu_draft(devices->pdata[0], error);
+    if (!text)
+        return EXIT_UNANSWERED;
+    fputs(text, stdout);
+    return EXIT_PASSED;
+}
+
 static ExitStatus run(const Command *command, char **argv, GError **error)
 {
     g_auto(Options) options = {0};
     gboolean as_json = FALSE;
+    gboolean as_profile = FALSE;
     const GOptionEntry own[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print every limit and extension, as JSON",
          NULL},
+        {"profile", 0, 0, G_OPTION_ARG_NONE, &as_profile,
+         "Print a profile of --device, for audit --gpu", NULL},
         G_OPTION_ENTRY_NULL,
     };
     if (!options_parse(&options, command, TAKES_DEVICE, own, argv, error))
         return EXIT_UNANSWERED;
+    if (as_profile)
+        return print_profile(&options, error);
 
     g_autoptr(GPtrArray) all = devices_probe(&options.how.setup, error);
     const char *wanted = options.typed.device ? options.typed.device : "all";

@@ -3,6 +3,7 @@
 #include "commands/command.h"
 #include "source/build_options.h"
 #include "supervisor/devices.h"
+#include "supervisor/gpus.h"
 #include "support/error.h"
 #include "support/shell.h"
 
@@ -53,6 +54,9 @@ static const struct {
      "Add these to every build"},
     {TAKES_ENGINE, "engine", TEXT, AT(typed.engine), "ENGINE",
      "What audits: virtual (the default), oclgrind, native (on --device), or all"},
+    {TAKES_GPU, "gpu", TEXTS, AT(typed.gpus), "NAME",
+     "As nvidia, amd, intel, adreno, mali, all, or the GPU of a profile's file; repeat it for "
+     "several"},
     {TAKES_LIMITS, "max-group-size", TEXT, AT(typed.max_group_size), "N",
      "Simulate a device with this limit"},
     {TAKES_LIMITS, "local-memory", TEXT, AT(typed.local_memory), "BYTES",
@@ -159,6 +163,22 @@ static bool read_engine(Options *o, GError **error)
     return true;
 }
 
+static bool read_gpus(Options *o, GError **error)
+{
+    if (!o->typed.gpus)
+        return true;
+    if (o->auditor && !o->auditor->poses)
+        return fail(error,
+                    "only %s can pose as another, so --gpu goes with no --device and no "
+                    "other --engine",
+                    engine_simulator()->title);
+    if (o->typed.max_group_size || o->typed.local_memory)
+        return fail(error, "--gpu sets every limit, so it goes with neither --max-group-size nor "
+                           "--local-memory; give it a profile of your own instead");
+    o->gpus = gpus_open(o->typed.gpus, error);
+    return o->gpus != NULL;
+}
+
 static bool read_values(Options *o, Takes takes, GError **error)
 {
     EngineSetup *setup = &o->how.setup;
@@ -173,7 +193,7 @@ static bool read_values(Options *o, Takes takes, GError **error)
         return fail(error, "--resume needs --results, the file to carry on in");
     if (!build_options_check(o->typed.build_options, error))
         return false;
-    if (((takes & TAKES_ENGINE) && !read_engine(o, error)) ||
+    if (((takes & TAKES_ENGINE) && !read_engine(o, error)) || !read_gpus(o, error) ||
         !read_shard(o->typed.shard, &o->shard, error) ||
         !read_timeout(o->typed.timeout, &o->worker_settings.timeout, error) ||
         !option_number("--seed", o->typed.seed, 0, INT64_MAX, &o->how.attempt.seed, error) ||
@@ -193,7 +213,7 @@ static bool read_values(Options *o, Takes takes, GError **error)
     o->how.repeat = (unsigned)repeat;
     o->how.shake = o->typed.shake;
     o->query.options = o->how.attempt.options = o->typed.build_options;
-    o->how.small_limits = !setup->group_size && !setup->local_memory;
+    o->how.small_limits = !setup->group_size && !setup->local_memory && !o->gpus;
     return true;
 }
 
@@ -245,12 +265,35 @@ void options_clear(Options *options)
         else if (shared[i].type == TEXTS)
             g_strfreev(*value);
     }
+    g_clear_pointer(&options->gpus, g_ptr_array_unref);
     g_free(options->out);
 }
 
 GPtrArray *options_devices(const Options *options, GError **error)
 {
-    return devices_find(&options->how.setup, options->device, error);
+    EngineSetup setup = options->how.setup;
+    if (!options->gpus)
+        return devices_find(&setup, options->device, error);
+
+    g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < options->gpus->len; i++) {
+        setup.gpu = options->gpus->pdata[i];
+        GPtrArray *posing = devices_find(&setup, NULL, error);
+        if (!posing)
+            return NULL;
+        g_ptr_array_extend_and_steal(devices, posing);
+    }
+    return g_steal_pointer(&devices);
+}
+
+const Gpu *options_gpu(const Options *options, const DeviceInfo *device)
+{
+    for (guint i = 0; options->gpus && i < options->gpus->len; i++) {
+        const Gpu *gpu = options->gpus->pdata[i];
+        if (g_str_equal(gpu->name, device->gpu))
+            return gpu;
+    }
+    return NULL;
 }
 
 unsigned options_jobs(const Options *options)
@@ -263,6 +306,7 @@ char *options_for_rerun(const Options *options, const DeviceInfo *device)
 {
     g_autofree char *index = g_strdup_printf("%zu", device->index);
     bool all = options->device && g_ascii_strcasecmp(options->device, "all") == 0;
+    const Gpu *gpu = options_gpu(options, device);
     GString *words = g_string_new(NULL);
 
     for (char **source = options->query.sources; source && *source; source++)
@@ -272,6 +316,7 @@ char *options_for_rerun(const Options *options, const DeviceInfo *device)
     if (!options->how.setup.engine->has_own_device)
         shell_append_option(words, "--device", all ? index : options->device);
     shell_append_option(words, "--engine", options->typed.engine);
+    shell_append_option(words, "--gpu", gpu ? gpu->option : NULL);
     shell_append_option(words, "--seed", options->typed.seed);
     shell_append_option(words, "--repeat", options->typed.repeat);
     shell_append_option(words, "--timeout", options->typed.timeout);

@@ -24,6 +24,7 @@ typedef enum {
     TAKES_TRIAGE = 1 << 13,
     TAKES_TIMEOUT = 1 << 14,
     TAKES_WAIVERS = 1 << 15,
+    TAKES_GPU = 1 << 16,
     TAKES_EXECUTION = TAKES_SEED | TAKES_TIMEOUT,
     TAKES_CASE_RUNS = TAKES_DEVICE | TAKES_SOURCE | TAKES_CASES | TAKES_SHARD | TAKES_EXECUTION |
                       TAKES_JOBS | TAKES_RESULTS | TAKES_RESUME | TAKES_VERDICTS | TAKES_WAIVERS,
@@ -40,6 +41,7 @@ typedef struct {
     bool is_device_typed;
     unsigned jobs; /* 0 for the default */
     char *results, *out;
+    GPtrArray *gpus; /* each Gpu of --gpu; NULL without that option */
     GStrv waivers;
     gboolean resume, fail_fast, verbose, triage;
 
@@ -47,6 +49,7 @@ typedef struct {
     struct {
         char *device, *tier, *shard, *seed, *repeat, *jobs, *timeout, *build_options,
             *max_group_size, *local_memory, *engine, *programs;
+        GStrv gpus;
         gboolean sweep, shake;
     } typed;
 } Options;
@@ -61,8 +64,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 bool option_number(const char *name, const char *text, uint64_t least, uint64_t most,
                    uint64_t *number, GError **error);
 
-/* The DeviceInfo of the devices meant, or of the engine's own. */
+/* The DeviceInfo of the devices meant, or of the engine's own, once for each of the `gpus`. */
 GPtrArray *options_devices(const Options *options, GError **error);
+
+/* The Gpu that one of those devices poses as, or NULL. */
+const Gpu *options_gpu(const Options *options, const DeviceInfo *device);
 
 /* How many cases to run at a time. */
 unsigned options_jobs(const Options *options);

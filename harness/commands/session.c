@@ -44,6 +44,19 @@ static json_t *list_texts(char **texts)
     return list;
 }
 
+/* The digest keeps the runs of a profile that was edited apart. */
+static json_t *settings_for(const Options *options, const DeviceInfo *device, json_t *common)
+{
+    const Gpu *gpu = options_gpu(options, device);
+    json_t *settings = json_copy(common);
+
+    if (gpu) {
+        json_set_text(settings, "gpu", gpu->name);
+        json_set_text(settings, "profile", gpu->digest);
+    }
+    return settings;
+}
+
 static bool plan_sections(Session *session, GError **error)
 {
     const Options *options = session->options;
@@ -62,7 +75,7 @@ static bool plan_sections(Session *session, GError **error)
                                tier_name(options->query.tier), device, session->devices->len);
         json_array_append_new(session->runs, run);
         json_object_set(run, "sources", sources);
-        json_object_set(run, "settings", settings);
+        json_object_set_new(run, "settings", settings_for(options, device, settings));
         json_object_set_new(run, "given_sources", list_texts(options->query.sources));
         json_object_set_new(run, "required", list_texts(options->query.properties));
 
@@ -140,6 +153,7 @@ static ExitStatus run_section(const Session *session, size_t index, Results *res
     };
     run.how.waivers = session->waivers;
     run.how.device = device;
+    run.how.setup.gpu = options_gpu(options, device);
     run.worker_settings.device = device->index;
 
     g_autoptr(Terminal) terminal = terminal_new(run.cases->len, options->verbose);

@@ -112,7 +112,7 @@ static void read_sub_groups(cl_device_id device, DeviceInfo *info)
     size_t sizes[8200] = {0}; /* PoCL lists every size of group */
     uint64_t all = 0;
 
-    if (device_has_extension(info, "cl_intel_required_subgroup_size"))
+    if (device_has_extension(info, "cl_intel_required_subgroup_size") || *info->gpu)
         clGetDeviceInfo(device, DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
     else if (device_has_extension(info, "cl_nv_device_attribute_query"))
         sizes[0] = read_number(device, DEVICE_WARP_SIZE_NV);
@@ -187,6 +187,7 @@ void device_recognize(DeviceInfo *info)
         if (strstr(info->platform, known[i].platform))
             info->family = known[i].family;
     }
+    sscanf(info->name, "clvet virtual GPU (%511[^)]", info->gpu);
     if (info->family != FAMILY_POCL)
         return;
     /* Its single-threaded device compiles at a launch too, but deadlocks on a user event. */
@@ -207,8 +208,8 @@ void device_describe(cl_device_id device, size_t index, DeviceInfo *info)
     read_limits(device, info->limits);
     read_languages(device, info);
     read_features(device, info);
-    read_sub_groups(device, info);
     device_recognize(info);
+    read_sub_groups(device, info);
 }
 
 static bool has_word(const char *list, const char *name)

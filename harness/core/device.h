@@ -74,8 +74,9 @@ typedef struct {
 
     /* device_recognize() works these out. */
     DriverFamily family;
-    bool compiles_at_launch; /* it may, and executor_launch_compiling() can tell when */
-    bool runs_items_in_turn; /* one thread runs a whole group, from barrier to barrier */
+    char gpu[DEVICE_TEXT_BYTES]; /* the name of the GPU that the virtual one poses as, or empty */
+    bool compiles_at_launch;     /* it may, and executor_launch_compiling() can tell when */
+    bool runs_items_in_turn;     /* one thread runs a whole group, from barrier to barrier */
 } DeviceInfo;
 
 /* OpenCL has no name for this feature. */

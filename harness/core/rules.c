@@ -13,6 +13,7 @@ const char *const kind_names[KIND_COUNT] = {
     [KIND_UNINITIALIZED] = "uninitialized",
     [KIND_UNDEFINED_ARITHMETIC] = "undefined-arithmetic",
     [KIND_DEADLOCK] = "deadlock",
+    [KIND_OVER_LIMIT] = "over-limit",
     [KIND_BUILD_ERROR] = "build-error",
     [KIND_API_ERROR] = "api-error",
     [KIND_CRASH] = "crash",
@@ -208,6 +209,28 @@ const RuleInfo rule_table[RULE_COUNT] = {
          .cure =
              "wait only for work that has begun: number the groups by an atomic counter, or split "
              "the kernel into two launches"},
+    [RULE_OVER_LIMIT] =
+        {"over-limit", KIND_OVER_LIMIT,
+         .wording = "{kernel} needs {count} {what}, but the limit on {account} is {total}",
+         .cure = "size the launch from the device's limits, or have the suite's 'needs' skip it"},
+    [RULE_OVERSIZED_PROGRAM] = {"oversized-program", KIND_OVER_LIMIT,
+                                .wording = "{account} on {object}",
+                                .cure = "pass the table in a global buffer"},
+    [RULE_MISSING_WIDTH] =
+        {"missing-width", KIND_OVER_LIMIT,
+         .wording =
+             "{kernel} requires sub-groups of {count}, but those on {object} are of {account}",
+         .cure = "require a size that it has, or have the suite's 'needs' skip the case"},
+    [RULE_MISALIGNED_SUB_BUFFER] =
+        {"misaligned-sub-buffer", KIND_OVER_LIMIT,
+         .wording = "{kernel} gets a sub-buffer of '{object}' that starts at byte {offset}, but on "
+                    "{account} that must be a multiple of {size}",
+         .cure = "start it at a multiple of the device's alignment, or pass the whole buffer and "
+                 "an offset"},
+    [RULE_MISSING_EXTENSION] =
+        {"missing-extension", KIND_OVER_LIMIT,
+         .wording = "the program needs {what}, which {object} lacks",
+         .cure = "add a way without it under #ifdef, or list it in the suite's 'extensions'"},
     [RULE_FAILED_BUILD] = {"failed-build", KIND_BUILD_ERROR,
                            .wording = "the program does not build: {what}"},
     [RULE_FAILED_CALL] = {"failed-call", KIND_API_ERROR,

@@ -15,6 +15,7 @@ typedef enum {
     KIND_UNINITIALIZED,
     KIND_UNDEFINED_ARITHMETIC,
     KIND_DEADLOCK,
+    KIND_OVER_LIMIT,
     KIND_BUILD_ERROR,
     KIND_API_ERROR,
     KIND_CRASH,
@@ -34,7 +35,8 @@ enum {
     /* All that an audit can find at a line. */
     AUDIT_KINDS = ACCESS_KINDS | KIND_BIT(KIND_UNDEFINED_ARITHMETIC) | KIND_BIT(KIND_DEADLOCK),
     /* What the results and the guard zones alone can show. */
-    PLAIN_KINDS = ((KIND_BIT(KIND_COUNT) - 1) & ~AUDIT_KINDS) | KIND_BIT(KIND_OUT_OF_BOUNDS),
+    PLAIN_KINDS = ((KIND_BIT(KIND_COUNT) - 1) & ~AUDIT_KINDS & ~KIND_BIT(KIND_OVER_LIMIT)) |
+                  KIND_BIT(KIND_OUT_OF_BOUNDS),
 };
 
 /* The `preferred` kind if the set has it, and else the likeliest cause of the others. */
@@ -80,6 +82,11 @@ typedef enum {
     RULE_UNSPECIFIED_VALUE,
     RULE_SIGNED_OVERFLOW,
     RULE_DEADLOCK,
+    RULE_OVER_LIMIT,
+    RULE_OVERSIZED_PROGRAM,
+    RULE_MISSING_WIDTH,
+    RULE_MISALIGNED_SUB_BUFFER,
+    RULE_MISSING_EXTENSION,
     RULE_FAILED_BUILD,
     RULE_FAILED_CALL,
     RULE_FAILED_LIBRARY_CALL,

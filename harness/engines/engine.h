@@ -6,6 +6,7 @@
 #include "core/executor.h"
 #include "core/view.h"
 #include "engines/variation.h"
+#include "engines/gpu.h"
 #include "source/files.h"
 
 #include <clvet/clvet.h>
@@ -16,8 +17,9 @@ typedef struct Engine Engine;
 typedef struct {
     const Engine *engine;
     uint64_t group_size, local_memory; /* of a simulated device; 0 leaves a limit at its default */
-    bool allow_equal_stores;           /* then stores of one value do not race */
-    unsigned ignored;                  /* the kinds that it does not look for */
+    const Gpu *gpu; /* that it poses as, or NULL; a worker goes by its DeviceInfo instead */
+    bool allow_equal_stores; /* then stores of one value do not race */
+    unsigned ignored;        /* the kinds that it does not look for */
 } EngineSetup;
 
 /* A case, as an engine sees it. */
@@ -103,6 +105,7 @@ struct Engine {
      * device holds every fault of a kernel, so it needs no guard zones, and a crash is its own. */
     bool has_own_device;
     bool rewrites_kernels; /* the driver runs them with checks added, and never as they are */
+    bool poses;            /* it takes a `gpu` */
     bool keeps_time;       /* it ends a launch at the time limit, and says where that was */
     ReplayKind replay;
     Flaws flaws;

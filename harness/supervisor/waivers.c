@@ -204,6 +204,8 @@ const Waiver *waivers_expect(const Waivers *waivers, const DeviceInfo *device, c
         /* A plain run sees no race, and no line but a build error's, so its passing says nothing
          * against a waiver for those. */
         unsigned visible = engine->watches | (node_get(waiver->node, "at") ? 0 : PLAIN_KINDS);
+        if (*device->gpu)
+            visible |= KIND_BIT(KIND_OVER_LIMIT);
         if (((waiver->kinds & visible) || waiver->kinds == KIND_BIT(KIND_BUILD_ERROR)) &&
             !waiver->flaky && applies(waiver->node, device, id))
             return waiver;

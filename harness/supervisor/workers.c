@@ -63,7 +63,7 @@ Workers *workers_for_device(Workers *workers, size_t device)
 
 static bool same_setup(const EngineSetup *a, const EngineSetup *b)
 {
-    return a->engine == b->engine && a->group_size == b->group_size &&
+    return a->engine == b->engine && a->gpu == b->gpu && a->group_size == b->group_size &&
            a->local_memory == b->local_memory && a->allow_equal_stores == b->allow_equal_stores &&
            a->ignored == b->ignored;
 }

@@ -14,8 +14,18 @@
 
 /* Variables that set the device's limits when the driver is loaded. */
 #define VIRTUAL_GROUP_SIZE "CLVET_VIRTUAL_GROUP_SIZE"
+#define VIRTUAL_GROUP_SIDES "CLVET_VIRTUAL_GROUP_SIDES" /* three numbers */
 #define VIRTUAL_LOCAL_MEMORY "CLVET_VIRTUAL_LOCAL_MEMORY"
-#define VIRTUAL_SUB_GROUP_SIZE "CLVET_VIRTUAL_SUB_GROUP_SIZE"
+#define VIRTUAL_CONSTANT_MEMORY "CLVET_VIRTUAL_CONSTANT_MEMORY"
+#define VIRTUAL_ALIGNMENT "CLVET_VIRTUAL_ALIGNMENT"
+#define VIRTUAL_SUB_GROUP_SIZE "CLVET_VIRTUAL_SUB_GROUP_SIZE"   /* of a kernel that requires none */
+#define VIRTUAL_SUB_GROUP_SIZES "CLVET_VIRTUAL_SUB_GROUP_SIZES" /* the sum of all that it has */
+
+/* Variables that make it pose as another GPU. A list has one item on each line. */
+#define VIRTUAL_POSES_AS "CLVET_VIRTUAL_POSES_AS"     /* follows its name, in parentheses */
+#define VIRTUAL_EXTENSIONS "CLVET_VIRTUAL_EXTENSIONS" /* a list, with the features of OpenCL C */
+#define VIRTUAL_MACROS "CLVET_VIRTUAL_MACROS"         /* a list, each as -D takes it */
+#define VIRTUAL_FLUSHES_DENORMALS "CLVET_VIRTUAL_FLUSHES_DENORMALS"
 
 /* If this one is 1, the device says that it is a CPU too, so that code for CPUs can be checked. */
 #define VIRTUAL_ALSO_CPU "CLVET_VIRTUAL_ALSO_CPU"

@@ -220,6 +220,24 @@ static Gap gap_of_skip(const Runtime *runtime, const Suite *suite)
     return is_built_in ? GAP_SKIP : runtime_lack_of_room(runtime);
 }
 
+/* A built-in suite has launches for the largest devices too, and means each only where it fits. */
+static void skip_if_over_limit(Outcome *outcome)
+{
+    if (outcome_kinds(outcome) != KIND_BIT(KIND_OVER_LIMIT))
+        return;
+    g_autofree char *reason = g_strdup(outcome->findings->message);
+    outcome_clear(outcome);
+    outcome_stop(outcome, GAP_SKIP, "%s", reason);
+}
+
+static bool fits_device(const Plan *plan, const Runtime *runtime, Outcome *outcome)
+{
+    bool fits = plan_fits(plan, runtime, outcome);
+    if (plan->group->suite->origin == EMBEDDED)
+        skip_if_over_limit(outcome);
+    return fits;
+}
+
 Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
 {
     const Group *group = suite_group_of(suite, attempt->id);
@@ -241,10 +259,11 @@ Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
     if (!plan || (runtime->engine->flaws.needs_fresh_context && !runtime_renew(runtime, &error)))
         outcome_stop(&report.outcome, GAP_ERROR, "%s", error->message);
     else if (lack)
-        outcome_stop(&report.outcome, runtime_lack(runtime), "%s", lack);
+        outcome_stop(&report.outcome, *runtime->info.gpu ? GAP_SKIP : runtime_lack(runtime), "%s",
+                     lack);
     else if (plan->skip)
         outcome_stop(&report.outcome, gap_of_skip(runtime, suite), "%s", plan->skip);
-    else if (plan_fits(plan, runtime, &report.outcome))
+    else if (fits_device(plan, runtime, &report.outcome))
         run_plan(runtime, plan, attempt, &report);
     else
         report.unfit = true;

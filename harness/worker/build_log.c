@@ -56,9 +56,10 @@ void build_log_report(const char *log, const char *fallback, const Files *files,
 
 char *build_log_exceeded_limit(const char *log)
 {
-    /* In the words of NVIDIA's compiler, and of LLVM's for AMD. */
+    /* In the words of NVIDIA's compiler, of the virtual GPU's, and of LLVM's for AMD. */
     g_autoptr(GRegex) line =
         g_regex_new("^ptxas .*uses too much (shared|(global )?constant) data.*|"
+                    "'\\S+' needs \\d+ bytes of constant memory.*|"
                     "\\blocal memory (\\(\\d+\\) exceeds limit|limit exceeded).*",
                     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;

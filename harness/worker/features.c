@@ -26,6 +26,12 @@ const char *feature_missed(const DeviceInfo *device, const char *message, const 
         {"cl_khr_fp16|'(\\w+ )*half\\d*'", "cl_khr_fp16"},
         {"cl_khr_fp64", "cl_khr_fp64"},
         {"__opencl_c_images", "__opencl_c_images"},
+        {"cl_khr_3d_image_writes", "cl_khr_3d_image_writes"},
+        {"'atomic_u?long'", "cl_khr_int64_base_atomics"},
+        {"'memory_order_seq_cst'", "__opencl_c_atomic_order_seq_cst"},
+        {"'memory_scope_all_(svm_)?devices'", "__opencl_c_atomic_scope_all_devices"},
+        {"'memory_scope_sub_group'", "cl_khr_subgroups or __opencl_c_subgroups"},
+        {"'(__)?generic'|'to_(global|local|private)'", "__opencl_c_generic_address_space"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         if (g_regex_match_simple(rows[i][0], message, G_REGEX_RAW, 0) &&

@@ -18,14 +18,23 @@ static bool within_mib(const Runtime *runtime, uint64_t needed, uint64_t limit, 
            within((needed >> 20) + 1, limit >> 20, what, runtime_lack(runtime), outcome);
 }
 
-bool limit_holds(const Runtime *runtime, Limit limit, uint64_t needed, const char *what,
-                 Outcome *outcome)
+bool limit_holds(const Runtime *runtime, const Launch *launch, Limit limit, uint64_t needed,
+                 const char *what, Outcome *outcome)
 {
+    uint64_t most = runtime->info.limits[limit];
     bool is_set = limit == LIMIT_LOCAL_MEMORY
                       ? runtime->setup.local_memory
                       : limit != LIMIT_CONSTANT_MEMORY && runtime->setup.group_size;
-    return within(needed, runtime->info.limits[limit], what,
-                  is_set ? GAP_SKIP : runtime_lack(runtime), outcome);
+
+    if (needed <= most || !*runtime->info.gpu)
+        return within(needed, most, what, is_set ? GAP_SKIP : runtime_lack(runtime), outcome);
+    Facts facts = {.kernel = launch->kernel,
+                   .what = what,
+                   .account = runtime->info.gpu,
+                   .count = (int64_t)needed,
+                   .total = (int64_t)most};
+    outcome_add(outcome, RULE_OVER_LIMIT, facts);
+    return false;
 }
 
 static bool buffers_fit(const Plan *plan, const Runtime *runtime, Outcome *outcome)
@@ -64,30 +73,50 @@ static bool local_memory_fits(const Launch *launch, uint64_t bytes, const Runtim
 {
     for (size_t i = 0; i < launch->argument_count; i++)
         bytes += launch->arguments[i].kind == ARGUMENT_LOCAL ? launch->arguments[i].size : 0;
-    return limit_holds(runtime, LIMIT_LOCAL_MEMORY, bytes, "bytes of local memory", outcome);
+    return limit_holds(runtime, launch, LIMIT_LOCAL_MEMORY, bytes, "bytes of local memory",
+                       outcome);
+}
+
+static bool groups_fit(const Launch *launch, const Runtime *runtime, Outcome *outcome)
+{
+    bool fits = limit_holds(runtime, launch, LIMIT_GROUP_SIZE, range_group_size(&launch->range),
+                            "work-items in a group", outcome);
+    for (unsigned d = 0; fits && d < launch->range.dims; d++)
+        fits = limit_holds(runtime, launch, LIMIT_GROUP_X + d, launch->range.local[d],
+                           "work-items along one side of a group", outcome);
+    return fits;
+}
+
+static bool is_aligned(const Launch *launch, const Argument *argument, const Runtime *runtime,
+                       Outcome *outcome)
+{
+    uint64_t alignment = MAX(runtime->info.limits[LIMIT_ALIGNMENT], 1);
+
+    if (argument->offset % alignment == 0)
+        return true;
+    if (!*runtime->info.gpu)
+        return outcome_stop(outcome, runtime_lack(runtime),
+                            "a sub-buffer starts at byte %" PRIu64
+                            ", but the device needs a multiple of %" PRIu64,
+                            argument->offset, alignment);
+    Facts facts = {.kernel = launch->kernel,
+                   .object = argument->buffer->name,
+                   .account = runtime->info.gpu,
+                   .offset = (int64_t)argument->offset,
+                   .size = (int64_t)alignment};
+    outcome_add(outcome, RULE_MISALIGNED_SUB_BUFFER, facts);
+    return false;
 }
 
 static bool launch_fits(const Launch *launch, const Runtime *runtime, Outcome *outcome)
 {
-    uint64_t alignment = MAX(runtime->info.limits[LIMIT_ALIGNMENT], 1);
-
     for (size_t i = 0; i < launch->argument_count; i++) {
-        if (launch->arguments[i].offset % alignment) {
-            outcome_stop(outcome, runtime_lack(runtime),
-                         "a sub-buffer starts at byte %" PRIu64
-                         ", but the device needs a multiple of %" PRIu64,
-                         launch->arguments[i].offset, alignment);
+        if (!is_aligned(launch, &launch->arguments[i], runtime, outcome))
             return false;
-        }
     }
     if (runtime->engine->flaws.with_uneven_groups && range_is_uneven(&launch->range))
         return outcome_stop(outcome, GAP_ENGINE, "%s", runtime->engine->flaws.with_uneven_groups);
-    bool fits = limit_holds(runtime, LIMIT_GROUP_SIZE, range_group_size(&launch->range),
-                            "work-items in a group", outcome);
-    for (unsigned d = 0; fits && d < launch->range.dims; d++)
-        fits = limit_holds(runtime, LIMIT_GROUP_X + d, launch->range.local[d],
-                           "work-items along one side of a group", outcome);
-    return fits && local_memory_fits(launch, 0, runtime, outcome);
+    return groups_fit(launch, runtime, outcome) && local_memory_fits(launch, 0, runtime, outcome);
 }
 
 static bool script_fits(const Script *script, const Runtime *runtime, Outcome *outcome)
@@ -118,24 +147,59 @@ static bool constants_fit(const Kernel *kernel, const Launch *launch, const Runt
         if (!runtime->engine->flaws.sums_constant_memory)
             bytes = 0;
         bytes += argument->sub_buffer ? argument->size : buffer_bytes(argument->buffer);
-        if (!limit_holds(runtime, LIMIT_CONSTANT_MEMORY, bytes, "bytes of constant memory",
+        if (!limit_holds(runtime, launch, LIMIT_CONSTANT_MEMORY, bytes, "bytes of constant memory",
                          outcome))
             return false;
     }
     return true;
 }
 
+static uint64_t required_sub_group_size(const Kernel *kernel)
+{
+    static const char attribute[] = "intel_reqd_sub_group_size(";
+    char attributes[DEVICE_TEXT_BYTES] = "";
+
+    clGetKernelInfo(kernel->handle, CL_KERNEL_ATTRIBUTES, sizeof attributes, attributes, NULL);
+    const char *found = strstr(attributes, attribute);
+    return found ? g_ascii_strtoull(found + strlen(attribute), NULL, 10) : 0;
+}
+
+/* A real driver refuses such a kernel when it builds it, or else ignores the attribute. */
+static bool sub_groups_fit(const Kernel *kernel, const Runtime *runtime, Outcome *outcome)
+{
+    uint64_t sizes = runtime->info.limits[LIMIT_SUB_GROUP_SIZES];
+    uint64_t required = *runtime->info.gpu ? required_sub_group_size(kernel) : 0;
+    g_autofree char *list = NULL;
+
+    for (uint64_t size = 1; required && size <= sizes; size *= 2) {
+        if ((sizes & size) && size == required)
+            return true;
+        if (sizes & size)
+            text_append(&list, "%s%" PRIu64, list ? " or " : "", size);
+    }
+    Facts facts = {.kernel = kernel->name,
+                   .object = runtime->info.gpu,
+                   .account = list,
+                   .count = (int64_t)required};
+    if (required)
+        outcome_add(outcome, RULE_MISSING_WIDTH, facts);
+    return !required;
+}
+
 bool kernel_fits(const Kernel *kernel, const Launch *launch, uint64_t own_local_bytes,
                  const Runtime *runtime, Outcome *outcome)
 {
-    /* A driver may set a few bytes aside for itself, and still take a launch that fills all. */
-    const cl_ulong slack = 16;
+    /* A real driver may set a few bytes aside for itself, and still take a launch that fills all.
+     */
+    const cl_ulong slack = *runtime->info.gpu ? 0 : 16;
     cl_ulong own = own_local_bytes > slack ? own_local_bytes : 0;
     const size_t *required = kernel->required_size;
-    /* A launch without groups of its own gets those that the kernel requires. */
-    size_t items = launch->range.local[0] ? 0 : required[0] * required[1] * required[2];
+    Launch grouped = *launch;
 
-    return limit_holds(runtime, LIMIT_GROUP_SIZE, items, "work-items in a group", outcome) &&
+    /* A launch without groups of its own gets those that the kernel requires. */
+    if (!launch->range.local[0])
+        memcpy(grouped.range.local, required, sizeof grouped.range.local);
+    return groups_fit(&grouped, runtime, outcome) && sub_groups_fit(kernel, runtime, outcome) &&
            local_memory_fits(launch, own, runtime, outcome) &&
            constants_fit(kernel, launch, runtime, outcome);
 }

@@ -7,8 +7,8 @@
 #include "worker/runtime.h"
 
 /* For the limits on work-groups, local memory and constant memory. `what` is the unit. */
-bool limit_holds(const Runtime *runtime, Limit limit, uint64_t needed, const char *what,
-                 Outcome *outcome);
+bool limit_holds(const Runtime *runtime, const Launch *launch, Limit limit, uint64_t needed,
+                 const char *what, Outcome *outcome);
 
 /* Buffers, group sizes, local arguments and sub-buffers: all that needs no build to know. */
 bool plan_fits(const Plan *plan, const Runtime *runtime, Outcome *outcome);

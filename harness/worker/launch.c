@@ -98,8 +98,9 @@ static bool is_past_limit(const Execution *execution, const Kernel *kernel, cons
     }
     clGetKernelWorkGroupInfo(kernel->handle, runtime->device, CL_KERNEL_LOCAL_MEM_SIZE,
                              sizeof local_bytes, &local_bytes, NULL);
-    return code == CL_OUT_OF_RESOURCES && !limit_holds(runtime, LIMIT_LOCAL_MEMORY, local_bytes,
-                                                       "bytes of local memory", execution->outcome);
+    return code == CL_OUT_OF_RESOURCES &&
+           !limit_holds(runtime, launch, LIMIT_LOCAL_MEMORY, local_bytes, "bytes of local memory",
+                        execution->outcome);
 }
 
 static bool check_enqueued(const Execution *execution, const Kernel *kernel, const Launch *launch,

@@ -92,6 +92,18 @@ static Program *build(const Runtime *runtime, const char *source, const char *op
     return program;
 }
 
+/* To a named GPU, a program that it cannot build is at fault. Takes the place from `error`. */
+static void report_lack_of_gpu(const Runtime *runtime, const char *limit, const char *feature,
+                               Finding *error, Outcome *outcome)
+{
+    Facts facts = {.object = runtime->info.gpu, .what = limit ? NULL : feature, .account = limit};
+    Finding *finding =
+        outcome_add(outcome, limit ? RULE_OVERSIZED_PROGRAM : RULE_MISSING_EXTENSION, facts);
+
+    finding->places[0] = error->places[0];
+    error->places[0] = (Place){0};
+}
+
 Program *program_get(Runtime *runtime, const char *source, const char *options, const Files *files,
                      Outcome *outcome)
 {
@@ -120,7 +132,9 @@ Program *program_get(Runtime *runtime, const char *source, const char *options, 
             place->source);
         g_autofree char *lack = feature ? feature_describe_lack(feature) : NULL;
         g_autofree char *limit = build_log_exceeded_limit(program->log);
-        if (limit)
+        if (*runtime->info.gpu && (limit || feature))
+            report_lack_of_gpu(runtime, limit, feature, refusal.findings, outcome);
+        else if (limit)
             outcome_stop(outcome, GAP_SKIP, "the program is too large for the device: %s", limit);
         else if (lack)
             outcome_stop(outcome, runtime_lack(runtime), "%s (%s)", lack, error->message);

@@ -24,7 +24,7 @@ Gap runtime_lack(const Runtime *runtime)
 
 Gap runtime_lack_of_room(const Runtime *runtime)
 {
-    bool is_set = runtime->setup.group_size || runtime->setup.local_memory;
+    bool is_set = runtime->setup.group_size || runtime->setup.local_memory || *runtime->info.gpu;
     return is_set ? GAP_SKIP : runtime_lack(runtime);
 }
 

@@ -55,6 +55,11 @@ _KINDS = {
         "Wait only for work that has begun. A GPU need not start a group until another has ended.",
         role="fault",
     ),
+    "over-limit": Kind(
+        "Past a GPU's limits",
+        "That GPU would refuse the kernel or its launch. Ask the device what it has, or have the "
+        "suite's `needs` or `extensions` skip the case.",
+    ),
     "build-error": Kind(
         "Build error",
         "The driver did not compile the kernel. Its log names the line.",

@@ -15,6 +15,30 @@ static void set_limit(GStrv *environment, const char *name, uint64_t limit)
         *environment = g_environ_setenv(*environment, name, text, TRUE);
 }
 
+static void set_list(GStrv *environment, const char *name, GStrv items)
+{
+    g_autofree char *text = g_strjoinv("\n", items);
+    *environment = g_environ_setenv(*environment, name, text, TRUE);
+}
+
+static void pose_as(const Gpu *gpu, GStrv *environment)
+{
+    g_autofree char *sides =
+        g_strdup_printf("%" PRIu64 " %" PRIu64 " %" PRIu64, gpu->group_sides[0],
+                        gpu->group_sides[1], gpu->group_sides[2]);
+
+    *environment = g_environ_setenv(*environment, VIRTUAL_POSES_AS, gpu->name, TRUE);
+    *environment = g_environ_setenv(*environment, VIRTUAL_GROUP_SIDES, sides, TRUE);
+    set_limit(environment, VIRTUAL_GROUP_SIZE, gpu->group_size);
+    set_limit(environment, VIRTUAL_LOCAL_MEMORY, gpu->local_memory);
+    set_limit(environment, VIRTUAL_CONSTANT_MEMORY, gpu->constant_memory);
+    set_limit(environment, VIRTUAL_ALIGNMENT, gpu->alignment);
+    set_limit(environment, VIRTUAL_SUB_GROUP_SIZES, gpu->sub_group_sizes);
+    set_limit(environment, VIRTUAL_FLUSHES_DENORMALS, gpu->flushes_denormals);
+    set_list(environment, VIRTUAL_EXTENSIONS, gpu->extensions);
+    set_list(environment, VIRTUAL_MACROS, gpu->macros);
+}
+
 bool virtual_driver_select(const EngineSetup *setup, GStrv *environment, GError **error)
 {
     g_autofree char *folder = folder_beside_program(CLVET_MODULES_FROM_BINDIR, ".", DRIVER);
@@ -28,7 +52,10 @@ bool virtual_driver_select(const EngineSetup *setup, GStrv *environment, GError 
         if (g_str_has_prefix(*name, "CLVET_VIRTUAL_") || g_str_equal(*name, "OPENCL_LAYERS"))
             *environment = g_environ_unsetenv(*environment, *name);
     }
-    set_limit(environment, VIRTUAL_ALSO_CPU, true);
+    if (setup->gpu)
+        pose_as(setup->gpu, environment);
+    else
+        set_limit(environment, VIRTUAL_ALSO_CPU, true);
     set_limit(environment, VIRTUAL_GROUP_SIZE, setup->group_size);
     set_limit(environment, VIRTUAL_LOCAL_MEMORY, setup->local_memory);
 

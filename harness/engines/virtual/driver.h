@@ -3,6 +3,6 @@
 
 #include "engines/engine.h"
 
-/* Makes the virtual GPU, with the limits of `setup`, the only device of a process that is started
- * in `environment`. Fails if this copy of clvet lacks the driver. */
+/* Makes the virtual GPU, with the limits or the `gpu` of `setup`, the only device of a process that
+ * is started in `environment`. Fails if this copy of clvet lacks the driver. */
 bool virtual_driver_select(const EngineSetup *setup, GStrv *environment, GError **error);

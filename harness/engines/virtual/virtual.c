@@ -139,6 +139,7 @@ const Engine engine_virtual = {
     .cost_per_second = 2e4,
     .build_options = "",
     .has_own_device = true,
+    .poses = true,
     .keeps_time = true,
     .replay = REPLAY_WITH_CLVET,
     .wrap_worker = wrap_worker,

@@ -42,7 +42,6 @@ static const struct {
     const void *value;
     size_t size;
 } facts[] = {
-    TEXT(CL_DEVICE_NAME, VIRTUAL_DEVICE_NAME),
     TEXT(CL_DEVICE_VENDOR, VENDOR),
     TEXT(CL_DEVICE_PROFILE, "FULL_PROFILE"),
     TEXT(CL_DEVICE_VERSION, OPENCL_VERSION),
@@ -63,7 +62,6 @@ static const struct {
     FACT(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, QUEUE_PROPERTIES),
     FACT(CL_DEVICE_PROFILING_TIMER_RESOLUTION, size_t, 1),
     FACT(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
-    FACT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     FACT(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_TRUE),
 
     /* The language. OpenCL C 2.0 builds too, but to list it would promise pipes and blocks. */
@@ -73,16 +71,9 @@ static const struct {
     FACT(CL_DEVICE_OPENCL_C_ALL_VERSIONS, cl_name_version, {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
          {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
          {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}),
-    FACT(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
-    FACT(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
-    FACT(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_device_atomic_capabilities, ALL_ATOMICS),
     FACT(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_device_atomic_capabilities,
          ALL_ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
     FACT(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, 16 << 20),
-    FACT(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, IEEE_FLOATS),
-    FACT(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config,
-         IEEE_FLOATS | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
-    FACT(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, IEEE_FLOATS),
     FACT(FLOAT_ATOMICS_QUERY, cl_bitfield, GLOBAL_FLOAT_ATOMICS | LOCAL_FLOAT_ATOMICS),
     FACT(DOUBLE_ATOMICS_QUERY, cl_bitfield, GLOBAL_FLOAT_ATOMICS | LOCAL_FLOAT_ATOMICS),
     FACT(HALF_ATOMICS_QUERY, cl_bitfield, 0),
@@ -97,9 +88,7 @@ static const struct {
     VECTOR_WIDTH(SHORT),
     VECTOR_WIDTH(INT),
     VECTOR_WIDTH(LONG),
-    VECTOR_WIDTH(HALF),
     VECTOR_WIDTH(FLOAT),
-    VECTOR_WIDTH(DOUBLE),
 
     /* Memory. */
     FACT(CL_DEVICE_ADDRESS_BITS, cl_uint, 64),
@@ -119,7 +108,6 @@ static const struct {
     FACT(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
 
     /* Images. */
-    FACT(CL_DEVICE_IMAGE_SUPPORT, cl_bool, CL_TRUE),
     FACT(CL_DEVICE_MAX_SAMPLERS, cl_uint, 128),
     FACT(CL_DEVICE_MAX_READ_IMAGE_ARGS, cl_uint, 128),
     FACT(CL_DEVICE_MAX_WRITE_IMAGE_ARGS, cl_uint, 128),
@@ -190,10 +178,50 @@ cl_int check_devices(cl_uint count, const cl_device_id *devices)
     return CL_SUCCESS;
 }
 
+static cl_device_atomic_capabilities atomic_capabilities(void)
+{
+    static const struct {
+        const char *feature;
+        cl_device_atomic_capabilities bit;
+    } optional[] = {
+        {"__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL},
+        {"__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST},
+        {"__opencl_c_atomic_scope_device", CL_DEVICE_ATOMIC_SCOPE_DEVICE},
+        {"__opencl_c_atomic_scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES},
+    };
+    cl_device_atomic_capabilities all = ALL_ATOMICS;
+
+    for (size_t i = 0; i < COUNT_OF(optional); i++) {
+        if (!device_has(optional[i].feature))
+            all &= ~optional[i].bit;
+    }
+    return all;
+}
+
+static cl_device_fp_config float_capabilities(void)
+{
+    const cl_device_fp_config all = IEEE_FLOATS | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    return the_device()->flushes_denormals ? all & ~(cl_device_fp_config)CL_FP_DENORM : all;
+}
+
+static cl_int answer_sub_group_sizes(Query query)
+{
+    size_t sizes[MOST_SUB_GROUP_SIZE];
+    size_t count = 0;
+
+    for (size_t size = 1; size <= MOST_SUB_GROUP_SIZE; size *= 2) {
+        if (the_device()->sub_group_sizes & size)
+            sizes[count++] = size;
+    }
+    return answer(query, sizes, count * sizeof *sizes);
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, QUERY_PARAMETERS)
 {
     const Device *gpu = the_device();
     const size_t items = gpu->group_size;
+    const size_t *sides = gpu->group_sides;
+    const bool halves = device_has("cl_khr_fp16"), doubles = device_has("cl_khr_fp64");
     Query query = QUERY;
 
     ENTER();
@@ -206,17 +234,34 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, QUERY_PARAMETER
         ANSWER(CL_DEVICE_TYPE, cl_device_type, gpu->type);
         ANSWER(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, gpu->compute_units);
         ANSWER(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, items);
-        ANSWER(CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, items, items, items);
+        ANSWER(CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, sides[0], sides[1], sides[2]);
         ANSWER(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t,
                LESSER(gpu->sub_group_size, items));
         ANSWER(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint,
                (cl_uint)((items - 1) / LESSER(gpu->sub_group_size, 8) + 1));
-        ANSWER(CL_DEVICE_SUB_GROUP_SIZES_INTEL, size_t, 8, 16, 32, 64, 128);
         ANSWER(CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, global_memory_size());
         ANSWER(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, largest_allocation());
         ANSWER(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong, largest_constant_buffer());
         ANSWER(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, gpu->local_memory);
         ANSWER(CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint, 8 * gpu->alignment);
+        ANSWER(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, gpu->has_uneven_groups);
+        ANSWER(CL_DEVICE_IMAGE_SUPPORT, cl_bool, device_has("__opencl_c_images"));
+        ANSWER(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool,
+               device_has("__opencl_c_generic_address_space"));
+        ANSWER(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool,
+               device_has("__opencl_c_work_group_collective_functions"));
+        ANSWER(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_bitfield, atomic_capabilities());
+        ANSWER(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config, float_capabilities());
+        ANSWER(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, halves ? IEEE_FLOATS : 0);
+        ANSWER(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, doubles ? IEEE_FLOATS : 0);
+        ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, halves);
+        ANSWER(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, halves);
+        ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, cl_uint, doubles);
+        ANSWER(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, cl_uint, doubles);
+    case CL_DEVICE_NAME:
+        return answer(query, gpu->name, strlen(gpu->name) + 1);
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+        return answer_sub_group_sizes(query);
     case CL_DEVICE_EXTENSIONS:
         return answer_names(query, gpu->extensions);
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:

@@ -52,7 +52,9 @@ static void grow_group(Launch *launch, size_t most)
     do {
         before = volume(local);
         for (int i = 0; i < 3; i++)
-            local[i] *= least_factor(launch->global_size[i] / local[i], most / volume(local));
+            local[i] *=
+                least_factor(launch->global_size[i] / local[i],
+                             LESSER(most / volume(local), the_device()->group_sides[i] / local[i]));
     } while (volume(local) > before);
 }
 
@@ -103,6 +105,10 @@ static cl_int set_local_size(Launch *launch, const Signature *signature, const s
     REQUIRE(volume(launch->local_size), CL_INVALID_WORK_GROUP_SIZE, "a local size is 0");
     REQUIRE(volume(launch->local_size) <= most, CL_INVALID_WORK_GROUP_SIZE,
             "the group is larger than CL_KERNEL_WORK_GROUP_SIZE");
+    for (unsigned i = 0; i < launch->dimensions; i++) {
+        REQUIRE(launch->local_size[i] <= the_device()->group_sides[i], CL_INVALID_WORK_ITEM_SIZE,
+                "a side of the group is longer than in CL_DEVICE_MAX_WORK_ITEM_SIZES");
+    }
     for (unsigned i = 0; i < launch->dimensions && signature->needs_uniform_groups; i++) {
         REQUIRE(launch->global_size[i] % launch->local_size[i] == 0, CL_INVALID_WORK_GROUP_SIZE,
                 "the local size does not divide the global size");
@@ -126,8 +132,10 @@ static cl_int check_arguments(cl_kernel kernel)
     }
     REQUIRE(local_memory_of(kernel) <= the_device()->local_memory, CL_OUT_OF_RESOURCES,
             "the kernel needs more than CL_DEVICE_LOCAL_MEM_SIZE");
-    REQUIRE(sub_group_size_of(kernel) <= MOST_SUB_GROUP_SIZE, CL_OUT_OF_RESOURCES,
-            "the kernel requires larger sub-groups than the device has");
+
+    const unsigned width = kernel->signature->required_sub_group_size;
+    REQUIRE(!width || (__builtin_popcount(width) == 1 && (the_device()->sub_group_sizes & width)),
+            CL_OUT_OF_RESOURCES, "the kernel requires a sub-group size that the device lacks");
     return CL_SUCCESS;
 }
 

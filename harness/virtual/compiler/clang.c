@@ -176,7 +176,9 @@ static Compilation run_compiler(Words *command, const char *source)
 
     if (starts_with(source, byte_order_mark))
         source += strlen(byte_order_mark);
-    char *input = format_text("%s\n#line 1\n%s\n", builtin_declarations, source);
+    char *prelude = options_prelude();
+    char *input = format_text("%s%s\n#line 1\n%s\n", prelude, builtin_declarations, source);
+    free(prelude);
     APPEND(*command, format_text("-"));
     APPEND(*command, NULL);
     Run result = run(command->at, input);

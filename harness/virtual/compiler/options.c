@@ -11,6 +11,7 @@ static const char *const with_value[] = {"-D", "-U", "-I", "-iquote", "-isystem"
 static const char *const passed_on[] = {
     "-w",
     "-Werror",
+    "-cl-denorms-are-zero",
     "-cl-single-precision-constant",
     "-cl-uniform-work-group-size",
 };
@@ -98,7 +99,27 @@ static void describe_device(Words *command, bool has_feature_macros)
     for (const char *const *name = device->features; has_feature_macros && *name; name++)
         APPEND(*command, format_text("-D%s", *name));
     APPEND(*command, format_text("-D__OPENCL_VERSION__=300"));
-    APPEND(*command, format_text("-D__IMAGE_SUPPORT__"));
+    if (device_has("__opencl_c_images"))
+        APPEND(*command, format_text("-D__IMAGE_SUPPORT__"));
+    if (!device->has_uneven_groups)
+        APPEND(*command, format_text("-cl-uniform-work-group-size"));
+    for (const char *const *macro = device->macros; *macro; macro++)
+        APPEND(*command, format_text("-D%s", *macro));
+}
+
+char *options_prelude(void)
+{
+    char *prelude = format_text("%s", "");
+
+    /* A feature is optional only in OpenCL C 3.0. */
+    for (const char *const *name = the_device()->withheld; *name; name++) {
+        char *longer =
+            format_text("%s#if %s\n#undef %s\n#endif\n", prelude,
+                        starts_with(*name, "cl_") ? "1" : "__OPENCL_C_VERSION__ >= 300", *name);
+        free(prelude);
+        prelude = longer;
+    }
+    return prelude;
 }
 
 /* Returns how many words it took, or 0 if they are no option. */

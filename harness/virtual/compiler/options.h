@@ -10,3 +10,7 @@ typedef LIST(char *) Words;
 char *options_translate(const char *options, Words *command);
 
 void words_free(Words *words);
+
+/* Text to go before a source. clang's header defines the macros of some extensions on every target,
+ * and declares their functions for as long as those are defined. The caller frees it. */
+char *options_prelude(void);

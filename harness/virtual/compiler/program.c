@@ -1,3 +1,4 @@
+#include "base/device.h"
 #include "compiler/clang.h"
 #include "compiler/unit.h"
 
@@ -102,6 +103,24 @@ static const char *undefined_symbol(LLVMModuleRef module)
     return NULL;
 }
 
+/* Returns the complaint about the first table that does not fit in constant memory, or NULL. */
+static char *oversized_constant(LLVMModuleRef module)
+{
+    const unsigned long long most = the_device()->constant_memory;
+
+    EACH_GLOBAL (global, module) {
+        if (llvm.IsDeclaration(global) || ir_space(llvm.TypeOf(global)) != SPACE_CONSTANT)
+            continue;
+        unsigned long long size =
+            llvm.ABISizeOfType(llvm.GetModuleDataLayout(module), llvm.GlobalGetValueType(global));
+        if (size > most)
+            return format_text("error: '%s' needs %llu bytes of constant memory, but the limit is "
+                               "%llu\n",
+                               ir_name(global), size, most);
+    }
+    return NULL;
+}
+
 /* The newest of those that were linked. */
 static unsigned language_of(LLVMModuleRef module)
 {
@@ -161,6 +180,10 @@ Build program_link(Program *const *programs, size_t count, bool as_library)
         return failure(
             BUILD_FAILED, program,
             format_text("error: '%s' is declared and used, but never defined\n", undefined));
+
+    char *complaint = oversized_constant(program->module);
+    if (complaint)
+        return failure(BUILD_FAILED, program, complaint);
 
     program->language = language_of(program->module);
     EACH_FUNCTION (function, program->module) {

@@ -37,11 +37,21 @@ static Ir call_by_lane(Translator *t, uintptr_t function, Ir value, IrType resul
     return result;
 }
 
+/* clang marks the functions that were built with -cl-denorms-are-zero. */
+static bool flushes_denormals(const Translator *t)
+{
+    static const char mark[] = "denormal-fp-math-f32";
+
+    return the_device()->flushes_denormals ||
+           llvm.GetStringAttributeAtIndex(t->unit->function, LLVMAttributeFunctionIndex, mark,
+                                          sizeof mark - 1);
+}
+
 static Ir flush_denormal(Translator *t, Ir value)
 {
     IrType type = llvm.TypeOf(value);
 
-    if (!the_device()->flushes_denormals || ir_lane_type(type) != t->f32)
+    if (ir_lane_type(type) != t->f32 || !flushes_denormals(t))
         return value;
     Ir is_tiny = BUILD(FCmp, LLVMRealOLT, emit_intrinsic(t, "llvm.fabs", &type, 1, &value, 1),
                        real(type, FLT_MIN));
