@@ -5,8 +5,8 @@
 #include "core/device.h"
 #include "core/executor.h"
 #include "core/view.h"
-#include "engines/variation.h"
 #include "engines/gpu.h"
+#include "engines/variation.h"
 #include "source/files.h"
 
 #include <clvet/clvet.h>

@@ -152,7 +152,7 @@ static void keep_width(Failure *failure)
     Specimen *original = failure->original;
     const Report *report = &original->verdict.report;
     unsigned width = report->showed[failure->kind].width;
-    bool shapes_plan = widths_shape_plan(original->plan, &failure->how.setup);
+    bool shapes_plan = widths_shape_plan(original->plan, &failure->how.setup, failure->device);
 
     if (report->heeded.width || shapes_plan)
         failure->how.attempt.variation.width = width;

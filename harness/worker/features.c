@@ -27,8 +27,10 @@ const char *feature_missed(const DeviceInfo *device, const char *message, const 
         {"cl_khr_fp64", "cl_khr_fp64"},
         {"__opencl_c_images", "__opencl_c_images"},
         {"cl_khr_3d_image_writes", "cl_khr_3d_image_writes"},
-        {"'atomic_u?long'", "cl_khr_int64_base_atomics"},
-        {"'memory_order_seq_cst'", "__opencl_c_atomic_order_seq_cst"},
+        {"'atomic_u?long'|'atom_\\w+' is ambiguous", "cl_khr_int64_base_atomics"},
+        {"'memory_order_seq_cst'|function "
+         "'atomic_(load|store|exchange|fetch_[a-z]+|\\w+_(weak|strong))'",
+         "__opencl_c_atomic_order_seq_cst"},
         {"'memory_scope_all_(svm_)?devices'", "__opencl_c_atomic_scope_all_devices"},
         {"'memory_scope_sub_group'", "cl_khr_subgroups or __opencl_c_subgroups"},
         {"'(__)?generic'|'to_(global|local|private)'", "__opencl_c_generic_address_space"},

@@ -8,29 +8,24 @@ enum {
     USUAL_WIDTHS = 8 + 32 + 64
 };
 
-static bool is_named(G_GNUC_UNUSED const EngineSetup *setup)
-{
-    return false;
-}
-
 /* A named GPU tells a suite all of its widths, as the real one does, and then runs any of them.
  * Without a name, each width stands for another GPU. */
-static bool follows_width(const Plan *plan, const EngineSetup *setup)
+static bool follows_width(const Plan *plan, const DeviceInfo *device)
 {
     const char *source = plan->script.source;
-    return plan->reads_width && !is_named(setup) && !(source && source_requires_width(source));
+    return plan->reads_width && !*device->gpu && !(source && source_requires_width(source));
 }
 
-bool widths_shape_plan(const Plan *plan, const EngineSetup *setup)
+bool widths_shape_plan(const Plan *plan, const EngineSetup *setup, const DeviceInfo *device)
 {
-    return setup->engine->vary && (plan->widths || follows_width(plan, setup));
+    return setup->engine->vary && (plan->widths || follows_width(plan, device));
 }
 
 static uint64_t widths_due(const Plan *plan, const Runtime *runtime)
 {
     uint64_t offered = runtime->info.limits[LIMIT_SUB_GROUP_SIZES];
 
-    if (is_named(&runtime->setup))
+    if (*runtime->info.gpu)
         return plan->widths ? plan->widths & offered : offered;
     return plan->widths ? plan->widths : USUAL_WIDTHS;
 }
@@ -51,7 +46,7 @@ Plan *widths_plan_case(const Runtime *runtime, const Group *group, const Attempt
     report->widths = widths_due(plan, runtime);
     report->width =
         attempt->variation.width ? attempt->variation.width : widths_first(report->widths);
-    if (!report->width || !widths_shape_plan(plan, &runtime->setup))
+    if (!report->width || !widths_shape_plan(plan, &runtime->setup, &runtime->info))
         return g_steal_pointer(&plan);
 
     DeviceInfo narrow = runtime->info;

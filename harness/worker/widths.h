@@ -10,4 +10,4 @@ Plan *widths_plan_case(const Runtime *runtime, const Group *group, const Attempt
                        Report *report, GError **error);
 
 /* Whether the case must be planned anew for each width, on a device that has only that one. */
-bool widths_shape_plan(const Plan *plan, const EngineSetup *setup);
+bool widths_shape_plan(const Plan *plan, const EngineSetup *setup, const DeviceInfo *device);

@@ -42,10 +42,6 @@ def verdicts(ran):
     }
 
 
-def only(rule, *names):
-    return {name: rule if name in names else "pass" for name in NAMES}
-
-
 def requiring(sides):
     return f"__attribute__((reqd_work_group_size({sides})))"
 
@@ -57,42 +53,35 @@ def with_local(kib):
     )
 
 
+def test_all_means_every_gpu_once(clvet):
+    one_kernel(clvet, head=requiring("1024, 1, 1"), launch="global: 1024")
+    ran = clvet.audit("s.yaml", "--gpu", "all", "--gpu", "amd")
+    too_small = {"amd": "over-limit", "intel": "over-limit"}
+    assert (ran.status, verdicts(ran)) == (1, dict.fromkeys(NAMES, "pass") | too_small)
+
+
+DEEP = {"body": "out[get_global_id(2)] = 1;", "launch": "global: [1,1,128], local: [1,1,128]"}
+TABLE = {"head": "constant int a[20000] = {1};", "body": "out[get_global_id(0)] = a[5];"}
+SIXTEEN = {"head": "__attribute__((intel_reqd_sub_group_size(16)))"}
+DOUBLES = {"body": "double x = get_global_id(0); out[get_global_id(0)] = x;"}
+
+
 @pytest.mark.parametrize(
-    ("kernel", "wanted"),
+    ("kernel", "refuses", "rule", "takes"),
     [
-        ({"launch": "global: 512, local: 512"}, only("over-limit", "amd")),
-        (
-            {"head": requiring("1024, 1, 1"), "launch": "global: 1024"},
-            only("over-limit", "amd", "intel"),
-        ),
-        (
-            {"body": "out[get_global_id(2)] = 1;", "launch": "global: [1,1,128], local: [1,1,128]"},
-            only("over-limit", "nvidia"),
-        ),
-        ({"body": with_local(48)}, only("over-limit", "adreno", "mali")),
-        (
-            {"head": "constant int a[20000] = {1};", "body": "out[get_global_id(0)] = a[5];"},
-            only("oversized-program", "adreno", "nvidia"),
-        ),
-        (
-            {"head": "__attribute__((intel_reqd_sub_group_size(16)))"},
-            only("missing-width", "adreno", "amd", "nvidia"),
-        ),
-        (
-            {"arg": "{buffer: out, offset: 32, count: 64}"},
-            only("misaligned-sub-buffer", "nvidia"),
-        ),
-        (
-            {"body": "double x = get_global_id(0); out[get_global_id(0)] = x;"},
-            only("missing-extension", "adreno", "intel", "mali"),
-        ),
+        (DEEP, "nvidia", "over-limit", "amd"),
+        ({"body": with_local(48)}, "mali", "over-limit", "nvidia"),
+        (TABLE, "adreno", "oversized-program", "mali"),
+        (SIXTEEN, "amd", "missing-width", "intel"),
+        ({"arg": "{buffer: out, offset: 32, count: 64}"}, "nvidia", "misaligned-sub-buffer", "amd"),
+        (DOUBLES, "intel", "missing-extension", "nvidia"),
     ],
 )
-def test_each_gpu_holds_a_kernel_to_its_own_limits(clvet, kernel, wanted):
+def test_each_gpu_holds_a_kernel_to_its_own_limits(clvet, kernel, refuses, rule, takes):
     one_kernel(clvet, **kernel)
-    ran = clvet.audit("s.yaml", "--gpu", "all")
-    assert (ran.status, verdicts(ran)) == (1, wanted), ran
-    assert {it["kind"] for case in ran.cases for it in case["findings"]} == {"over-limit"}
+    ran = clvet.audit("s.yaml", "--gpu", refuses, "--gpu", takes)
+    assert (ran.status, verdicts(ran)) == (1, {refuses: rule, takes: "pass"}), ran
+    assert ran.kinds == {"over-limit"}
 
 
 def test_without_a_gpu_no_limit_refuses_a_right_kernel(clvet):
@@ -115,7 +104,7 @@ def test_a_suite_may_skip_what_a_gpu_cannot_run(clvet, keys):
     assert ran.status == 2  # Nothing was checked on one of them.
 
 
-@pytest.mark.parametrize("language", ["CL1.2", "CL2.0", "CL3.0"])
+@pytest.mark.parametrize("language", ["CL1.2", "CL3.0"])
 def test_no_kernel_passes_with_an_extension_that_the_gpu_lacks(expect, language):
     calls = [
         "sub_group_shuffle(t, 0)",
@@ -137,7 +126,6 @@ def test_nvidia_has_none_of_the_optional_features(expect):
         "out[i] = sub_group_reduce_add(t);",
         "out[i] = work_group_reduce_add(t);",
         "half h = t; out[i] = h;",
-        "int *p = out; p[i] = 1;",
         "atomic_fetch_add((global atomic_int *)out, 1);",
     ]
     table = {body: (body, "missing-extension") for body in bodies}

@@ -11,7 +11,6 @@ static const char *const with_value[] = {"-D", "-U", "-I", "-iquote", "-isystem"
 static const char *const passed_on[] = {
     "-w",
     "-Werror",
-    "-cl-denorms-are-zero",
     "-cl-single-precision-constant",
     "-cl-uniform-work-group-size",
 };
@@ -138,6 +137,12 @@ static size_t translate_option(char *const *words, size_t count, Words *command)
     }
     if (strcmp(word, "-cl-fast-relaxed-math") == 0) {
         APPEND(*command, format_text("-D__FAST_RELAXED_MATH__"));
+        return 1;
+    }
+    /* clang ignores OpenCL's own spelling on this target. */
+    if (strcmp(word, "-cl-denorms-are-zero") == 0) {
+        APPEND(*command, format_text("-Xclang"));
+        APPEND(*command, format_text("-fdenormal-fp-math-f32=preserve-sign"));
         return 1;
     }
     if (strcmp(word, "-fwrapv") == 0 || starts_with(word, "-cl-std=") ||
