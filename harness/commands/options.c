@@ -2,6 +2,7 @@
 
 #include "commands/command.h"
 #include "source/build_options.h"
+#include "supervisor/coverage_text.h"
 #include "supervisor/devices.h"
 #include "supervisor/gpus.h"
 #include "support/error.h"
@@ -71,6 +72,8 @@ static const struct {
     {TAKES_TRIAGE, "triage", FLAG, AT(triage), NULL,
      "Say of each failure whether the kernel or the driver is suspect"},
     {TAKES_RESULTS, "results", TEXT, AT(results), "FILE", "Write JSON Lines there"},
+    {TAKES_COVERAGE, "coverage", TEXT, AT(coverage), "FILE",
+     "Write the kernels' line and branch counts there, in lcov's format"},
     {TAKES_RESUME, "resume", FLAG, AT(resume), NULL, "Carry on in the --results file"},
     {0, G_OPTION_REMAINING, TEXTS, AT(query.suites), NULL, NULL},
 };
@@ -179,6 +182,18 @@ static bool read_gpus(Options *o, GError **error)
     return o->gpus != NULL;
 }
 
+static bool check_coverage(const Options *o, GError **error)
+{
+    if (!o->coverage)
+        return true;
+    if (o->auditor && !o->auditor->take_coverage && !o->how.all_engines)
+        return fail(error, "%s counts no lines; --coverage needs --engine %s", o->auditor->title,
+                    engine_simulator()->name);
+    if (g_strcmp0(o->coverage, o->results) == 0)
+        return fail(error, "--coverage and --results need a file each");
+    return lcov_check_path(o->coverage, error);
+}
+
 static bool read_values(Options *o, Takes takes, GError **error)
 {
     EngineSetup *setup = &o->how.setup;
@@ -194,7 +209,7 @@ static bool read_values(Options *o, Takes takes, GError **error)
     if (!build_options_check(o->typed.build_options, error))
         return false;
     if (((takes & TAKES_ENGINE) && !read_engine(o, error)) || !read_gpus(o, error) ||
-        !read_shard(o->typed.shard, &o->shard, error) ||
+        !check_coverage(o, error) || !read_shard(o->typed.shard, &o->shard, error) ||
         !read_timeout(o->typed.timeout, &o->worker_settings.timeout, error) ||
         !option_number("--seed", o->typed.seed, 0, INT64_MAX, &o->how.attempt.seed, error) ||
         !option_number("--repeat", o->typed.repeat, 1, INT32_MAX, &repeat, error) ||

@@ -25,6 +25,7 @@ typedef enum {
     TAKES_TIMEOUT = 1 << 14,
     TAKES_WAIVERS = 1 << 15,
     TAKES_GPU = 1 << 16,
+    TAKES_COVERAGE = 1 << 17,
     TAKES_EXECUTION = TAKES_SEED | TAKES_TIMEOUT,
     TAKES_CASE_RUNS = TAKES_DEVICE | TAKES_SOURCE | TAKES_CASES | TAKES_SHARD | TAKES_EXECUTION |
                       TAKES_JOBS | TAKES_RESULTS | TAKES_RESUME | TAKES_VERDICTS | TAKES_WAIVERS,
@@ -40,7 +41,7 @@ typedef struct {
     const char *device;    /* from the option or the environment; may be NULL */
     bool is_device_typed;
     unsigned jobs; /* 0 for the default */
-    char *results, *out;
+    char *results, *out, *coverage;
     GPtrArray *gpus; /* each Gpu of --gpu; NULL without that option */
     GStrv waivers;
     gboolean resume, fail_fast, verbose, triage;

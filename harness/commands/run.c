@@ -5,8 +5,9 @@
 static ExitStatus run(const Command *command, char **argv, GError **error)
 {
     bool audit = command == &command_audit;
-    Takes takes = TAKES_CASE_RUNS | (audit ? TAKES_LIMITS | TAKES_ENGINE | TAKES_GPU
-                                           : TAKES_SWEEP | TAKES_SHAKE | TAKES_TRIAGE);
+    Takes takes =
+        TAKES_CASE_RUNS | (audit ? TAKES_LIMITS | TAKES_ENGINE | TAKES_GPU | TAKES_COVERAGE
+                                 : TAKES_SWEEP | TAKES_SHAKE | TAKES_TRIAGE);
     g_auto(Options) options = {.audits = audit, .query.need_check = !audit};
 
     return options_parse(&options, command, takes, NULL, argv, error)

@@ -1,5 +1,6 @@
 #include "commands/session.h"
 
+#include "supervisor/coverage_text.h"
 #include "supervisor/devices.h"
 #include "supervisor/driver_settings.h"
 #include "support/error.h"
@@ -17,12 +18,14 @@ typedef struct {
     GPtrArray *witnesses; /* all of the machine's devices, for triage */
     json_t *runs;         /* the `run` record of each device */
     GPtrArray *parts;     /* the cases of each device */
+    Coverage *coverage;   /* of all devices */
 } Session;
 
 static void session_clear(Session *session)
 {
     g_clear_pointer(&session->parts, g_ptr_array_unref);
     json_decref(session->runs);
+    coverage_free(session->coverage);
     g_clear_pointer(&session->witnesses, g_ptr_array_unref);
     g_clear_pointer(&session->devices, g_ptr_array_unref);
     waivers_free(session->waivers);
@@ -155,18 +158,22 @@ static ExitStatus run_section(const Session *session, size_t index, Results *res
     run.how.device = device;
     run.how.setup.gpu = options_gpu(options, device);
     run.worker_settings.device = device->index;
+    g_autoptr(Coverage) coverage = coverage_new();
+    run.worker_settings.coverage = options->audits ? coverage : NULL;
 
     g_autoptr(Terminal) terminal = terminal_new(run.cases->len, options->verbose);
     if (index > 0)
         screen_print(terminal_screen(terminal), PLAIN, "\n");
     show_heading(session, &run, terminal_screen(terminal));
     run_cases(&run, results, terminal, error);
+    g_autoptr(json_t) counts = coverage_to_json(coverage);
+    coverage_add_json(session->coverage, counts);
     return terminal_finish(terminal, !options->triage && !run.how.setup.engine->watches);
 }
 
 ExitStatus session_run(const Options *options, FollowUp follow_up, GError **error)
 {
-    g_auto(Session) session = {options, .follow_up = follow_up};
+    g_auto(Session) session = {options, .follow_up = follow_up, .coverage = coverage_new()};
     g_autoptr(Results) results =
         prepare(&session, error)
             ? results_open(options->results, options->resume, session.runs, error)
@@ -180,5 +187,7 @@ ExitStatus session_run(const Options *options, FollowUp follow_up, GError **erro
         if (status == EXIT_FOUND && options->fail_fast)
             break;
     }
+    if (options->coverage && !*error && !lcov_write(session.coverage, options->coverage, error))
+        return exit_status_merge(status, EXIT_UNANSWERED);
     return status;
 }

@@ -8,6 +8,7 @@
 #include "engines/gpu.h"
 #include "engines/variation.h"
 #include "source/files.h"
+#include "support/coverage.h"
 
 #include <clvet/clvet.h>
 
@@ -140,6 +141,9 @@ struct Engine {
 
     /* Adds what it saw during a case. Returns false if a kernel may not have run to its end. */
     bool (*collect)(void *state, const Files *files, Outcome *outcome);
+
+    /* Adds what has run of `files` since the last call. `coverage` is NULL if nobody wants that. */
+    void (*take_coverage)(void *state, const Files *files, Coverage *coverage);
 
     /* Whether the next case deserves a new process. */
     bool (*is_spent)(const void *state);

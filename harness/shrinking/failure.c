@@ -101,7 +101,8 @@ static Failure *prepare(const FailureQuery *query, EngineSetup setup, GError **e
              failure->device->name);
         return NULL;
     }
-    failure->settings = (WorkerSettings){failure->device->index, query->settings.timeout};
+    failure->settings =
+        (WorkerSettings){.device = failure->device->index, .timeout = query->settings.timeout};
     failure->workers = workers_new(&failure->settings);
     failure->original = specimen_new(subject->group, subject->plain_id, query->how.attempt.seed,
                                      NULL, failure->device, error);

@@ -94,14 +94,20 @@ bool files_exist(const Files *files, const char *path, Origin origin)
                               : g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
+const char *files_text(const Files *files, const char *path)
+{
+    const GString *contents = g_hash_table_lookup(files->contents, path);
+    if (contents)
+        return contents->str;
+
+    const EmbeddedFile *embedded = find_embedded(path);
+    return embedded ? embedded->text : NULL;
+}
+
 /* Line `line` (from 1) of a file that was read or is embedded, trimmed; else NULL. */
 static char *files_line(const Files *files, const char *path, int64_t line)
 {
-    const GString *contents = g_hash_table_lookup(files->contents, path);
-    const EmbeddedFile *embedded = find_embedded(path);
-    const char *text = embedded ? embedded->text : NULL;
-    if (contents)
-        text = contents->str;
+    const char *text = files_text(files, path);
 
     for (int64_t at = 1; text && at < line; at++) {
         text = strchr(text, '\n');
@@ -125,6 +131,12 @@ static const char *identify(const Files *files, const char *name)
             shortest = path->data;
     }
     return shortest ? shortest : name;
+}
+
+const char *files_find(const Files *files, const char *name)
+{
+    const char *path = identify(files, name);
+    return files_text(files, path) ? path : NULL;
 }
 
 Place files_place(const Files *files, const char *name, int64_t line)

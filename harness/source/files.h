@@ -29,6 +29,12 @@ void files_put(Files *files, const char *path, const char *bytes, size_t size);
  * `files` may be NULL. */
 Place files_place(const Files *files, const char *name, int64_t line);
 
+/* The path of the file that a compiler calls `name`; NULL unless it was read or is embedded. */
+const char *files_find(const Files *files, const char *name);
+
+/* The text of such a file, or NULL. */
+const char *files_text(const Files *files, const char *path);
+
 /* Adds each file's SHA-256 to `digests`. */
 void files_add_digests(const Files *files, json_t *digests);
 

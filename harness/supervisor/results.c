@@ -16,8 +16,9 @@
 typedef struct {
     json_t *earlier; /* ids to their statuses */
     json_t *totals;
-    double seconds; /* that the earlier records took */
-    GString *kept;  /* the earlier lines that are yet to be written again */
+    double seconds;   /* that the earlier records took */
+    GString *kept;    /* the earlier lines that are yet to be written again */
+    json_t *coverage; /* of its `end` record */
     bool begun, ended;
     bool reopened; /* it had ended, but with cases left to run */
 } Section;
@@ -162,6 +163,7 @@ static bool keep_record(void *context, json_t *record, GError **error)
         section->reopened = json_object_get(record, "stopped") ||
                             json_object_get(json_object_get(record, "totals"), "error");
         section->ended = !section->reopened;
+        section->coverage = json_incref(json_object_get(record, "coverage"));
     } else if (id && (json_object_get(section->earlier, id) || !status)) {
         return fail(error, "cannot resume: %s is there twice, or has no status", id);
     } else if (id && strcmp(status, "error") == 0) {
@@ -324,6 +326,7 @@ void results_free(Results *results)
     for (size_t i = 0; i < json_array_size(results->runs); i++) {
         json_decref(results->sections[i].earlier);
         json_decref(results->sections[i].totals);
+        json_decref(results->sections[i].coverage);
         g_string_free(results->sections[i].kept, TRUE);
     }
     if (results->fd >= 0)
@@ -358,6 +361,17 @@ const char *results_earlier(const Results *results, const char *id)
     return json_get_text(current(results)->earlier, id);
 }
 
+const json_t *results_earlier_coverage(const Results *results)
+{
+    return current(results)->coverage;
+}
+
+void results_set_coverage(Results *results, json_t *coverage)
+{
+    json_decref(current(results)->coverage);
+    current(results)->coverage = coverage;
+}
+
 bool results_add(Results *results, const json_t *record, GError **error)
 {
     json_tally(current(results)->totals, json_get_text(record, "status"));
@@ -368,7 +382,8 @@ bool results_end(Results *results, const char *stopped, GError **error)
 {
     const Section *section = current(results);
     double seconds = section->seconds + (double)(g_get_monotonic_time() - results->started) / 1e6;
-    g_autoptr(json_t) end = json_pack("{sssOsfss*}", "type", "end", "totals", section->totals,
-                                      "seconds", seconds, "stopped", stopped);
+    g_autoptr(json_t) end =
+        json_pack("{sssOsfss*sO*}", "type", "end", "totals", section->totals, "seconds", seconds,
+                  "stopped", stopped, "coverage", section->coverage);
     return section->ended || write_record(results, end, error);
 }

@@ -32,6 +32,12 @@ bool results_begin(Results *results, GError **error);
 /* The status that the section had already for this `id`, or NULL. */
 const char *results_earlier(const Results *results, const char *id);
 
+/* The `coverage` that the section had ended with, or NULL. */
+const json_t *results_earlier_coverage(const Results *results);
+
+/* Takes over the `coverage` that it is to end with, which may be NULL. */
+void results_set_coverage(Results *results, json_t *coverage);
+
 bool results_add(Results *results, const json_t *record, GError **error);
 
 /* Ends the section. `stopped` says why records are missing, or is NULL. */

@@ -1,5 +1,6 @@
 #include "supervisor/runner.h"
 
+#include "supervisor/coverage_text.h"
 #include "supervisor/pool.h"
 #include "supervisor/queue.h"
 #include "support/shell.h"
@@ -91,6 +92,35 @@ static GPtrArray *cases_left(const Run *run, const Results *results, Terminal *t
     return left;
 }
 
+/* Workers send only the counts. */
+static void add_sources(Coverage *coverage, const GPtrArray *cases)
+{
+    g_autoptr(GPtrArray) files = coverage_files(coverage);
+
+    for (guint i = 0; i < files->len; i++) {
+        CoveredFile *file = files->pdata[i];
+        for (guint k = 0; !file->source && k < cases->len; k++) {
+            const Case *subject = cases->pdata[k];
+            file->source = g_strdup(files_text(subject->group->suite->files, file->path));
+        }
+    }
+}
+
+static void end_coverage(const Run *run, bool was_resumed, Results *results, Terminal *terminal)
+{
+    Coverage *coverage = run->worker_settings.coverage;
+    const json_t *earlier = results_earlier_coverage(results);
+
+    coverage_add_json(coverage, earlier);
+    add_sources(coverage, run->cases);
+
+    char *summary = coverage_summary(coverage);
+    if (summary && was_resumed && !earlier)
+        text_append(&summary, " That leaves out the cases that ran before the interruption.");
+    terminal_take_coverage(terminal, summary);
+    results_set_coverage(results, coverage_to_json(coverage));
+}
+
 bool run_cases(const Run *run, Results *results, Terminal *terminal, GError **error)
 {
     if (!results_begin(results, error))
@@ -102,6 +132,8 @@ bool run_cases(const Run *run, Results *results, Terminal *terminal, GError **er
     g_mutex_init(&runner.lock);
     pool_run(MIN(run->jobs, left->len), &run->worker_settings, work, &runner);
     g_mutex_clear(&runner.lock);
+    if (run->worker_settings.coverage)
+        end_coverage(run, left->len < run->cases->len, results, terminal);
 
     if (!runner.error)
         return results_end(results, runner.dropped ? "fail-fast" : NULL, error);

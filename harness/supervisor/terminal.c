@@ -23,6 +23,7 @@ struct Terminal {
     json_t *varied;   /* the widths and schedules that were tried, likewise */
     json_t *suspects; /* of triaged failures, with their causes, likewise */
     json_t *omitted;  /* the first ids of the failures that were not shown */
+    char *coverage;
 };
 
 Terminal *terminal_new(size_t cases, bool verbose)
@@ -53,6 +54,7 @@ void terminal_free(Terminal *terminal)
     json_decref(terminal->varied);
     json_decref(terminal->suspects);
     json_decref(terminal->omitted);
+    g_free(terminal->coverage);
     g_free(terminal);
 }
 
@@ -281,6 +283,11 @@ static void list_suites(Terminal *terminal)
     }
 }
 
+void terminal_take_coverage(Terminal *terminal, char *line)
+{
+    terminal->coverage = line;
+}
+
 ExitStatus terminal_finish(Terminal *terminal, bool offer_triage)
 {
     static const char *const verdicts[] = {"PASSED", "FAILED", "UNANSWERED"};
@@ -303,6 +310,8 @@ ExitStatus terminal_finish(Terminal *terminal, bool offer_triage)
     screen_print(screen, PLAIN, "\n");
     if (json_object_size(terminal->suites) > 1)
         list_suites(terminal);
+    if (terminal->coverage)
+        screen_print(screen, PLAIN, "%s\n", terminal->coverage);
 
     screen_print(screen, styles[status], "%s", verdicts[status]);
     screen_print(screen, PLAIN, ": %s", totals);

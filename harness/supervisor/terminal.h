@@ -21,6 +21,9 @@ void terminal_count(Terminal *terminal, const Case *subject, Status status);
 void terminal_show(Terminal *terminal, const Case *subject, const Verdict *verdict,
                    const Triage *triage, const char *rerun);
 
+/* Takes over a line for the summary, which may be NULL. */
+void terminal_take_coverage(Terminal *terminal, char *line);
+
 /* Prints the summary, and returns what the cases add up to. */
 ExitStatus terminal_finish(Terminal *terminal, bool offer_triage);
 

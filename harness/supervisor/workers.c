@@ -57,7 +57,8 @@ Workers *workers_for_device(Workers *workers, size_t device)
     if (workers->settings.device == device)
         return workers;
     if (!workers->next)
-        workers->next = workers_new(&(WorkerSettings){device, workers->settings.timeout});
+        workers->next =
+            workers_new(&(WorkerSettings){.device = device, .timeout = workers->settings.timeout});
     return workers_for_device(workers->next, device);
 }
 
@@ -178,12 +179,16 @@ Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suit
     limited.time_limit = timeout;
     if (setup->engine->keeps_time)
         timeout += GRACE;
-    g_autoptr(json_t) request = json_pack("{so}", "attempt", attempt_to_json(&limited));
+    g_autoptr(json_t) request = json_pack("{sosb}", "attempt", attempt_to_json(&limited), "covers",
+                                          workers->settings.coverage != NULL);
     g_autoptr(json_t) reply = NULL;
     process_send(slot->process, request);
     ending->receipt = await_reply(slot->process, timeout,
                                   is_quick ? BUILDS_PER_TIMEOUT * attempt->timeout : OTHER_TIMEOUT,
                                   ending, &reply);
+
+    if (workers->settings.coverage)
+        coverage_add_json(workers->settings.coverage, json_object_get(reply, "coverage"));
 
     const json_t *answer = json_object_get(reply, "report");
     if (answer)

@@ -8,8 +8,9 @@
 #include "worker/protocol.h"
 
 typedef struct {
-    size_t device;  /* its index, for engines that have none of their own */
-    double timeout; /* in seconds; 0 for one that grows with the case's cost */
+    size_t device;      /* its index, for engines that have none of their own */
+    double timeout;     /* in seconds; 0 for one that grows with the case's cost */
+    Coverage *coverage; /* gets what each attempt has run, unless NULL */
 } WorkerSettings;
 
 typedef struct Workers Workers;

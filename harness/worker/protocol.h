@@ -4,7 +4,8 @@
  *   {"devices": setup_to_json()}         {"devices": [device_to_json(), ...]}
  *   {"open": setup_to_json(), "device"}  {}
  *   {"suite": suite_to_json()}           {}      it replaces the suite before it
- *   {"attempt": attempt_to_json()}       {"report": report_to_json(), "retire": BOOL}
+ *   {"attempt": attempt_to_json(),       {"report": report_to_json(), "retire": BOOL,
+ *    "covers": BOOL}                      "coverage": coverage_to_json(), if it covers}
  *   {"signatures": SOURCE, "options": }  {"kernels": {NAME: kernel_describe(), ...}}
  *
  * Any reply can be {"error": TEXT} instead. Before it, a worker may send any number of

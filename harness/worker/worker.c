@@ -66,6 +66,16 @@ static bool run_canary(Runtime *runtime, unsigned planted, GError **error)
     return true;
 }
 
+/* What has run of `files` since the last call; NULL if that is nothing, or if `files` is NULL. */
+static json_t *take_coverage(const Runtime *runtime, const Files *files)
+{
+    g_autoptr(Coverage) coverage = coverage_new();
+
+    if (runtime->engine->take_coverage)
+        runtime->engine->take_coverage(runtime->engine_state, files, files ? coverage : NULL);
+    return coverage_to_json(coverage);
+}
+
 static json_t *open_device(Worker *worker, const json_t *request, GError **error)
 {
     EngineSetup setup = setup_from_json(json_object_get(request, "open"));
@@ -74,6 +84,7 @@ static json_t *open_device(Worker *worker, const json_t *request, GError **error
     worker->runtime = runtime_open((size_t)json_get_int(request, "device"), &setup, error);
     if (!worker->runtime || (planted && !run_canary(worker->runtime, planted, error)))
         return NULL;
+    take_coverage(worker->runtime, NULL); /* the canary's */
     return json_object();
 }
 
@@ -87,7 +98,8 @@ static json_t *take_suite(Worker *worker, const json_t *suite, GError **error)
 static json_t *attempt_case(const Worker *worker, const json_t *request)
 {
     const Engine *engine = worker->runtime->engine;
-    Attempt attempt = attempt_from_json(request);
+    bool covers = json_is_true(json_object_get(request, "covers"));
+    Attempt attempt = attempt_from_json(json_object_get(request, "attempt"));
     g_autoptr(GError) error = NULL;
     g_auto(Report) report = {0};
 
@@ -101,7 +113,8 @@ static json_t *attempt_case(const Worker *worker, const json_t *request)
     unsigned harmful = KIND_BIT(KIND_API_ERROR) | (KIND_BIT(KIND_OUT_OF_BOUNDS) & ~engine->watches);
     bool retire = (outcome_kinds(&report.outcome) & harmful) ||
                   (engine->is_spent && engine->is_spent(worker->runtime->engine_state));
-    return json_pack("{sosb}", "report", report_to_json(&report), "retire", retire);
+    return json_pack("{sosbso*}", "report", report_to_json(&report), "retire", retire, "coverage",
+                     take_coverage(worker->runtime, covers ? worker->suite->files : NULL));
 }
 
 static json_t *read_signatures(const Worker *worker, const json_t *request, GError **error)
@@ -137,7 +150,7 @@ static json_t *answer(Worker *worker, const json_t *request, GError **error)
     if (json_object_get(request, "signatures") && worker->runtime)
         return read_signatures(worker, request, error);
     if (json_object_get(request, "attempt") && worker->runtime && worker->suite)
-        return attempt_case(worker, json_object_get(request, "attempt"));
+        return attempt_case(worker, request);
     fail(error, "the worker did not expect this request");
     return NULL;
 }

@@ -1,5 +1,6 @@
 /* The engine that audits on the virtual GPU. The driver in harness/virtual/ does the checking. */
 #include "engines/engine.h"
+#include "engines/virtual/coverage.h"
 #include "engines/virtual/driver.h"
 #include "engines/virtual/findings.h"
 #include "support/error.h"
@@ -94,7 +95,8 @@ static cl_int enqueue(void *state, cl_command_queue queue, cl_kernel kernel, Ran
     Virtual *gpu = state;
     VirtualSettings settings = {.sub_group_size = gpu->variation.width,
                                 .schedule = (VirtualSchedule)gpu->variation.schedule,
-                                .seed = gpu->seed};
+                                .seed = gpu->seed,
+                                .keeps_coverage = true};
 
     if (gpu->time_limit > 0)
         settings.time_limit = MAX(gpu->time_limit - gpu->spent, least_seconds);
@@ -132,6 +134,12 @@ static bool collect(void *state, const Files *files, Outcome *outcome)
     return !gpu->gave_up;
 }
 
+static void take_coverage(void *state, const Files *files, Coverage *coverage)
+{
+    const Virtual *gpu = state;
+    virtual_coverage_take(gpu->driver, files, coverage);
+}
+
 const Engine engine_virtual = {
     .name = "virtual",
     .title = "the virtual GPU",
@@ -151,4 +159,5 @@ const Engine engine_virtual = {
     .mark_unwritten = mark_unwritten,
     .enqueue = enqueue,
     .collect = collect,
+    .take_coverage = take_coverage,
 };
