@@ -8,6 +8,7 @@ from .records import (
     MUTANT_STATUSES,
     Case,
     End,
+    FileCounts,
     Finding,
     Header,
     Mutant,
@@ -117,6 +118,18 @@ def end(fields: Fields) -> End:
         totals={name: n for name, n in counts.items() if n} if totals.values else None,
         seconds=fields.number("seconds") or 0.0,
         stopped=fields.shown("stopped"),
+        coverage=tuple(map(_file_counts, fields.children("coverage"))),
+    )
+
+
+def _file_counts(fields: Fields) -> FileCounts:
+    fields.require("file")
+    return FileCounts(
+        file=fields.line("file"),
+        source=fields.block("source"),
+        lines={row[0]: row[1] for row in fields.rows("lines", 2)},
+        branches={row[:3]: row[3:] for row in fields.rows("branches", 5)},
+        loops={row[:3]: row[3:] for row in fields.rows("loops", 5)},
     )
 
 

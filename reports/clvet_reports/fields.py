@@ -104,6 +104,14 @@ class Fields:
     def lines(self, name: str) -> tuple[str, ...]:
         return tuple(map(one_line, self._list(name, str, "a list of strings")))
 
+    def rows(self, name: str, width: int) -> list[tuple[int, ...]]:
+        wanted = f"a list of lists of {width} whole numbers"
+        rows = self._list(name, list, wanted)
+        for row in rows:
+            if len(row) != width or not all(type(it) is int and 0 <= it < _LARGEST for it in row):
+                self.reject(name, wanted)
+        return list(map(tuple, rows))
+
     def _list(self, name: str, item_type: type, wanted: str) -> list[Any]:
         value = self.values.get(name)
         if value is None or value == []:

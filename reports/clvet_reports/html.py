@@ -6,7 +6,7 @@ from typing import TextIO
 import jinja2
 from markupsafe import Markup
 
-from . import plots, text
+from . import gpus, plots, text
 from .case_index import case_index
 from .causes import MOST_CAUSES
 from .environment import shown
@@ -37,6 +37,7 @@ def write(report: Report, out: TextIO) -> None:
             suites=sorted({suite for run in report.runs for suite in run.suites}),
             grid_runs=grid_runs,
             grid_suites=sorted({it for run in grid_runs for it in (*run.suites, *run.unstarted)}),
+            gpus=gpus.table(report.runs),
             heat_maps=heat_maps,
             cell_number={cell: number for number, cell in enumerate(cells)},
             plots=plots.plots(report.measurements),

@@ -190,10 +190,24 @@ class Header:
 
 
 @dataclass(slots=True)
+class FileCounts:
+    """How often the parts of one file ran. A place is a line, a column and an index."""
+
+    file: str
+    source: str
+    lines: dict[int, int]
+    branches: dict[tuple[int, ...], tuple[int, ...]]
+    """By place: how often the condition was true, and how often false."""
+    loops: dict[tuple[int, ...], tuple[int, ...]]
+    """By place: how many turns began, and how many of those were not the first."""
+
+
+@dataclass(slots=True)
 class End:
     totals: dict[str, int] | None
     seconds: float
     stopped: str
+    coverage: tuple[FileCounts, ...] = ()
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from . import mutation
+from . import coverage, mutation
 from .causes import Cause, find_causes
 from .merge import Results, Run
 from .records import Case, Timing
@@ -33,6 +33,14 @@ class Report:
     @cached_property
     def causes(self) -> list[Cause]:
         return find_causes(self.runs)
+
+    @cached_property
+    def covered_files(self) -> list[coverage.CoveredFile]:
+        return coverage.covered_files(self.runs)
+
+    @property
+    def coverage_summary(self) -> str:
+        return coverage.summary(self.covered_files)
 
     @cached_property
     def skips(self) -> list[Skip]:

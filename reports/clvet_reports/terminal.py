@@ -29,6 +29,7 @@ def write(report: Report, out: TextIO) -> None:
 
 def _blocks(report: Report) -> Iterator[list[str]]:
     yield [f"{run.label}: {_contents(run)}" for run in report.runs]
+    yield [f"Coverage: {report.coverage_summary}"] if report.covered_files else []
     yield from map(_cause, report.causes[:_MOST_CAUSES])
     if len(report.causes) > _MOST_CAUSES:
         yield [f"... and {count(len(report.causes) - _MOST_CAUSES, 'more cause')}; see --html"]
