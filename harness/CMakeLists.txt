@@ -60,7 +60,9 @@ add_layer(shrinking clvet_supervisor)
 add_layer(reproducer clvet_shrinking)
 add_layer(qualification clvet_reproducer)
 add_layer(capture clvet_supervisor)
-add_layer(commands clvet_benchmark clvet_starter clvet_mutation clvet_qualification clvet_capture)
+add_layer(check clvet_supervisor)
+add_layer(commands clvet_benchmark clvet_starter clvet_mutation clvet_qualification clvet_capture
+  clvet_check)
 
 target_include_directories(clvet_engines PRIVATE "${PROJECT_SOURCE_DIR}/kernels")
 target_compile_definitions(clvet_core PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
@@ -94,6 +96,7 @@ add_subdirectory(virtual)
 set(view "${CMAKE_CURRENT_BINARY_DIR}/layers/engines/virtual")
 file(MAKE_DIRECTORY "${view}")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/virtual/extension.h" "${view}/extension.h" SYMBOLIC)
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/virtual/log.h" "${view}/log.h" SYMBOLIC)
 
 file(RELATIVE_PATH modules_from_bindir "${CMAKE_INSTALL_FULL_BINDIR}"
   "${CMAKE_INSTALL_FULL_LIBDIR}/clvet")

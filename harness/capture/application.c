@@ -4,13 +4,11 @@
 #include "layer/protocol.h"
 #include "support/error.h"
 #include "support/folders.h"
+#include "support/foreground.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <glob.h>
 #include <inttypes.h>
-#include <signal.h>
-#include <sys/wait.h>
 
 #define LAYER "libclvet_capture.so"
 
@@ -94,18 +92,6 @@ static GStrv make_environment(const Application *application, const char *layer,
     return environment;
 }
 
-static GPid child;
-
-static void pass_on(int number)
-{
-    kill(child, number);
-}
-
-static void restore_signals(G_GNUC_UNUSED void *unused)
-{
-    signal(SIGPIPE, SIG_DFL);
-}
-
 bool application_run(const Application *application, char **ending, GError **error)
 {
     g_autofree char *layer_folder = folder_beside_program(CLVET_MODULES_FROM_BINDIR, ".", LAYER);
@@ -114,26 +100,5 @@ bool application_run(const Application *application, char **ending, GError **err
 
     g_autofree char *layer = g_build_filename(layer_folder, LAYER, NULL);
     g_auto(GStrv) environment = make_environment(application, layer, error);
-    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
-                        G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
-    int status = 0;
-    if (!environment || !g_spawn_async(NULL, application->command, environment, flags,
-                                       restore_signals, NULL, &child, error))
-        return false;
-
-    /* These end the application, and what it has recorded is still written. Ctrl-C reaches it
-     * anyway. */
-    signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, pass_on);
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    signal(SIGINT, SIG_DFL);
-    signal(SIGTERM, SIG_DFL);
-
-    if (WIFSIGNALED(status))
-        *ending = g_strdup_printf("was killed by signal %d (%s)", WTERMSIG(status),
-                                  g_strsignal(WTERMSIG(status)));
-    else if (status)
-        *ending = g_strdup_printf("exited with %d", WEXITSTATUS(status));
-    return true;
+    return environment && foreground_run(application->command, environment, ending, error);
 }

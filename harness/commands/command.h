@@ -14,5 +14,5 @@ typedef struct Command {
 } Command;
 
 extern const Command command_devices, command_list, command_run, command_audit, command_qualify,
-    command_capture, command_init, command_bench, command_mutate, command_repro, command_report,
-    command_compare, command_waivers, command_schema;
+    command_check, command_capture, command_init, command_bench, command_mutate, command_repro,
+    command_report, command_compare, command_waivers, command_schema;

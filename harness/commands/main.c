@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &command_devices, &command_list,    &command_run,     &command_audit,  &command_qualify,
-    &command_capture, &command_init,    &command_bench,   &command_mutate, &command_repro,
-    &command_report,  &command_compare, &command_waivers, &command_schema,
+    &command_devices, &command_list,    &command_run,     &command_audit,   &command_check,
+    &command_qualify, &command_capture, &command_init,    &command_bench,   &command_mutate,
+    &command_repro,   &command_report,  &command_compare, &command_waivers, &command_schema,
 };
 
 static void print_usage(FILE *stream)

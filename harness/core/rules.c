@@ -14,6 +14,7 @@ const char *const kind_names[KIND_COUNT] = {
     [KIND_UNDEFINED_ARITHMETIC] = "undefined-arithmetic",
     [KIND_DEADLOCK] = "deadlock",
     [KIND_OVER_LIMIT] = "over-limit",
+    [KIND_HOST_RACE] = "host-race",
     [KIND_BUILD_ERROR] = "build-error",
     [KIND_API_ERROR] = "api-error",
     [KIND_CRASH] = "crash",
@@ -231,10 +232,65 @@ const RuleInfo rule_table[RULE_COUNT] = {
         {"missing-extension", KIND_OVER_LIMIT,
          .wording = "the program needs {what}, which {object} lacks",
          .cure = "add a way without it under #ifdef, or list it in the suite's 'extensions'"},
+    [RULE_ENDLESS_WAIT] = {"endless-wait", KIND_DEADLOCK,
+                           .wording = "{what} waits for a user event that no thread is left to set",
+                           .cure = "call clSetUserEventStatus before the wait"},
+    [RULE_UNORDERED_COMMANDS] =
+        {"unordered-commands", KIND_HOST_RACE,
+         .wording = "nothing orders {what}, which have a {access} race on {account}",
+         .cure = "put one command's event in the other's wait list, or use one in-order queue; "
+                 "clFlush orders nothing"},
+    [RULE_USE_WHILE_MAPPED] = {"use-while-mapped", KIND_HOST_RACE,
+                               .wording =
+                                   "{what} {access} {account} while the host has that mapped",
+                               .cure = "unmap it first, and order the command after the unmap"},
+    [RULE_CHANGED_SOURCE] =
+        {"changed-source", KIND_HOST_RACE,
+         .wording =
+             "the source of a non-blocking {what} is changed or freed before the write has ended",
+         .cure = "leave that memory alone until you have waited for the write, or make the write "
+                 "blocking"},
+    [RULE_CHANGED_DESTINATION] = {"changed-destination", KIND_HOST_RACE,
+                                  .wording = "the destination of a non-blocking {what} is changed "
+                                             "or freed before the read has ended",
+                                  .cure = "leave that memory alone until you have waited for the "
+                                          "read, or make the read blocking"},
+    [RULE_EARLY_USE] =
+        {"early-use", KIND_HOST_RACE,
+         .wording = "the host uses the memory of a non-blocking {what} before that has ended",
+         .cure = "wait for the command's event first, or make the call blocking"},
+    [RULE_UNAWAITED_READ] =
+        {"unawaited-read", KIND_HOST_RACE,
+         .wording = "the application ends without having waited for a non-blocking {what}",
+         .cure = "wait for the read's event before its data is used, or make the read blocking"},
+    [RULE_USE_AFTER_UNMAP] =
+        {"use-after-unmap", KIND_HOST_RACE,
+         .wording = "the host uses a mapped pointer after {what}",
+         .cure = "finish with the pointer before the unmap, or map the object again"},
+    [RULE_WRITE_TO_READ_MAP] =
+        {"write-to-read-map", KIND_HOST_RACE,
+         .wording = "the host writes {account}, which {what} has mapped only for reading",
+         .cure = "map it with CL_MAP_WRITE"},
+    [RULE_UNMAPPED_WRITE] =
+        {"unmapped-write", KIND_HOST_RACE,
+         .wording =
+             "{what} reads {account}, whose memory the host has changed or freed without a map",
+         .cure = "with CL_MEM_USE_HOST_PTR a device may keep a copy, so write between a map and an "
+                 "unmap, and free the memory last"},
+    [RULE_FREED_IN_USE] = {"freed-in-use", KIND_HOST_RACE,
+                           .wording = "clSVMFree frees memory that {what} may still be using",
+                           .cure = "wait for the command first, or use clEnqueueSVMFree"},
     [RULE_FAILED_BUILD] = {"failed-build", KIND_BUILD_ERROR,
                            .wording = "the program does not build: {what}"},
     [RULE_FAILED_CALL] = {"failed-call", KIND_API_ERROR,
                           .wording = "{account} failed with {what} ({code})"},
+    [RULE_REFUSED_CALL] = {"refused-call", KIND_API_ERROR,
+                           .wording = "{object}[ for {kernel}] is refused with {what}: {account}"},
+    [RULE_USE_AFTER_RELEASE] = {"use-after-release", KIND_API_ERROR,
+                                .wording =
+                                    "{object}[ for {kernel}] is refused with {what}: {account}",
+                                .cure = "release an object once, after its last use; a kernel does "
+                                        "not keep its arguments alive"},
     [RULE_FAILED_LIBRARY_CALL] = {"failed-library-call", KIND_API_ERROR,
                                   .wording = "libclvet: {account}"},
     [RULE_UNKNOWN_EVENT] = {"unknown-event", KIND_API_ERROR,

@@ -8,6 +8,7 @@ find_path(CLVET_LLVM_HEADERS llvm-c/Transforms/PassBuilder.h HINTS ${llvm_folder
 set(view "${CMAKE_CURRENT_BINARY_DIR}/layers/extension")
 file(MAKE_DIRECTORY "${view}")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/extension.h" "${view}/extension.h" SYMBOLIC)
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/log.h" "${view}/log.h" SYMBOLIC)
 set(views "${view}")
 add_library(clvet_virtual MODULE)
 foreach(name base machine builtins compiler api)

@@ -109,7 +109,8 @@ def _has_one_device(runs: list[Run]) -> bool:
     devices = {
         run.header.device
         for run in runs
-        if run.header.command != "audit" or run.header.settings.get("engine") in ("native", "all")
+        if run.header.command not in ("audit", "check")
+        or run.header.settings.get("engine") in ("native", "all")
     }
     return len(devices) <= 1
 

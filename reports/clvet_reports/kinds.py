@@ -60,6 +60,11 @@ _KINDS = {
         "That GPU would refuse the kernel or its launch. Ask the device what it has, or have the "
         "suite's `needs` or `extensions` skip the case.",
     ),
+    "host-race": Kind(
+        "Race in the host's code",
+        "Order the commands by events, and wait for a command before the host touches its memory.",
+        role="fault",
+    ),
     "build-error": Kind(
         "Build error",
         "The driver did not compile the kernel. Its log names the line.",

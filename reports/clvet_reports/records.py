@@ -183,7 +183,7 @@ class Header:
     @property
     def engine(self) -> str:
         """What watched the kernels' accesses; empty if only their results were checked."""
-        if self.command != "audit" and self.settings.get("audit") != "true":
+        if self.command not in ("audit", "check") and self.settings.get("audit") != "true":
             return ""
         name = self.settings.get("engine", "oclgrind")
         return _ENGINES.get(name, name)

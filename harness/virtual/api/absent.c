@@ -8,7 +8,7 @@
     cl_int name(__VA_ARGS__)                                                                       \
     {                                                                                              \
         ENTER();                                                                                   \
-        return refuse(code, "the virtual GPU has no " what);                                       \
+        return REFUSE_LACKING(code, what);                                                         \
     }
 
 #define NOT_CREATED(Handle, name, code, what, ...)                                                 \
@@ -16,7 +16,7 @@
     {                                                                                              \
         ENTER_WITH(error);                                                                         \
         if (check_handle(context, HANDLE_CONTEXT) == CL_SUCCESS)                                   \
-            refuse(code, "the virtual GPU has no " what);                                          \
+            REFUSE_LACKING(code, what);                                                            \
         return NULL;                                                                               \
     }
 

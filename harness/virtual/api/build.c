@@ -59,15 +59,26 @@ static cl_int end(cl_program program, BuildStatus status, Errors errors, Notify 
         });
     }
     REQUIRE(status != BUILD_NO_COMPILER, CL_COMPILER_NOT_AVAILABLE, program->log);
-    REQUIRE(status != BUILD_BAD_OPTIONS, errors.bad_options, "the options are invalid");
-    REQUIRE(status == BUILD_DONE, errors.failure, "the program has errors");
-    return CL_SUCCESS;
+    REQUIRE_IN_DETAIL(status != BUILD_BAD_OPTIONS, errors.bad_options, "the options are invalid",
+                      "%s", program->options);
+    if (status == BUILD_DONE)
+        return CL_SUCCESS;
+
+    const char *error = strstr(program->log, "error: ");
+    const char *first = error ? error + strlen("error: ") : program->log;
+    return refuse_in_detail(errors.failure, "the program has errors", "%.*s",
+                            (int)strcspn(first, "\n"), first);
 }
 
 static BuildStatus compile(cl_program program, const Header *headers, size_t header_count)
 {
-    return adopt(program, program_compile(program->source, program->options, headers, header_count),
-                 CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
+    char *input = texts_set_source(&program->texts, program->source);
+    Build build = program_compile(input, program->options, headers, header_count);
+
+    free(input);
+    for (size_t i = 0; i < header_count; i++)
+        texts_add_header(&program->texts, headers[i].name, headers[i].source);
+    return adopt(program, build, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_id *devices,
@@ -163,6 +174,8 @@ cl_program clLinkProgram(cl_context context, cl_uint device_count, const cl_devi
 
     /* A program that fails to link is returned too, for its log. */
     cl_program program = new_program(context);
+    for (cl_uint i = 0; i < count; i++)
+        texts_append(&program->texts, inputs[i]->texts.bytes, inputs[i]->texts.size);
     begin(program, options);
     BuildStatus status =
         adopt(program, program_link(codes, count, as_library),

@@ -3,10 +3,8 @@
 #include "api/object.h"
 
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdio.h>
-
-/* If this variable is set, each refusal is printed with its reason. */
-#define EXPLAIN "CLVET_VIRTUAL_EXPLAIN"
 
 typedef LIST(Callback) Callbacks;
 
@@ -116,18 +114,45 @@ void wake_waiters(void)
     pthread_cond_broadcast(&change);
 }
 
-static void report_refusal(const char *name, cl_int code, const char *reason)
+Call *current_call(void)
 {
-    if (getenv(EXPLAIN))
-        fprintf(stderr, "clvet: %s() returns %d: %s\n", name, code, reason);
+    return current;
+}
+
+Origin origin_of_call(void)
+{
+    return origin_here(current->name, current->kernel);
+}
+
+cl_int refuse_as(HostFault fault, cl_int code, const char *reason, const char *details)
+{
+    if (is_checking()) {
+        const Origin origin = origin_of_call();
+        report_host(&(HostFinding){.fault = fault,
+                                   .parties = {{.origin = &origin}},
+                                   .code = code,
+                                   .reason = reason,
+                                   .details = details});
+    }
+    if (current->error)
+        *current->error = code;
+    return code;
 }
 
 cl_int refuse(cl_int code, const char *reason)
 {
-    report_refusal(current->name, code, reason);
-    if (current->error)
-        *current->error = code;
-    return code;
+    return refuse_as(HOST_REFUSED, code, reason, NULL);
+}
+
+cl_int refuse_in_detail(cl_int code, const char *reason, const char *format, ...)
+{
+    char details[VIRTUAL_TEXT];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(details, sizeof details, format, arguments);
+    va_end(arguments);
+    return refuse_as(HOST_REFUSED, code, reason, details);
 }
 
 cl_int answer(Query query, const void *value, size_t size)

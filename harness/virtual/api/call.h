@@ -8,29 +8,48 @@
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #include <CL/cl_icd.h>
 
-#include "base/support.h"
+#include "api/check/host_findings.h"
 
 typedef struct {
     const char *name;
-    cl_int *error; /* the errcode_ret of a call that returns something else */
+    cl_int *error;      /* the errcode_ret of a call that returns something else */
+    const char *kernel; /* the name of the one that it is about, if the log has that */
 } Call;
 
 /* Holds the lock until the function returns. One entry point may call another: the outer one gives
  * the call its name. */
 #define ENTER() ENTER_WITH(NULL)
 #define ENTER_WITH(errcode_ret)                                                                    \
-    Call this_call __attribute__((cleanup(leave_call))) = {__func__, errcode_ret};                 \
+    Call this_call                                                                                 \
+        __attribute__((cleanup(leave_call))) = {.name = __func__, .error = errcode_ret};           \
     enter_call(&this_call)
 
 void enter_call(Call *call);
 void leave_call(Call *call);
 
+/* NULL unless this thread holds the lock. */
+Call *current_call(void);
+Origin origin_of_call(void);
+
 /* Gives up the lock until another thread has called wake_waiters(), or perhaps sooner. */
 void wait_for_change(void);
 void wake_waiters(void);
 
-/* Every refusal goes through here. It returns `code`, and stores it in the call's errcode_ret. */
+/* Every refusal goes through the first. Each returns `code`, and stores it in the call's
+ * errcode_ret. A reason is the same each time, and the details have what the call was given. */
+cl_int refuse_as(HostFault fault, cl_int code, const char *reason, const char *details);
 cl_int refuse(cl_int code, const char *reason);
+cl_int refuse_in_detail(cl_int code, const char *reason, const char *format, ...) FORMAT(3);
+
+/* `what` is a literal. */
+#define REFUSE_LACKING(code, what)                                                                 \
+    refuse_as(HOST_LACKING, code, "the virtual GPU has no " what, NULL)
+
+#define REQUIRE_IN_DETAIL(condition, code, reason, ...)                                            \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return refuse_in_detail(code, reason, __VA_ARGS__);                                    \
+    } while (0)
 
 #define REQUIRE(condition, code, reason)                                                           \
     do {                                                                                           \

@@ -1,6 +1,7 @@
 /* Kernel objects and their arguments. */
 #include "api/kernel.h"
 
+#include "api/check/launches.h"
 #include "api/platform.h"
 
 size_t local_memory_of(cl_kernel kernel)
@@ -32,6 +33,7 @@ static cl_kernel new_kernel(cl_program program, const Signature *signature, Kern
     kernel->program = program;
     kernel->signature = signature;
     kernel->code = code;
+    kernel->logged = is_checking() ? logged_kernel(signature->name) : NULL;
     kernel->settings = NEW(Setting, signature->parameter_count);
     for (unsigned i = 0; i < signature->parameter_count; i++) {
         size_t size = GREATER(signature->parameters[i].size, sizeof(uint64_t));
@@ -57,7 +59,8 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
         if (strcmp(program_signature(program->code, i)->name, name) == 0)
             return kernel_at(program, i);
     }
-    refuse(CL_INVALID_KERNEL_NAME, "the program has no kernel of this name");
+    refuse_in_detail(CL_INVALID_KERNEL_NAME, "the program has no kernel of this name", "'%s'",
+                     name);
     return NULL;
 }
 
@@ -133,11 +136,19 @@ static cl_int set_sampler(cl_kernel kernel, const Setting *setting, const void *
     return CL_SUCCESS;
 }
 
+void mention_kernel(cl_kernel kernel)
+{
+    if (kernel->logged)
+        current_call()->kernel = kernel->logged->name;
+}
+
 cl_int check_parameter(cl_kernel kernel, cl_uint index)
 {
     TRY(check_handle(kernel, HANDLE_KERNEL));
-    REQUIRE(index < kernel->signature->parameter_count, CL_INVALID_ARG_INDEX,
-            "the kernel has no such parameter");
+    mention_kernel(kernel);
+    REQUIRE_IN_DETAIL(index < kernel->signature->parameter_count, CL_INVALID_ARG_INDEX,
+                      "the kernel has no such parameter", "the index is %u, and it has %u", index,
+                      kernel->signature->parameter_count);
     return CL_SUCCESS;
 }
 
@@ -151,7 +162,10 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     switch (parameter->kind) {
     case PARAMETER_VALUE:
         REQUIRE(value, CL_INVALID_ARG_VALUE, "the value is null");
-        REQUIRE(size == parameter->size, CL_INVALID_ARG_SIZE, "the size is not the parameter's");
+        REQUIRE_IN_DETAIL(size == parameter->size, CL_INVALID_ARG_SIZE,
+                          "the size is not the parameter's",
+                          "'%s %s' has %zu bytes, and is given %zu", parameter->type_name,
+                          parameter->name, parameter->size, size);
         memcpy(kernel->values + setting->place, value, size);
         break;
     case PARAMETER_LOCAL:
@@ -161,7 +175,9 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
         break;
     case PARAMETER_BUFFER:
     case PARAMETER_IMAGE:
-        REQUIRE(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE, "the size is not that of a cl_mem");
+        REQUIRE_IN_DETAIL(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE,
+                          "the size is not that of a cl_mem", "'%s' is given %zu bytes",
+                          parameter->name, size);
         TRY(set_memory(kernel, parameter, setting, value));
         break;
     case PARAMETER_SAMPLER:
@@ -170,7 +186,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
         TRY(set_sampler(kernel, setting, value));
         break;
     case PARAMETER_OTHER:
-        return refuse(CL_INVALID_ARG_VALUE, "the virtual GPU has no pipes or queues on the device");
+        return REFUSE_LACKING(CL_INVALID_ARG_VALUE, "pipes or queues on the device");
     }
     setting->is_set = true;
     return CL_SUCCESS;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/memory.h"
+#include "api/texts.h"
 #include "compiler/program.h"
 
 struct _cl_program {
@@ -11,6 +12,7 @@ struct _cl_program {
     cl_program_binary_type type;
     cl_build_status status;
     char *options, *log;
+    Texts texts;
     size_t kernel_count; /* of the kernel objects that use its code */
 };
 
@@ -39,6 +41,7 @@ struct _cl_kernel {
     cl_program program; /* held */
     const Signature *signature;
     Kernel *code;
+    LogKernel *logged; /* NULL unless the application is being checked */
     Setting *settings;
     uint8_t *values;
     size_t values_size;
@@ -55,6 +58,9 @@ cl_int check_executable(cl_program program);
 uint64_t sampler_bits(cl_sampler sampler);
 
 /* kernel.c */
+
+/* From here on, a refusal of this call names the kernel. */
+void mention_kernel(cl_kernel kernel);
 
 cl_int check_parameter(cl_kernel kernel, cl_uint index);
 size_t local_memory_of(cl_kernel kernel);

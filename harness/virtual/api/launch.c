@@ -1,4 +1,5 @@
 /* Launches: their sizes, and their arguments as they were at the enqueue. */
+#include "api/check/launches.h"
 #include "api/command.h"
 #include "api/kernel.h"
 #include "api/platform.h"
@@ -110,8 +111,11 @@ static cl_int set_local_size(Launch *launch, const Signature *signature, const s
                 "a side of the group is longer than in CL_DEVICE_MAX_WORK_ITEM_SIZES");
     }
     for (unsigned i = 0; i < launch->dimensions && signature->needs_uniform_groups; i++) {
-        REQUIRE(launch->global_size[i] % launch->local_size[i] == 0, CL_INVALID_WORK_GROUP_SIZE,
-                "the local size does not divide the global size");
+        REQUIRE_IN_DETAIL(launch->global_size[i] % launch->local_size[i] == 0,
+                          CL_INVALID_WORK_GROUP_SIZE,
+                          "the local size does not divide the global size",
+                          "they are %zu and %zu in dimension %u", launch->local_size[i],
+                          launch->global_size[i], i);
     }
     return CL_SUCCESS;
 }
@@ -120,12 +124,16 @@ static cl_int check_arguments(cl_kernel kernel)
 {
     for (unsigned i = 0; i < kernel->signature->parameter_count; i++) {
         const Setting *setting = &kernel->settings[i];
+        const char *name = kernel->signature->parameters[i].name;
 
-        REQUIRE(setting->is_set, CL_INVALID_KERNEL_ARGS, "an argument has not been set");
+        REQUIRE_IN_DETAIL(setting->is_set, CL_INVALID_KERNEL_ARGS, "an argument has not been set",
+                          "'%s'", name);
         if (!setting->memory)
             continue;
-        REQUIRE(setting->memory->object.serial == setting->serial, CL_INVALID_MEM_OBJECT,
-                "an argument has been released since it was set");
+        const Object *object = &setting->memory->object;
+        if (object->serial != setting->serial || (is_checking() && !object->references))
+            return refuse_as(HOST_RELEASED, CL_INVALID_MEM_OBJECT,
+                             "an argument has been released since it was set", name);
         REQUIRE(kernel->signature->parameters[i].address != CL_KERNEL_ARG_ADDRESS_CONSTANT ||
                     setting->memory->size <= largest_constant_buffer(),
                 CL_OUT_OF_RESOURCES, "a buffer is larger than CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE");
@@ -194,7 +202,12 @@ cl_int run_launch(QueuedLaunch *queued)
             queued->arguments[i].storage = storage_of(queued->objects[i]);
     }
     launch->shared = shared_storages(&launch->shared_count);
-    return machine_run(launch) ? CL_COMPLETE : CL_OUT_OF_RESOURCES;
+
+    cl_kernel kernel = queued->kernel;
+    bool has_finished = kernel->logged
+                            ? run_logged_launch(launch, kernel->logged, &kernel->program->texts)
+                            : machine_run(launch);
+    return has_finished ? CL_COMPLETE : CL_OUT_OF_RESOURCES;
 }
 
 void free_launch(QueuedLaunch *queued)
@@ -214,6 +227,7 @@ static cl_int submit_launch(Command *command, cl_kernel kernel, cl_uint dimensio
 {
     TRY(check_command(command));
     TRY(check_member(kernel, HANDLE_KERNEL, context_of(command)));
+    mention_kernel(kernel);
     TRY(check_arguments(kernel));
 
     Launch launch = {

@@ -6,11 +6,11 @@ enum {
 
 static const struct {
     cl_int error;
-    const char *invalid, *released, *foreign;
+    const char *null, *invalid, *released, *foreign;
 } kinds[HANDLE_KINDS] = {
 #define KIND(error, noun)                                                                          \
     {                                                                                              \
-        error, "this is no " noun, "the " noun " has been released",                               \
+        error, "the " noun " is null", "this is no " noun, "the " noun " has been released",       \
             "the " noun " belongs to another context"                                              \
     }
     [HANDLE_CONTEXT] = KIND(CL_INVALID_CONTEXT, "context"),
@@ -45,6 +45,13 @@ static Object *find_room(HandleKind kind, size_t size)
     return memset(oldest, 0, size);
 }
 
+static void set_references(Object *object, cl_uint references)
+{
+    if (is_checking())
+        log_process()->unreleased[object->kind] += (references > 0) - (object->references > 0);
+    object->references = references;
+}
+
 void *new_object(HandleKind kind, size_t size, cl_context context, void (*destroy)(void *object))
 {
     static uint64_t last_serial;
@@ -53,11 +60,11 @@ void *new_object(HandleKind kind, size_t size, cl_context context, void (*destro
     *object = (Object){
         .dispatch = &dispatch_table,
         .kind = kind,
-        .references = 1,
         .serial = ++last_serial,
         .context = context,
         .destroy = destroy,
     };
+    set_references(object, 1);
     hold(context);
     return object;
 }
@@ -87,8 +94,21 @@ cl_int check_handle_as(const void *handle, HandleKind kind, cl_int error)
 {
     const Object *object = handle;
 
-    REQUIRE(handle && map_get(&kind_at, (uintptr_t)handle) == kind, error, kinds[kind].invalid);
-    REQUIRE(object->serial, error, kinds[kind].released);
+    if (!handle)
+        return refuse_as(HOST_NULL_HANDLE, error, kinds[kind].null, NULL);
+    REQUIRE(map_get(&kind_at, (uintptr_t)handle) == kind, error, kinds[kind].invalid);
+    if (!object->serial)
+        return refuse_as(HOST_RELEASED, error, kinds[kind].released, NULL);
+    return CL_SUCCESS;
+}
+
+cl_int check_referenced(const void *handle)
+{
+    const Object *object = handle;
+
+    if (!object->references)
+        return refuse_as(HOST_RELEASED, kinds[object->kind].error, kinds[object->kind].released,
+                         NULL);
     return CL_SUCCESS;
 }
 
@@ -103,7 +123,8 @@ cl_int check_member(const void *handle, HandleKind kind, cl_context context)
 
     TRY(check_handle(handle, kind));
     REQUIRE(object->context == context, CL_INVALID_CONTEXT, kinds[kind].foreign);
-    return CL_SUCCESS;
+    /* A command that is yet to run may hold it, but a real driver may well be done with that. */
+    return is_checking() ? check_referenced(object) : CL_SUCCESS;
 }
 
 cl_int retain(void *handle, HandleKind kind)
@@ -111,7 +132,7 @@ cl_int retain(void *handle, HandleKind kind)
     Object *object = handle;
 
     TRY(check_handle(handle, kind));
-    object->references++;
+    set_references(object, object->references + 1);
     return CL_SUCCESS;
 }
 
@@ -120,8 +141,8 @@ cl_int release(void *handle, HandleKind kind)
     Object *object = handle;
 
     TRY(check_handle(handle, kind));
-    REQUIRE(object->references, kinds[kind].error, kinds[kind].released);
-    object->references--;
+    TRY(check_referenced(object));
+    set_references(object, object->references - 1);
     end_if_unused(object);
     return CL_SUCCESS;
 }
@@ -148,7 +169,7 @@ void keep_to_driver(void *handle)
 {
     Object *object = handle;
 
-    object->references--;
+    set_references(object, object->references - 1);
     object->holds++;
 }
 

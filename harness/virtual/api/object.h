@@ -6,17 +6,6 @@
 
 #include "api/call.h"
 
-typedef enum {
-    HANDLE_CONTEXT = 1,
-    HANDLE_QUEUE,
-    HANDLE_MEMORY,
-    HANDLE_SAMPLER,
-    HANDLE_PROGRAM,
-    HANDLE_KERNEL,
-    HANDLE_EVENT,
-    HANDLE_KINDS
-} HandleKind;
-
 /* Each kind of object starts with this. */
 typedef struct Object Object;
 struct Object {
@@ -44,6 +33,9 @@ void *new_object(HandleKind kind, size_t size, cl_context context, void (*destro
 /* Any pointer is safe to check. */
 cl_int check_handle(const void *handle, HandleKind kind);
 cl_int check_member(const void *handle, HandleKind kind, cl_context context);
+
+/* That the application has not given up its last reference to a valid object. */
+cl_int check_referenced(const void *handle);
 
 /* For the places where OpenCL has another error for a bad handle, such as a wait list. */
 cl_int check_handle_as(const void *handle, HandleKind kind, cl_int error);

@@ -2,11 +2,11 @@
 #include "api/kernel.h"
 #include "api/platform.h"
 
-/* A binary is this, and then the compiler's bytes. Applications keep binaries in caches of their
- * own, so one may be cut short, or be of another release. */
+/* A binary is this, the program's texts, and the compiler's bytes. Applications keep binaries in
+ * caches of their own, so one may be cut short, or be of another release. */
 typedef struct {
     char release[40];
-    uint64_t type, checksum;
+    uint64_t type, texts_size, checksum;
 } BinaryHeader;
 
 #define RELEASE VIRTUAL_DEVICE_NAME " " CLVET_VERSION
@@ -20,6 +20,7 @@ static void destroy_program(void *object)
     free(program->source);
     free(program->options);
     free(program->log);
+    free(program->texts.bytes);
 }
 
 cl_program new_program(cl_context context)
@@ -71,9 +72,13 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 }
 
 /* This is FNV-1a. */
-static BinaryHeader header_for(uint64_t type, const uint8_t *bytes, size_t size)
+static BinaryHeader header_for(uint64_t type, uint64_t texts_size, const uint8_t *bytes,
+                               size_t size)
 {
-    BinaryHeader header = {.release = RELEASE, .type = type, .checksum = 0xcbf29ce484222325 ^ type};
+    BinaryHeader header = {.release = RELEASE,
+                           .type = type,
+                           .texts_size = texts_size,
+                           .checksum = hash_mix(0xcbf29ce484222325 ^ type, texts_size)};
 
     for (size_t i = 0; i < size; i++)
         header.checksum = (header.checksum ^ bytes[i]) * 0x100000001b3;
@@ -90,13 +95,15 @@ static cl_int load_binary(cl_program program, const uint8_t *binary, size_t size
     binary += sizeof header;
     size -= sizeof header;
 
-    BinaryHeader expected = header_for(header.type, binary, size);
-    REQUIRE(memcmp(&header, &expected, sizeof header) == 0, CL_INVALID_BINARY,
+    BinaryHeader expected = header_for(header.type, header.texts_size, binary, size);
+    REQUIRE(memcmp(&header, &expected, sizeof header) == 0 && header.texts_size < size,
+            CL_INVALID_BINARY,
             "the binary is damaged, or not from this release of the virtual GPU");
 
-    Build build = program_load(binary, size);
+    Build build = program_load(binary + header.texts_size, size - header.texts_size);
     free(build.log);
     REQUIRE(build.status == BUILD_DONE, CL_INVALID_BINARY, "the compiler cannot read the binary");
+    texts_append(&program->texts, binary, header.texts_size);
     program->code = build.program;
     program->type = (cl_program_binary_type)header.type;
     return CL_SUCCESS;
@@ -128,7 +135,7 @@ static size_t binary_size(cl_program program)
     if (!program->code)
         return 0;
     program_binary(program->code, &size);
-    return sizeof(BinaryHeader) + size;
+    return sizeof(BinaryHeader) + program->texts.size + size;
 }
 
 /* The application gives a pointer for each device, to where it wants the binary. */
@@ -141,8 +148,11 @@ static cl_int answer_binary(Query query, cl_program program)
         memcpy(&to, query.value, sizeof to);
     if (to && program->code) {
         const uint8_t *bytes = program_binary(program->code, &size);
-        BinaryHeader header = header_for(program->type, bytes, size);
-        memcpy(mempcpy(to, &header, sizeof header), bytes, size);
+        const Texts *texts = &program->texts;
+        uint8_t *body = to + sizeof(BinaryHeader);
+        memcpy(mempcpy(body, texts->bytes, texts->size), bytes, size);
+        BinaryHeader header = header_for(program->type, texts->size, body, texts->size + size);
+        memcpy(to, &header, sizeof header);
     }
     return answer(query, &to, sizeof to);
 }

@@ -28,8 +28,9 @@ size_t region_span(const Region *region)
 
 cl_int buffer_region(cl_mem buffer, size_t offset, size_t size, Region *region)
 {
-    REQUIRE(capped_sum(offset, size) <= buffer->size, CL_INVALID_VALUE,
-            "the region reaches past the end of the buffer");
+    REQUIRE_IN_DETAIL(capped_sum(offset, size) <= buffer->size, CL_INVALID_VALUE,
+                      "the region reaches past the end of the buffer",
+                      "%zu bytes from byte %zu on, of %zu", size, offset, buffer->size);
     *region = linear_region(buffer, buffer->bytes + offset, size);
     return CL_SUCCESS;
 }

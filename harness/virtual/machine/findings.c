@@ -146,6 +146,8 @@ void finding_end(void)
     } else {
         APPEND(findings.untaken, findings.draft);
         findings.faults += !is_note(fault);
+        if (machine.launch->see_finding)
+            machine.launch->see_finding(findings.draft);
     }
     findings.draft = NULL;
     if (virtual_fault_stops(fault))

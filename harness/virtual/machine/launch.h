@@ -31,6 +31,7 @@ typedef struct {
     size_t shared_count;
 
     VirtualSettings settings;
+    void (*see_finding)(const VirtualFinding *finding); /* as each is made; may be NULL */
 } Launch;
 
 /* Returns false if the launch was given up, for which there is then a finding. */
