@@ -19,6 +19,7 @@ typedef struct {
     json_t *runs;         /* the `run` record of each device */
     GPtrArray *parts;     /* the cases of each device */
     Coverage *coverage;   /* of all devices */
+    size_t idle_gpus;     /* named GPUs on which every case was skipped */
 } Session;
 
 static void session_clear(Session *session)
@@ -125,8 +126,7 @@ static void show_heading(const Session *session, const Run *run, Screen *screen)
                      session->selection->unaudited, engine->title);
 }
 
-static ExitStatus run_section(const Session *session, size_t index, Results *results,
-                              GError **error)
+static ExitStatus run_section(Session *session, size_t index, Results *results, GError **error)
 {
     const Options *options = session->options;
     const DeviceInfo *device = session->devices->pdata[index];
@@ -168,7 +168,30 @@ static ExitStatus run_section(const Session *session, size_t index, Results *res
     run_cases(&run, results, terminal, error);
     g_autoptr(json_t) counts = coverage_to_json(coverage);
     coverage_add_json(session->coverage, counts);
+
+    /* A suite may well be meant for only some of the GPUs. */
+    if (options->gpus && options->gpus->len > 1 && terminal_skipped_all(terminal)) {
+        terminal_finish_skipped(terminal);
+        session->idle_gpus++;
+        return session->idle_gpus < options->gpus->len ? EXIT_PASSED : EXIT_UNANSWERED;
+    }
     return terminal_finish(terminal, !options->triage && !run.how.setup.engine->watches);
+}
+
+/* The last GPU's verdict must not be taken for that of all. */
+static void show_verdict_of_gpus(const Session *session, ExitStatus status, const char *failed)
+{
+    Screen screen = screen_open();
+
+    screen_print(&screen, PLAIN, "\n");
+    if (status == EXIT_FOUND)
+        screen_print(&screen, RED, "FAILED on %s\n", failed);
+    else if (status == EXIT_UNANSWERED)
+        screen_print(&screen, YELLOW, "UNANSWERED: not every GPU has a verdict\n");
+    else
+        screen_print(&screen, GREEN, "PASSED on %zu of %u GPUs%s\n",
+                     session->devices->len - session->idle_gpus, session->devices->len,
+                     session->idle_gpus ? "; the suites skip the rest" : "");
 }
 
 ExitStatus session_run(const Options *options, FollowUp follow_up, GError **error)
@@ -182,11 +205,18 @@ ExitStatus session_run(const Options *options, FollowUp follow_up, GError **erro
         return EXIT_UNANSWERED;
 
     ExitStatus status = EXIT_PASSED;
+    g_autofree char *failed = NULL;
     for (size_t i = 0; i < session.devices->len && !*error; i++) {
-        status = exit_status_merge(status, run_section(&session, i, results, error));
+        const DeviceInfo *device = session.devices->pdata[i];
+        ExitStatus own = run_section(&session, i, results, error);
+        if (own == EXIT_FOUND)
+            text_append(&failed, "%s%s", failed ? ", " : "", device->gpu);
+        status = exit_status_merge(status, own);
         if (status == EXIT_FOUND && options->fail_fast)
             break;
     }
+    if (options->gpus && options->gpus->len > 1 && !*error)
+        show_verdict_of_gpus(&session, status, failed);
     if (options->coverage && !*error && !lcov_write(session.coverage, options->coverage, error))
         return exit_status_merge(status, EXIT_UNANSWERED);
     return status;

@@ -321,3 +321,15 @@ ExitStatus terminal_finish(Terminal *terminal, bool offer_triage)
                  (double)(g_get_monotonic_time() - terminal->started) / 1e6);
     return status;
 }
+
+bool terminal_skipped_all(const Terminal *terminal)
+{
+    return terminal->cases && terminal->totals[STATUS_SKIP] == terminal->cases;
+}
+
+void terminal_finish_skipped(Terminal *terminal)
+{
+    list_counts(&terminal->screen, "Skipped, and so not checked:", terminal->skips);
+    screen_print(&terminal->screen, YELLOW, "\nSKIPPED");
+    screen_print(&terminal->screen, PLAIN, ": no case ran\n");
+}

@@ -27,6 +27,11 @@ void terminal_take_coverage(Terminal *terminal, char *line);
 /* Prints the summary, and returns what the cases add up to. */
 ExitStatus terminal_finish(Terminal *terminal, bool offer_triage);
 
+bool terminal_skipped_all(const Terminal *terminal);
+
+/* In place of terminal_finish(), where skipping every case leaves no question open. */
+void terminal_finish_skipped(Terminal *terminal);
+
 /* Each finding, with its places and details. */
 void terminal_show_findings(Screen *screen, const Outcome *outcome);
 void terminal_show_triage(Screen *screen, const Triage *triage);

@@ -253,7 +253,8 @@ Report attempt_run(Runtime *runtime, const Suite *suite, const Attempt *attempt)
         plan_pin(plan, attempt->pinned);
     if (plan && attempt->poisoned)
         plan->poison = poison_at;
-    g_autofree char *lack = plan && plan->lacks ? feature_describe_lack(plan->lacks) : NULL;
+    g_autofree char *lack =
+        plan && plan->lacks ? feature_describe_lack(&runtime->info, plan->lacks) : NULL;
     programs_trim(runtime);
     local_arrays_trim(runtime->local_arrays);
     if (!plan || (runtime->engine->flaws.needs_fresh_context && !runtime_renew(runtime, &error)))

@@ -46,11 +46,13 @@ const char *feature_missed(const DeviceInfo *device, const char *message, const 
     return !missed && is_vague ? missed_by_builtins(device, line) : missed;
 }
 
-char *feature_describe_lack(const char *feature)
+char *feature_describe_lack(const DeviceInfo *device, const char *feature)
 {
     cl_device_id devices[MAX_DEVICES];
     g_autofree DeviceInfo *other = g_new(DeviceInfo, 1);
 
+    if (*device->gpu)
+        return g_strdup_printf("%s lacks %s", device->gpu, feature);
     for (size_t i = 0, count = device_list(devices); i < count; i++) {
         device_describe(devices[i], i, other);
         if (device_has_any(other, feature))

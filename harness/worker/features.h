@@ -8,4 +8,4 @@
 const char *feature_missed(const DeviceInfo *device, const char *message, const char *line);
 
 /* Says that the device lacks it, and which device would do. */
-char *feature_describe_lack(const char *feature);
+char *feature_describe_lack(const DeviceInfo *device, const char *feature);

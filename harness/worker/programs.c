@@ -130,7 +130,7 @@ Program *program_get(Runtime *runtime, const char *source, const char *options, 
         const char *feature = feature_missed(
             &runtime->info, place->file || !error->detail ? error->message : error->detail,
             place->source);
-        g_autofree char *lack = feature ? feature_describe_lack(feature) : NULL;
+        g_autofree char *lack = feature ? feature_describe_lack(&runtime->info, feature) : NULL;
         g_autofree char *limit = build_log_exceeded_limit(program->log);
         if (*runtime->info.gpu && (limit || feature))
             report_lack_of_gpu(runtime, limit, feature, refusal.findings, outcome);

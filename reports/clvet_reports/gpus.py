@@ -37,7 +37,9 @@ def table(all_runs: list[Run]) -> Table:
     alike: dict[tuple[str, str, tuple[Status | None, ...]], list[str]] = defaultdict(list)
     cases = {case.id: case for run in runs for case in run.cases.values()}
     for case in sorted(cases.values(), key=lambda it: (it.size, it.id)):
-        statuses = tuple(run.cases[case.id].status if case.id in run.cases else None for run in runs)
+        statuses = tuple(
+            run.cases[case.id].status if case.id in run.cases else None for run in runs
+        )
         alike[case.suite, case.group, statuses].append(case.id)
     rows = [Row(ids, [run.cases.get(ids[0]) for run in runs]) for ids in alike.values()]
     return Table(runs, sorted(rows, key=lambda row: (row.worst, row.ids[0])))

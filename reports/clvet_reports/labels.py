@@ -46,6 +46,8 @@ def assign(runs: list[Run]) -> None:
 
 def _device_and_command(run: Run) -> str:
     device, command = run.header.device, run.header.command
+    if "gpu" in run.header.settings:
+        return device
     if command == "audit":
         command = _AUDITS.get(run.header.settings.get("engine", ""), command)
     return device if command == "run" else f"{device} ({command})"

@@ -40,7 +40,8 @@ class Verdict:
 def judge(results: Results) -> Verdict:
     runs = results.runs
     tally = Tally(case.status for run in runs for case in run.cases.values())
-    gaps = results.gaps + [f"{run.label}: {gap}" for run in runs for gap in _unchecked(run)]
+    owing = [run for run in runs if not _is_left_to_other_gpus(run, runs)]
+    gaps = results.gaps + [f"{run.label}: {gap}" for run in owing for gap in _unchecked(run)]
     answer = Answer.of(found=tally.failed > 0, unanswered=bool(gaps) or not runs)
     unreached = sum(run.unreached.total() for run in runs)
     is_partial = bool(results.problems) or any(run.holes for run in runs)
@@ -109,6 +110,16 @@ def _of_mutants(runs: list[Run], totals: Totals) -> str:
     return (
         f"The mutation score of {suites}{so_far} is {totals}: {totals.killed:,} of {tried} killed, "
         f"and {count(len(totals.unexplained), 'survivor')} unexplained."
+    )
+
+
+def _is_left_to_other_gpus(run: Run, runs: list[Run]) -> bool:
+    """A suite may well be meant for only some of the named GPUs."""
+    named = [it for it in runs if "gpu" in it.header.settings]
+    return (
+        run in named
+        and 0 < run.tally.skipped == run.tally.total
+        and any(it.tally.checked and it.cases.keys() >= run.cases.keys() for it in named)
     )
 
 

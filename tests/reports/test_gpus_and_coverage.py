@@ -79,11 +79,24 @@ def test_the_new_sections_are_legible_and_fit_a_phone(open_page, scheme):
 
 
 def test_the_other_formats_know_the_gpu_and_the_coverage(render, results):
-    assert 'classname="s on clvet virtual GPU (amd) (audit)"' in render("junit", str(results))
+    assert 'classname="s on clvet virtual GPU (amd)"' in render("junit", str(results))
     (found,) = json.loads(render("sarif", str(results)))["runs"][0]["results"]
     assert found["ruleId"] == "over-limit"
-    assert found["properties"]["devices"] == ["clvet virtual GPU (amd) (audit)"]
+    assert found["properties"]["devices"] == ["clvet virtual GPU (amd)"]
     assert "1 of 4 branches were never reached; 1 of 1 loop" in render("markdown", str(results))
+
+
+@pytest.mark.parametrize(("skipped", "status"), [({"amd"}, 0), ({"amd", "intel"}, 2)])
+def test_a_suite_may_skip_some_gpus_but_not_all(clvet, results, skipped, status):
+    records = [json.loads(line) for line in results.read_text().splitlines()]
+    for record in records:
+        if record["type"] == "run":
+            is_skipped = record["settings"]["gpu"] in skipped
+        elif record["type"] == "case":
+            record.update(status="skip" if is_skipped else "pass", findings=[])
+        else:
+            del record["totals"]
+    assert clvet("report", records).status == status
 
 
 def test_damaged_counts_are_named(clvet, results):

@@ -58,6 +58,7 @@ def test_all_means_every_gpu_once(clvet):
     ran = clvet.audit("s.yaml", "--gpu", "all", "--gpu", "amd")
     too_small = {"amd": "over-limit", "intel": "over-limit"}
     assert (ran.status, verdicts(ran)) == (1, dict.fromkeys(NAMES, "pass") | too_small)
+    assert ran.out.endswith("FAILED on amd, intel\n")
 
 
 DEEP = {"body": "out[get_global_id(2)] = 1;", "launch": "global: [1,1,128], local: [1,1,128]"}
@@ -101,7 +102,14 @@ def test_a_suite_may_skip_what_a_gpu_cannot_run(clvet, keys):
     one_kernel(clvet, launch="global: 512, local: 512", keys=keys)
     ran = clvet.audit("s.yaml", "--gpu", "amd", "--gpu", "intel")
     assert verdicts(ran) == {"amd": "skip", "intel": "pass"}
-    assert ran.status == 2  # Nothing was checked on one of them.
+    assert ran.status == 0
+    assert ran.out.endswith("PASSED on 1 of 2 GPUs; the suites skip the rest\n")
+
+
+def test_skipping_every_gpu_is_no_pass(clvet):
+    one_kernel(clvet, keys="extensions: [cl_intel_subgroups]")
+    assert clvet.audit("s.yaml", "--gpu", "amd").status == 2
+    assert clvet.audit("s.yaml", "--gpu", "amd", "--gpu", "mali").status == 2
 
 
 @pytest.mark.parametrize("language", ["CL1.2", "CL3.0"])
@@ -169,7 +177,9 @@ def test_reruns_and_waivers_know_the_gpu(clvet):
 
 def test_a_profile_of_the_users_own(clvet):
     clvet.write("my gpu.yaml", ("\ufeff" + PROFILE).replace("\n", "\r\n").encode())
-    one_kernel(clvet, body="out[get_global_id(0) + 4096 * (get_max_sub_group_size() + 3 - TINY)] = 1;")
+    one_kernel(
+        clvet, body="out[get_global_id(0) + 4096 * (get_max_sub_group_size() + 3 - TINY)] = 1;"
+    )
     assert verdicts(clvet.audit("s.yaml", "--gpu", "my gpu.yaml")) == {"tiny": "pass"}
     one_kernel(clvet, body=with_local(2))
     (case,) = clvet.audit("s.yaml", "--gpu", "my gpu.yaml").cases
