@@ -87,6 +87,12 @@ def test_bad_pointers(expect):
     )
 
 
+def test_an_overrun_still_reads_and_writes_what_is_inside(findings):
+    body = """if (i) return; vstore2((int2)(vload2(0, in + 63).x, 1), 0, out + 63);
+        if (out[63] != 63) out[0] = 1 / out[0];"""
+    assert {finding["rule"] for finding in findings(body)} == {"overrun"}
+
+
 def test_large_private_arrays_do_not_overlap(expect):
     body = """int a[200000]; a[0] = a[199999] = i; barrier(CLK_LOCAL_MEM_FENCE);
         if (a[0] != i || a[199999] != i) out[-1] = 0;"""

@@ -89,6 +89,10 @@ def test_atomics_and_plain_accesses(expect):
             ),
             "a seed": (loop, "pass"),
             "a seed in a union": (union, "pass"),
+            "a seed in a vector": (
+                "int2 old = *(global int2 *)out; atomic_cmpxchg(out, old.x, old.y + i + 1);",
+                "pass",
+            ),
             "a seed that is also a result": (
                 "if (!g) { int old = out[0]; fresh[i] = old; atomic_cmpxchg(out, old, i + 1); }",
                 "missing-global-barrier",

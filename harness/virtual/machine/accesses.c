@@ -46,6 +46,8 @@ static void write_fully(unsigned site, Pointer to, size_t size, size_t alignment
     Span span = bounds_check(site, to, size, alignment, ACTION_WRITE);
 
     if (!span.object)
+        size = bounds_salvage(to, size, true, &span);
+    if (!size)
         return;
     if (span.object->shadow)
         races_write(&(Access){site, span.object, span.offset, size}, bits);
@@ -74,6 +76,9 @@ static void read_fully(unsigned site, Pointer from, size_t size, size_t alignmen
     } else {
         memset(bits, 0, size);
         memset(unwritten, 0, size);
+        size = bounds_salvage(from, size, false, &span);
+        if (size)
+            memcpy(bits, span.bytes, size);
     }
 }
 

@@ -65,6 +65,19 @@ Span bounds_check(unsigned site, Pointer pointer, size_t size, size_t alignment,
     return (Span){0};
 }
 
+size_t bounds_salvage(Pointer pointer, size_t size, bool writes, Span *span)
+{
+    Target target = target_of(pointer);
+
+    if (!target.object || has_ended(target.object) || target.offset < 0)
+        return 0;
+    int64_t room = (writes ? target.object->writable : target.object->readable) - target.offset;
+    if (room <= 0)
+        return 0;
+    *span = span_of(target.object, target.offset);
+    return LESSER((size_t)room, size);
+}
+
 void machine_stray(unsigned site, Pointer pointer, size_t size, size_t alignment,
                    VirtualAction action)
 {

@@ -1,8 +1,8 @@
 /* What a running kernel and its built-in functions ask of the machine.
  *
  * Each call is on behalf of the work-item that is running. `site` numbers the place in the kernel.
- * The machine reports what is wrong with a call, and then makes it harmless: a stray read gives
- * zeros, and a stray write is dropped. */
+ * The machine reports what is wrong with a call, and then makes it harmless: stray bytes are read
+ * as zeros, and are not written. */
 #pragma once
 
 #include "machine/launch.h"
