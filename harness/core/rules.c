@@ -210,6 +210,12 @@ const RuleInfo rule_table[RULE_COUNT] = {
          .cure =
              "wait only for work that has begun: number the groups by an atomic counter, or split "
              "the kernel into two launches"},
+    [RULE_LOCK_STEP_DEADLOCK] =
+        {"lock-step-deadlock", KIND_DEADLOCK,
+         .wording = "{kernel} waits for a change to {object}, and so holds up a work-item of its "
+                    "own sub-group that has left the loop",
+         .cure = "do the work and give the lock back inside the loop, which a flag then ends; or "
+                 "let only one work-item of a group wait"},
     [RULE_OVER_LIMIT] =
         {"over-limit", KIND_OVER_LIMIT,
          .wording = "{kernel} needs {count} {what}, but the limit on {account} is {total}",

@@ -16,6 +16,9 @@ const Schedule schedules[SCHEDULE_COUNT] = {
     [SCHEDULE_RANDOM] = {"random", "SCHEDULE_RANDOM",
                          "when many groups are in flight, and work-items take turns at random "
                          "between their atomics"},
+    [SCHEDULE_LOCK_STEP] = {"lock-step", "SCHEDULE_LOCK_STEP",
+                            "when the work-items of a sub-group leave a loop only together, as on "
+                            "most GPUs"},
 };
 
 static uint64_t least_of(uint64_t widths)

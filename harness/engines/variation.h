@@ -7,7 +7,7 @@
 
 enum {
     USUAL_SCHEDULE = 0,
-    SCHEDULE_COUNT = 4,
+    SCHEDULE_COUNT = 5,
 };
 
 typedef struct {

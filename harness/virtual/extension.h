@@ -66,6 +66,10 @@ typedef enum {
      * start, and cannot until one ends. The second place, if there is one, is the write that one of
      * these would make to that word, or else another work-item that waits too. */
     FAULT_DEADLOCK,
+
+    /* As above, but the second place is a work-item of the same sub-group, which has left the loop
+     * and cannot go on without the first. */
+    FAULT_LOCK_STEP_DEADLOCK,
     FAULT_TIMEOUT,
 
     /* These two are no faults. Each is filled in as a race is. */
@@ -155,10 +159,11 @@ typedef struct {
 
 /* The order in which groups and work-items run. A right kernel is right under each. */
 typedef enum {
-    SCHEDULE_IN_ORDER, /* each group runs to its end, unless it waits */
-    SCHEDULE_REVERSED, /* the last first, and no more groups in flight than are sure to be */
-    SCHEDULE_CROWDED,  /* many in flight, the latest ahead, and the earliest stalled */
-    SCHEDULE_RANDOM,   /* many in flight, which take turns at atomics as the seed has it */
+    SCHEDULE_IN_ORDER,  /* each group runs to its end, unless it waits */
+    SCHEDULE_REVERSED,  /* the last first, and no more groups in flight than are sure to be */
+    SCHEDULE_CROWDED,   /* many in flight, the latest ahead, and the earliest stalled */
+    SCHEDULE_RANDOM,    /* many in flight, which take turns at atomics as the seed has it */
+    SCHEDULE_LOCK_STEP, /* in order, but a sub-group leaves a loop that waits only as a whole */
 } VirtualSchedule;
 
 /* How the launches that follow are run. All zeros are the defaults. */
@@ -217,5 +222,6 @@ typedef const VirtualFunctions *(*VirtualEntry)(void);
 static inline bool virtual_fault_stops(VirtualFault fault)
 {
     return fault == FAULT_DIVERGENT_CALL || fault == FAULT_UNREACHABLE || fault == FAULT_DEADLOCK ||
-           fault == FAULT_TIMEOUT || fault == FAULT_UNSUPPORTED;
+           fault == FAULT_LOCK_STEP_DEADLOCK || fault == FAULT_TIMEOUT ||
+           fault == FAULT_UNSUPPORTED;
 }

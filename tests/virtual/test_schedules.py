@@ -2,7 +2,7 @@
 
 import pytest
 
-ALL = ["in-order", "reversed", "crowded", "random"]
+ALL = ["in-order", "reversed", "crowded", "random", "lock-step"]
 SPELLING = """
 #define LOAD(k) atomic_load(&words[k])
 #define STORE(k, value) atomic_store(&words[k], value)
@@ -122,6 +122,25 @@ def test_each_twin_passes_under_every_schedule(clvet, suite):
 def test_work_items_of_one_group_take_turns_too(clvet, suite):
     ran = clvet.audit(suite(*KERNELS["a swap that is tried once"], launch="global: 40, local: 40"))
     assert [case["status"] for case in in_order(ran)] == ["fail", "pass"], ran
+
+
+def test_neighbours_must_not_fight_over_a_spin_lock(clvet, suite):
+    take, work = "!atomic_exchange(&words[1], 1)", "STORE(0, LOAD(0) + 1); STORE(1, 0);"
+    wrong = [
+        f"while (!{take}); {work}",
+        f"for (;;) if ({take}) {{ {work} break; }}",
+        "uint mine = TICKET; while (LOAD(0) != mine); STORE(0, mine + 1);",
+    ]
+    right = [
+        f"for (bool done = false; !done;) if ({take}) {{ {work} done = true; }}",
+        f"if (get_local_id(0) == 0) for (int k = 0; k < 20; k++) {{ while (!{take}); {work} }}",
+        "ADD(1, 1); while (LOAD(1) < 40); ADD(1, 1); ADD(0, 1);",
+        "for (int k = 1; k < 4; k++) { ADD(1, 1); while (LOAD(1) < 40 * k); } ADD(0, 1);",
+    ]
+    ran = clvet.audit(suite(*wrong, *right, launch="global: 40, local: 20"))
+    rules = [[finding["rule"] for finding in case["findings"]] for case in in_order(ran)]
+    assert rules == [["lock-step-deadlock"]] * len(wrong) + [[]] * len(right), ran
+    assert ran.statuses == {"pass", "fail"}
 
 
 def test_atomics_whose_order_cannot_show_run_once(clvet, suite):

@@ -142,6 +142,7 @@ static const Rule fault_rules[FAULT_COUNT] = {
     [FAULT_SIGNED_OVERFLOW] = RULE_SIGNED_OVERFLOW,
     [FAULT_UNREACHABLE] = RULE_UNREACHABLE,
     [FAULT_DEADLOCK] = RULE_DEADLOCK,
+    [FAULT_LOCK_STEP_DEADLOCK] = RULE_LOCK_STEP_DEADLOCK,
     [FAULT_TIMEOUT] = RULE_ENDLESS_LAUNCH,
 };
 
@@ -230,6 +231,7 @@ static Facts facts_of(const VirtualFinding *found, const char *element, const ch
     case FAULT_SIGNED_OVERFLOW:
         return (Facts){.account = what};
     case FAULT_DEADLOCK:
+    case FAULT_LOCK_STEP_DEADLOCK:
         return (Facts){
             .object = element, .count = (int64_t)found->count, .total = (int64_t)found->total};
     default:
@@ -262,7 +264,9 @@ static void name_waits(const VirtualFinding *found, Finding *finding)
     VirtualAction other = found->places[1].action;
 
     set_action(&finding->places[0], "waits for it");
-    if (other == ACTION_ATOMIC_WRITE)
+    if (found->fault == FAULT_LOCK_STEP_DEADLOCK)
+        set_action(&finding->places[1], "cannot come here until then");
+    else if (other == ACTION_ATOMIC_WRITE)
         set_action(&finding->places[1], "would change it, but cannot start until a group ends");
     else if (other == ACTION_ATOMIC_READ)
         set_action(&finding->places[1], "waits too, for another word");
@@ -286,7 +290,7 @@ static Finding describe(const VirtualFinding *found, const Files *files)
     finding.places[1] = place_of(swaps ? first : second, files);
     finding.two_stores = found->fault == FAULT_RACE && first->action == ACTION_WRITE &&
                          second->action == ACTION_WRITE;
-    if (found->fault == FAULT_DEADLOCK)
+    if (finding.kind == KIND_DEADLOCK)
         name_waits(found, &finding);
     /* With one place, the message has said what happened there. */
     if (second->action == ACTION_NONE)

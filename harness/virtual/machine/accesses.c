@@ -2,6 +2,7 @@
  * bits, in that order. */
 #include "machine/findings.h"
 #include "machine/hand_offs.h"
+#include "machine/lock_step.h"
 #include "machine/races.h"
 #include "machine/scheduler.h"
 #include "machine/unwritten.h"
@@ -215,6 +216,9 @@ void machine_fill(unsigned site, Pointer to, size_t size, unsigned byte)
 
 Word machine_atomic(unsigned site, const Atomic *atomic)
 {
+    if (machine.launch->settings.schedule == SCHEDULE_LOCK_STEP)
+        lock_step_reach_atomic(site);
+
     VirtualAction action = atomic->update ? ACTION_ATOMIC_WRITE : ACTION_ATOMIC_READ;
     Span span = bounds_check(site, atomic->pointer, atomic->size, atomic->size, action);
     Word old = {0};

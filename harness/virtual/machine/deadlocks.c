@@ -18,8 +18,9 @@ typedef struct {
 
 static struct {
     uint64_t idle_rounds;
-    uint64_t memory;  /* its hash at the last look */
-    LIST(Wait) waits; /* of this round */
+    uint64_t memory;       /* its hash at the last look */
+    LIST(Wait) waits;      /* of this round */
+    Stamp held, straggler; /* the first work-item held up in this round, and by whom */
 
     /* Once there is a deadlock, the groups that cannot start are tried, to see who is awaited. */
     bool is_trying;
@@ -56,6 +57,14 @@ bool deadlocks_see_poll(unsigned site, Pointer word, uint64_t value)
         APPEND(watch.waits, (Wait){stamp_here(site), word});
     }
     return is_repeat;
+}
+
+void deadlocks_see_hold(Stamp place, const Item *straggler)
+{
+    if (!watch.held) {
+        watch.held = place;
+        watch.straggler = straggler->stamp;
+    }
 }
 
 static uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t size)
@@ -131,17 +140,37 @@ static void report_deadlock(uint64_t started)
     finding_end();
 }
 
+/* Does not return if a work-item is held up by one that waits in vain. */
+static void report_hold(void)
+{
+    for (size_t i = 0; watch.held && i < watch.waits.count; i++) {
+        Wait wait = watch.waits.at[i];
+        if (scope_between(wait.stamp, watch.straggler) != SCOPE_ITEM)
+            continue;
+
+        VirtualFinding *finding =
+            finding_begin(FAULT_LOCK_STEP_DEADLOCK, wait.stamp, ACTION_ATOMIC_READ, 0);
+        Target word = target_of(wait.word);
+        finding_set_object(finding, word.object, word.offset);
+        finding_set_place(&finding->places[1], watch.held, ACTION_ATOMIC_WRITE);
+        finding_end();
+    }
+}
+
 void deadlocks_end_round(Group *const *groups, size_t count, uint64_t started)
 {
     uint64_t rounds = ++watch.idle_rounds;
 
     if (watch.waits.count && rounds >= FIRST_LOOK && !(rounds & (rounds - 1))) {
         uint64_t memory = hash_memory(groups, count);
-        if (rounds > FIRST_LOOK && memory == watch.memory)
+        if (rounds > FIRST_LOOK && memory == watch.memory) {
+            report_hold();
             report_deadlock(started);
+        }
         watch.memory = memory;
     }
     watch.waits.count = 0;
+    watch.held = 0;
 }
 
 void deadlocks_end_launch(void)

@@ -109,6 +109,7 @@ void group_begin(Group *group, uint64_t number)
         item->stamp = stamp_of(number, group->clock, i);
         item->state = ITEM_NEW;
         item->pauses = item->image_fence = 0;
+        item->wait_loop = 0;
         for (int axis = 0; axis < 3; axis++) {
             position->group_id[axis] = corner.group_id[axis];
             position->global_id[axis] = corner.global_id[axis] + position->local_id[axis];

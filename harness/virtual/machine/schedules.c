@@ -3,8 +3,9 @@
 #include "base/device.h"
 
 enum {
-    /* A crowd must reach past a look-back's first window, even one of 64 tiles. */
-    SMALLEST_CROWD = 80,
+    /* A crowd must reach past a look-back's first window, of 64 tiles or of one for each lane. */
+    LEAST_WINDOW = 64,
+    PAST_WINDOW = 16,
     LARGEST_CROWD = 256,
     ITEMS_IN_CROWD = 1 << 15,
 
@@ -35,7 +36,8 @@ static uint64_t draw(uint64_t below)
 
 static bool is_crowd(void)
 {
-    return schedule.kind >= SCHEDULE_CROWDED && schedule.waits < MOST_WAITS;
+    return (schedule.kind == SCHEDULE_CROWDED || schedule.kind == SCHEDULE_RANDOM) &&
+           schedule.waits < MOST_WAITS;
 }
 
 static bool share_a_factor(uint64_t a, uint64_t b)
@@ -65,8 +67,8 @@ void schedule_begin_launch(void)
 unsigned schedule_places(void)
 {
     unsigned sure = the_device()->compute_units;
-    unsigned crowd =
-        GREATER(SMALLEST_CROWD, LESSER(ITEMS_IN_CROWD / machine.group_size, LARGEST_CROWD));
+    unsigned smallest = GREATER(LEAST_WINDOW, machine.launch->sub_group_size) + PAST_WINDOW;
+    unsigned crowd = GREATER(smallest, LESSER(ITEMS_IN_CROWD / machine.group_size, LARGEST_CROWD));
 
     return is_crowd() ? GREATER(crowd, sure) : sure;
 }
@@ -78,7 +80,7 @@ bool schedule_fills_places(void)
 
 uint64_t schedule_group(uint64_t number)
 {
-    if (schedule.kind == SCHEDULE_IN_ORDER)
+    if (schedule.kind == SCHEDULE_IN_ORDER || schedule.kind == SCHEDULE_LOCK_STEP)
         return number;
     return (schedule.first + __extension__(unsigned __int128) number * schedule.step) %
            machine.group_total;

@@ -61,8 +61,10 @@ typedef struct {
 
     HandOffs *hand_offs; /* NULL unless the kernel heeds atomics */
     uint64_t polls[POLLS_REMEMBERED];
-    unsigned pauses; /* that the schedule has made it take */
-    bool has_polled; /* since it last ran out of turns */
+    unsigned wait_loop;  /* in which it last waited; see lock_step.h */
+    uint64_t wait_turns; /* a hash of those of the loops around that */
+    unsigned pauses;     /* that the schedule has made it take */
+    bool has_polled;     /* since it last ran out of turns */
 } Item;
 
 /* An asynchronous copy that has not been waited for. */
