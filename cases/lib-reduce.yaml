@@ -49,6 +49,9 @@ cases:
     matrix: {path: portable, cap: 64, n: [40, 600]}
     audit: true
 
+  - name: cpu-two-chunks
+    matrix: {path: cpu, n: 65537}
+
   - name: cpu-lanes
     matrix: {path: cpu, n: 70}
     audit: true

@@ -52,6 +52,9 @@ cases:
     matrix: {path: portable, cap: 64, n: 1100, output: in}
     audit: true
 
+  - name: cpu-two-chunks
+    matrix: {path: cpu, n: 65537, output: out}
+
   - name: cpu-lanes
     matrix: {path: cpu, n: 45, output: [in, out], exclusive: [0, 1]}
     audit: true

@@ -77,6 +77,13 @@ cases:
       slices: if(route == 'radix' || route == 'long', 2, 3)
     audit: layout == 'gaps' && path == 'portable'
 
+  # The bitonic sorts hold a key of 64 bits in another way.
+  - <<: *layouts
+    name: wide-keys
+    matrix: {route: [local, global]}
+    defaults: {key: long, pattern: raw}
+    audit: false
+
   - &argsort
     <<: *layouts
     name: argsort
