@@ -6,6 +6,7 @@
 #include "core/executor.h"
 #include "core/view.h"
 #include "engines/gpu.h"
+#include "engines/trial.h"
 #include "engines/variation.h"
 #include "source/files.h"
 #include "support/coverage.h"
@@ -144,6 +145,10 @@ struct Engine {
 
     /* Adds what has run of `files` since the last call. `coverage` is NULL if nobody wants that. */
     void (*take_coverage)(void *state, const Files *files, Coverage *coverage);
+
+    /* Outside any case. It leaves in the trial the counts to which its arguments have grown. */
+    TrialReport (*try_launch)(void *state, const Executor *on, cl_kernel kernel,
+                              TrialLaunch *trial);
 
     /* Whether the next case deserves a new process. */
     bool (*is_spent)(const void *state);

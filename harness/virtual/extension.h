@@ -155,6 +155,10 @@ typedef struct {
     uint64_t size, count, total;
     VirtualMissing missing;
     char what[VIRTUAL_TEXT];
+
+    /* These take in each time that it happened at these lines. */
+    uint64_t repeats; /* after the first; a race counts once for each word or byte */
+    int64_t extent;   /* where the furthest overrun ends, or 1 past an image's highest coordinate */
 } VirtualFinding;
 
 /* The order in which groups and work-items run. A right kernel is right under each. */
@@ -169,6 +173,7 @@ typedef enum {
 /* How the launches that follow are run. All zeros are the defaults. */
 typedef struct {
     double time_limit;       /* of each launch, in seconds */
+    uint64_t turn_limit;     /* likewise, in turns of long loops, which no load can change */
     unsigned sub_group_size; /* of a kernel that requires none; a power of two */
     VirtualSchedule schedule;
     uint64_t seed;

@@ -7,6 +7,8 @@
  *   {"attempt": attempt_to_json(),       {"report": report_to_json(), "retire": BOOL,
  *    "covers": BOOL}                      "coverage": coverage_to_json(), if it covers}
  *   {"signatures": SOURCE, "options": }  {"kernels": {NAME: kernel_describe(), ...}}
+ *   {"build": SOURCE, "options": }       {}      for the trials that follow
+ *   {"trial": trial_to_json(), "kernel"} trial_report_to_json()
  *
  * Any reply can be {"error": TEXT} instead. Before it, a worker may send any number of
  * {"phase": PHASE, "doing": TEXT}, which for a run has "kernel" and "is_one_launch" too. Before it

@@ -7,6 +7,7 @@
 #include "support/records.h"
 #include "worker/attempt.h"
 #include "worker/programs.h"
+#include "worker/trials.h"
 
 #include "plan/format.h"
 #include <fcntl.h>
@@ -149,6 +150,10 @@ static json_t *answer(Worker *worker, const json_t *request, GError **error)
         return take_suite(worker, json_object_get(request, "suite"), error);
     if (json_object_get(request, "signatures") && worker->runtime)
         return read_signatures(worker, request, error);
+    if (json_object_get(request, "build") && worker->runtime)
+        return trials_build(worker->runtime, request, error);
+    if (json_object_get(request, "trial") && worker->runtime)
+        return trials_run(worker->runtime, request, error);
     if (json_object_get(request, "attempt") && worker->runtime && worker->suite)
         return attempt_case(worker, request);
     fail(error, "the worker did not expect this request");

@@ -154,7 +154,7 @@ static const Rule race_rules[] = {
     [MISSING_ACQUIRE_SCOPE] = RULE_NARROW_ACQUIRE,    [MISSING_HAND_OFF] = RULE_RACE_PAST_HAND_OFF,
 };
 
-static Rule rule_of(const VirtualFinding *found)
+Rule virtual_finding_rule(const VirtualFinding *found)
 {
     if (found->fault != FAULT_RACE)
         return fault_rules[found->fault];
@@ -282,7 +282,7 @@ static Finding describe(const VirtualFinding *found, const Files *files)
     Facts facts = facts_of(found, element, object);
 
     facts.kernel = found->kernel;
-    Finding finding = finding_new(rule_of(found), facts, NULL);
+    Finding finding = finding_new(virtual_finding_rule(found), facts, NULL);
 
     /* Which side of a race came first is chance, so the writer goes first. */
     bool swaps = found->fault == FAULT_RACE && !writes(first->action);

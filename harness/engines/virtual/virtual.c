@@ -3,6 +3,7 @@
 #include "engines/virtual/coverage.h"
 #include "engines/virtual/driver.h"
 #include "engines/virtual/findings.h"
+#include "engines/virtual/trials.h"
 #include "support/error.h"
 
 typedef struct {
@@ -140,6 +141,12 @@ static void take_coverage(void *state, const Files *files, Coverage *coverage)
     virtual_coverage_take(gpu->driver, files, coverage);
 }
 
+static TrialReport try_launch(void *state, const Executor *on, cl_kernel kernel, TrialLaunch *trial)
+{
+    const Virtual *gpu = state;
+    return virtual_trial_run(gpu->driver, on, kernel, trial);
+}
+
 const Engine engine_virtual = {
     .name = "virtual",
     .title = "the virtual GPU",
@@ -160,4 +167,5 @@ const Engine engine_virtual = {
     .enqueue = enqueue,
     .collect = collect,
     .take_coverage = take_coverage,
+    .try_launch = try_launch,
 };

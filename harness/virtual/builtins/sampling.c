@@ -66,6 +66,8 @@ bool find_pixel(const Grid *grid, const int64_t *at, VirtualAction action, Point
     join(size, grid->sizes, grid->axis_count, " x ");
     machine_report(grid->call->site, FAULT_OUTSIDE_IMAGE, action, grid->first,
                    "pixel (%s) of an image of %s", place, size);
+    for (unsigned axis = 0; axis < grid->axis_count; axis++)
+        machine_extend(grid->call->site, FAULT_OUTSIDE_IMAGE, at[axis] + 1);
     return false;
 }
 

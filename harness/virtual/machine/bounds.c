@@ -55,6 +55,7 @@ Span bounds_check(unsigned site, Pointer pointer, size_t size, size_t alignment,
     } else if (target.offset < 0 || size > object->size ||
                (size_t)target.offset > object->size - size) {
         report(FAULT_OVERRUN, site, target, size, action);
+        machine_extend(site, FAULT_OVERRUN, target.offset + (int64_t)size);
     } else if (!(writes ? object->writable : object->readable)) {
         report(FAULT_FORBIDDEN_ACCESS, site, target, size, action);
     } else {

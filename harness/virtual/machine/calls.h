@@ -49,6 +49,9 @@ void machine_unspecified(unsigned site, const char *what);
 void machine_report(unsigned site, VirtualFault fault, VirtualAction action, Pointer object,
                     const char *format, ...) __attribute__((format(printf, 5, 6)));
 
+/* Raises the `extent` of an overrun or of FAULT_OUTSIDE_IMAGE that has just been reported. */
+void machine_extend(unsigned site, VirtualFault fault, int64_t extent);
+
 /* Atomics and fences. */
 
 typedef enum {

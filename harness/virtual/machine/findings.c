@@ -16,8 +16,10 @@ enum {
 static struct {
     LIST(VirtualFinding *) untaken;
     VirtualFinding *draft;
-    Map known;
-    unsigned faults; /* in this launch */
+    uint64_t draft_key;
+    Map known;              /* for each fault and its sites, the finding that counts it */
+    VirtualFinding dropped; /* counts those that are not reported */
+    unsigned faults;        /* in this launch */
     bool is_muted;
 } findings;
 
@@ -44,9 +46,24 @@ void findings_mute(bool is_muted)
     findings.is_muted = is_muted;
 }
 
-bool finding_is_known(VirtualFault fault, unsigned site, unsigned other_site)
+static VirtualFinding *known_finding(VirtualFault fault, unsigned site, unsigned other_site)
 {
-    return map_get(&findings.known, key_of(fault, site, other_site));
+    uintptr_t address = map_get(&findings.known, key_of(fault, site, other_site));
+    return (VirtualFinding *)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+bool finding_recurs(VirtualFault fault, unsigned site, unsigned other_site)
+{
+    VirtualFinding *finding = known_finding(fault, site, other_site);
+    if (finding)
+        finding->repeats++;
+    return finding;
+}
+
+void machine_extend(unsigned site, VirtualFault fault, int64_t extent)
+{
+    VirtualFinding *finding = known_finding(fault, site, 0);
+    finding->extent = GREATER(finding->extent, extent);
 }
 
 void finding_set_site(VirtualPlace *place, unsigned site, VirtualAction action)
@@ -101,9 +118,10 @@ static VirtualFinding *begin_draft(VirtualFault fault)
 VirtualFinding *finding_begin(VirtualFault fault, Stamp stamp, VirtualAction action,
                               unsigned other_site)
 {
-    if (finding_is_known(fault, stamp_site(stamp), other_site))
+    if (finding_recurs(fault, stamp_site(stamp), other_site))
         return NULL;
-    map_set(&findings.known, key_of(fault, stamp_site(stamp), other_site), true);
+    findings.draft_key = key_of(fault, stamp_site(stamp), other_site);
+    map_set(&findings.known, findings.draft_key, (uintptr_t)&findings.dropped);
     if ((findings.is_muted || findings.faults >= MOST_FAULTS_IN_LAUNCH) &&
         !virtual_fault_stops(fault))
         return NULL;
@@ -120,28 +138,33 @@ static bool is_same_line(const VirtualPlace *a, const VirtualPlace *b)
 }
 
 /* One line has many sites, and a fault comes again in each launch. */
-static bool is_repeat(const VirtualFinding *finding)
+static VirtualFinding *earlier_like(const VirtualFinding *finding)
 {
     const VirtualPlace *own = finding->places;
 
     for (size_t i = 0; i < findings.untaken.count; i++) {
-        const VirtualFinding *other = findings.untaken.at[i];
+        VirtualFinding *other = findings.untaken.at[i];
         const VirtualPlace *its = other->places;
         if (other->fault != finding->fault || strcmp(other->kernel, finding->kernel) != 0 ||
             strcmp(other->object, finding->object) != 0)
             continue;
         if ((is_same_line(&own[0], &its[0]) && is_same_line(&own[1], &its[1])) ||
             (is_same_line(&own[0], &its[1]) && is_same_line(&own[1], &its[0])))
-            return true;
+            return other;
     }
-    return false;
+    return NULL;
 }
 
 void finding_end(void)
 {
     VirtualFault fault = findings.draft->fault;
+    VirtualFinding *earlier = earlier_like(findings.draft);
 
-    if (is_repeat(findings.draft)) {
+    if (fault != FAULT_UNSUPPORTED)
+        map_set(&findings.known, findings.draft_key,
+                (uintptr_t)(earlier ? earlier : findings.draft));
+    if (earlier) {
+        earlier->repeats++;
         free(findings.draft);
     } else {
         APPEND(findings.untaken, findings.draft);

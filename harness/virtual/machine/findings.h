@@ -8,8 +8,9 @@ void findings_begin_launch(void);
 /* While they are muted, there are only findings that stop the launch. */
 void findings_mute(bool is_muted);
 
-/* Whether this launch has had that fault between the two sites, in either order. */
-bool finding_is_known(VirtualFault fault, unsigned site, unsigned other_site);
+/* Whether this launch has had that fault between the two sites, in either order. If so, it is
+ * counted again. */
+bool finding_recurs(VirtualFault fault, unsigned site, unsigned other_site);
 
 /* Begins a finding whose first place is `stamp`. Returns NULL if it is known, or if the launch has
  * had plenty. The caller fills in the rest, and calls finding_end(). */

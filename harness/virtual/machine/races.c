@@ -86,7 +86,7 @@ static void report(VirtualFault fault, const Touch *touch, Stamp earlier, Histor
 static void check_pair(VirtualFault fault, const Touch *touch, Stamp earlier, HistoryKind its_kind)
 {
     if (is_ordered_by_barrier(earlier, touch->space) ||
-        finding_is_known(fault, touch->access->site, stamp_site(earlier)))
+        finding_recurs(fault, touch->access->site, stamp_site(earlier)))
         return;
     if (!is_handed_over(earlier, touch->space))
         report(fault, touch, earlier, its_kind);

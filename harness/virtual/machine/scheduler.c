@@ -34,6 +34,7 @@ static struct {
 
     Entry entry;
     double last_look, deadline; /* at the clock */
+    uint64_t turns_taken;       /* as far as pauses tell */
 } scheduler;
 
 static Item *next_in_batch(ptrdiff_t after)
@@ -100,10 +101,12 @@ _Noreturn void scheduler_give_up(void)
 static void look_at_clock(Stamp place)
 {
     double now = seconds_now();
+    uint64_t turn_limit = machine.launch->settings.turn_limit;
 
     machine.kernel->seconds_running += now - scheduler.last_look;
     scheduler.last_look = now;
-    if (scheduler.deadline && now > scheduler.deadline) {
+    if ((scheduler.deadline && now > scheduler.deadline) ||
+        (turn_limit && scheduler.turns_taken > turn_limit)) {
         finding_begin(FAULT_TIMEOUT, place, ACTION_BRANCH, 0);
         finding_end();
     }
@@ -130,6 +133,7 @@ static void pause_at(unsigned site)
 
 void machine_pause(unsigned site)
 {
+    scheduler.turns_taken += TURNS_BETWEEN_PAUSES;
     look_at_clock(stamp_here(site));
     if (!machine.item->has_polled)
         deadlocks_see_progress();
@@ -295,7 +299,7 @@ bool scheduler_run(void)
     schedule_begin_launch();
     scheduler.place_count = LESSER(schedule_places(), machine.group_total);
     scheduler.places = NEW(Group, scheduler.place_count + 1);
-    scheduler.in_flight.count = scheduler.started = 0;
+    scheduler.in_flight.count = scheduler.started = scheduler.turns_taken = 0;
     scheduler.last_look = seconds_now();
     scheduler.deadline = limit > 0 ? scheduler.last_look + limit : 0;
 
