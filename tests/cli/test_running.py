@@ -181,8 +181,13 @@ def test_shaking_shows_a_dependence_on_order(clvet, suite, what):
 
     clvet.write("k.cl", "void my_sub_group_step(void) {}\n" + kernel)
     spared = clvet.run(path, "--shake", env=in_order)
-    assert spared.status == 0
-    assert "not shaken" in spared.cases[0]["notes"][0]
+    assert spared.status == (1 if what == "groups" else 0)
+    assert "only the groups are shaken" in spared.cases[0]["notes"][0]
+
+    clvet.write("k.cl", 'void f(void) { __asm__(""); }\n' + kernel)
+    unshaken = clvet.run(path, "--shake", env=in_order)
+    assert unshaken.status == 0
+    assert "not shaken" in unshaken.cases[0]["notes"][0]
 
 
 def test_right_kernels_pass_when_shaken(clvet):

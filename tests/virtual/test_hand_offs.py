@@ -77,8 +77,7 @@ def test_hand_offs_are_transitive_and_for_one_word(expect):
             "all readers": (readers.format(1, 1), "pass"),
             "all readers but one": (readers.format(1, "j != 1"), "race-past-hand-off"),
             "a lock": (
-                "if (t == 0) { while (atomic_exchange(FLAG, 1)); out[1]++;"
-                "atomic_store(FLAG, 0); }",
+                "if (t == 0) { while (atomic_exchange(FLAG, 1)); out[1]++;atomic_store(FLAG, 0); }",
                 "pass",
             ),
         },

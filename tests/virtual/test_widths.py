@@ -11,7 +11,6 @@ LANES = "uint lane = get_sub_group_local_id(), width = get_sub_group_size();"
 # of a kind that has been reported in real kernels. The value has the widths at which it shows.
 FAULTS = {
     "a ballot in 32 bits": (
-        
         "uint votes = popcount(sub_group_ballot(1).x);"
         "if (lane == 0) parts[get_sub_group_id()] = votes; SUM(get_num_sub_groups())",
         "size 64, but not 8 or 32",
