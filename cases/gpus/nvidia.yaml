@@ -1,4 +1,5 @@
-# An H100 with driver 580.178.04, as `clvet devices --profile` describes it.
+# An H100 with driver 580.178.04, from `clvet devices --json` and a program that printed its macros.
+# https://github.com/KhronosGroup/OpenCL-SDK/issues/36 has clinfo's listing of another of NVIDIA's GPUs.
 gpu: nvidia
 max-group-size: 1024
 max-group-sides: [1024, 1024, 64]

@@ -21,7 +21,7 @@ static int result_of(cl_kernel kernel, size_t global_size, size_t local_size)
 TEST(chosen_groups_are_several_and_of_several_items)
 {
     static const int sizes[][2] = {{1, 1},      {2, 2},    {4, 2},   {7, 7},       {64, 32},
-                                   {1000, 200}, {1031, 1}, {771, 3}, {66049, 257}, {4096, 256}};
+                                   {1000, 200}, {4099, 1}, {771, 3}, {66049, 257}, {4096, 256}};
     cl_kernel kernel = new_kernel(LAST_GROUP_SIZE, "");
 
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)

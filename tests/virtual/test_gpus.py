@@ -188,12 +188,15 @@ def test_a_profile_of_the_users_own(clvet):
 
 
 def test_a_real_device_gives_a_profile(clvet):
-    clvet.write("real.yaml", clvet("devices", "--profile", "--device", "0").out)
+    as_nvidia = {"POCL_EXTRA_BUILD_FLAGS": "-D__NV_CL_C_VERSION=300"}
+    profile = clvet("devices", "--profile", "--device", "pocl", env=as_nvidia).out
+    assert "macros: [__NV_CL_C_VERSION=300]" in profile
+    clvet.write("real.yaml", profile)
     one_kernel(clvet)
     ran = clvet.audit("s.yaml", "--gpu", "real.yaml")
     assert ran.status == 0, ran
     posed = ran.records[0]["device_info"]["limits"]
-    real = json.loads(clvet("devices", "--json").out)[0]["limits"]
+    real = json.loads(clvet("devices", "--json", "--device", "pocl").out)[0]["limits"]
     for limit in ("max_group_size", "local_memory", "alignment"):
         assert posed[limit] == real[limit]
 

@@ -67,7 +67,7 @@ static const char *const features[] = {
 
 static const char *const nothing[] = {NULL};
 
-/* No GPU has more of anything, so no right kernel is refused. */
+/* These limits are generous, so that no right kernel is refused. */
 static Device device = {
     .name = VIRTUAL_DEVICE_NAME,
     .type = CL_DEVICE_TYPE_GPU,
