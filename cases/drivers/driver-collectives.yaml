@@ -6,7 +6,8 @@ source: ../../kernels/drivers/collectives.cl
 timeout: 10
 
 defaults:
-  {family: sub_group, type: int, op: add, wg: 20, rows: 1, groups: 2, width: 0, place: plain, some: 0}
+  {family: sub_group, type: int, op: add, wg: 20, rows: 1, groups: 2, width: 0, place: plain, some: 0,
+   teams: all}
 
 let:
   items: wg * rows
@@ -18,7 +19,8 @@ let:
 
 options:
   - -cl-std=$language -DT=$type -DFAMILY=$family -DFUNCTION_$function -DPLACE_$place
-  - -DFOLDING=${family}_${function}_$op -DOPERATOR=FOLD_$op
+  - -DFOLDING=${family}_${function}_$op -DOPERATOR=FOLD_$op -DIDENTITY=IDENTITY_$op
+  - -DODD_TEAMS=${teams == 'odd'}
   - -DWIDTH=$width -DSOME=$some -DIS_LOGICAL=$is_logical -DOF_GROUP=${family == 'work_group'}
 extensions: [$sub_groups, $sizing]
 needs:
@@ -56,7 +58,7 @@ cases:
     matrix: {function: *folds, op: *ops}
     include:
       - {function: &basics [all, any, broadcast, barrier, size, lane, count]}
-      - {function: [reduce, size], wg: 5, rows: 3}
+      - {function: [reduce, size, enqueued_count], wg: 5, rows: 3}
       - {function: [reduce, broadcast], wg: 64, place: *places}
 
   # The last sub-group of each group is short.
@@ -64,10 +66,49 @@ cases:
     matrix: {function: [reduce, scan_inclusive, broadcast, any, barrier, size, count], width: 16}
     include: [{function: reduce, width: 16, place: loop}]
 
+  # Every other sub-group stays away from the call.
+  - &some-sub-groups
+    name: some-sub-groups
+    defaults: {teams: odd, wg: 32, width: 8}
+    matrix: {function: [reduce, scan_exclusive, broadcast, any, barrier]}
+
+  - &sub-group-edges
+    name: sub-group-edges
+    source: ../../kernels/drivers/collective_edges.cl
+    options: >-
+      -cl-std=$language -DFAMILY=$family -DFUNCTION_$function -DWIDTH=$width -DCHECKS=$checks
+      -DOF_GROUP=${family == 'work_group'}
+    defaults: {wg: 128}
+    let:
+      checks: 12
+      own_extension: >-
+        if(function == 'half_identities', 'cl_khr_fp16',
+        if(function == 'narrow_identities', 'cl_khr_subgroup_extended_types',
+        if(function == 'ballot_bits', 'cl_khr_subgroup_ballot', '')))
+    extensions: [$sub_groups, $sizing, $own_extension]
+    matrix:
+      function: [integer_identities, float_identities, half_identities, predicates]
+    include:
+      - {function: narrow_identities}
+      - {function: ballot_bits, width: [0, 64]}
+      - {function: &intel-edges [two_sources, vector_shuffles, blocks], family: intel_sub_group, width: 8}
+    buffers:
+      in: {type: uint, count: 8 * groups * wg, fill: random}
+      out: {type: uint, count: 8 * groups * wg}
+      got: {type: long, layout: {length: checks, slices: groups * wg}}
+      wanted: {type: long, layout: {length: checks, slices: groups * wg}}
+    steps: [{kernel: edges, global: groups * wg, local: wg, args: [got, wanted, in, out]}]
+
+  - <<: *sub-group-edges
+    name: work-group-edges
+    defaults: {family: work_group}
+    extensions: [__opencl_c_work_group_collective_functions, $own_extension]
+    include: []
+
   - name: shuffle
     extensions: [cl_khr_subgroup_shuffle, $sizing]
     matrix: {function: [shuffle, shuffle_xor]}
-    include: [{function: shuffle, wg: 64, place: *places}]
+    include: [{function: shuffle, wg: 64, place: *places}, {function: shuffle, some: 1}]
 
   - name: shuffle-relative
     extensions: cl_khr_subgroup_shuffle_relative
@@ -179,6 +220,23 @@ cases:
     tier: full
     matrix: {function: *folds, op: *ops, type: *types, wg: [1, 100]}
     include: [{function: *basics, wg: [1, 3, 256], place: *places}]
+
+  - <<: *some-sub-groups
+    name: more-some-sub-groups
+    tier: full
+    matrix:
+      function: [reduce, scan_inclusive, scan_exclusive, broadcast, all, any, barrier]
+      width: &widths [4, 8, 16, 32, 64, 128]
+      wg: 256
+      place: [plain, loop]
+
+  - <<: *sub-group-edges
+    name: more-sub-group-edges
+    tier: full
+    matrix:
+      function: [integer_identities, float_identities, narrow_identities, predicates, ballot_bits]
+      width: *widths
+    include: [{function: *intel-edges, family: intel_sub_group, width: [16, 32]}]
 
   - <<: *non-uniform
     name: more-non-uniform

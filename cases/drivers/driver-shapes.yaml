@@ -80,6 +80,99 @@ cases:
     steps: [{kernel: $shape, global: groups * wg, local: wg, args: [in, counts, {uint: n}]}]
     check: [histogram: {input: in, counts: counts, shift: 0}]
 
+  - &live-values
+    name: live-values
+    source: ../../kernels/drivers/live_values.cl
+    options: -DT=$type
+    matrix: {type: [int, float, double], wg: [21]}
+    buffers:
+      in: {type: $type, count: groups * wg + 20, fill: small}
+      out: {type: $type, layout: {length: 16, slices: groups * wg}}
+      wholes: {type: int, count: groups * wg}
+    steps: [{kernel: across, global: groups * wg, local: wg, args: [in, out, wholes]}]
+    check:
+      - reference:
+          steps: [{kernel: straight, global: groups * wg, local: 1, args: [in, out, wholes]}]
+          outputs: [out, wholes]
+
+  # A width of 0 leaves it to the driver. A group has `rows` rows, since some drivers make each row
+  # a sub-group.
+  - &sub-group-sums
+    name: sub-group-sums
+    source: ../../kernels/drivers/sub_groups.cl
+    options: -cl-std=$language -DT=$type -DSHAPE_$shape -DWIDTH=$width
+    defaults: {width: 0, rows: 1, wg: 64, n: 1010}
+    let:
+      language: "if(device.c_version >= 300, 'CL3.0', if(device.c_version >= 200, 'CL2.0', 'CL1.2'))"
+      shuffles: >-
+        shape == 'shuffle_tree' || shape == 'live_lanes_shuffle' || shape == 'both_arms_shuffle' ||
+        shape == 'shuffle_doubling'
+    extensions:
+      - cl_khr_subgroups or __opencl_c_subgroups
+      - "${if(width, 'cl_intel_required_subgroup_size', '')}"
+      - "${if(shuffles, 'cl_khr_subgroup_shuffle', '')}"
+      - "${if(shape == 'ballots', 'cl_khr_subgroup_ballot', '')}"
+    needs:
+      - that: "!width || device.sub_group_sizes & width"
+        because: the device has no sub-groups of $width
+    matrix:
+      shape: &sub-group-sum-shapes
+        [one_item_ends, all_end, first_ends, last_ends, others_return, uneven_turns, barrier_tail,
+         shuffle_tree, live_lanes_shuffle, both_arms_shuffle]
+      rows: [4]
+    include:
+      - {shape: first_ends, width: &widths [4, 8, 16, 32, 64, 128], wg: 256}
+      - {shape: [all_end, live_lanes_shuffle], width: [8, 32]}
+    buffers:
+      in: {type: $type, count: n, fill: small}
+      partials: {type: $type, count: groups}
+    steps:
+      - kernel: $shape
+        global: [groups * wg / rows, rows]
+        local: [wg / rows, rows]
+        args: [in, partials, {uint: n}, {local: $type, count: wg}]
+    check: [reduce: {op: sum, input: in, partials: partials}]
+
+  - &sub-group-scans
+    <<: *sub-group-sums
+    name: sub-group-scans
+    defaults: {width: 0, rows: 1, wg: 64, n: 61}
+    matrix: {shape: &sub-group-scan-shapes [first_scans_sums, shuffle_doubling, one_carries], rows: [4]}
+    include: []
+    buffers:
+      in: {type: $type, layout: {length: n, slices: groups}, fill: small}
+      out: {type: $type, layout: {length: n, slices: groups}}
+    steps:
+      - kernel: $shape
+        global: [groups * wg / rows, rows]
+        local: [wg / rows, rows]
+        args: [in, out, {uint: n}, {local: $type, count: wg}]
+    check: [scan: {op: sum, input: in, output: out}]
+
+  - &sub-group-sorts
+    <<: *sub-group-scans
+    name: sub-group-sorts
+    matrix: {shape: [broadcast_ranks], rows: [4]}
+    buffers:
+      keys: {type: $type, layout: {length: n, slices: groups}, fill: {pattern: bits, bits: 8}}
+    steps:
+      - {kernel: $shape, global: [groups * wg / rows, rows], local: [wg / rows, rows], args: [keys, {uint: n}]}
+    check: [sort: {keys: keys}]
+
+  - &sub-group-histograms
+    <<: *sub-group-scans
+    name: sub-group-histograms
+    matrix: {shape: &sub-group-histogram-shapes [ballots, until_all_done], rows: [4], n: [100]}
+    buffers:
+      in: {type: uint, count: n, fill: random}
+      counts: {type: uint, count: 16, fill: zero}
+    steps:
+      - kernel: $shape
+        global: [groups * wg / rows, rows]
+        local: [wg / rows, rows]
+        args: [in, counts, {uint: n}]
+    check: [histogram: {input: in, counts: counts, shift: 0}]
+
   - <<: *reductions
     name: more-reductions
     tier: full
@@ -103,3 +196,31 @@ cases:
     name: more-histograms
     tier: full
     matrix: {shape: *histogram-shapes, wg: *sizes, groups: [1, 9], n: [1, 5000]}
+
+  - <<: *live-values
+    name: more-live-values
+    tier: full
+    matrix: {type: [short, long, float, double], wg: [2, 64, 256]}
+
+  # In a group of 200, the last sub-group is short at most widths.
+  - <<: *sub-group-sums
+    name: more-sub-group-sums
+    tier: full
+    matrix: {shape: *sub-group-sum-shapes, width: &all-widths [0, 4, 8, 16, 32, 64, 128], wg: [200, 256]}
+    include: [{shape: *sub-group-sum-shapes, type: [long, float], width: 16}]
+
+  - <<: *sub-group-scans
+    name: more-sub-group-scans
+    tier: full
+    matrix: {shape: *sub-group-scan-shapes, width: *all-widths, wg: [200, 256], n: [199]}
+    include: [{shape: *sub-group-scan-shapes, type: [long, float], width: 16}]
+
+  - <<: *sub-group-sorts
+    name: more-sub-group-sorts
+    tier: full
+    matrix: {shape: [broadcast_ranks], width: *all-widths, wg: [200, 256], n: [199]}
+
+  - <<: *sub-group-histograms
+    name: more-sub-group-histograms
+    tier: full
+    matrix: {shape: *sub-group-histogram-shapes, width: *all-widths, wg: [200, 256], n: [390]}

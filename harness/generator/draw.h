@@ -25,13 +25,16 @@ enum {
     MOST_SHARED = 4,
     MOST_DEPTH = 4,
     MOST_OUTPUTS = 3,
-    STATEMENT_SORTS = 17,
+    PLAIN_SORTS = 17, /* of statement; the rest need sub-groups */
+    STATEMENT_SORTS = 22,
+    RESULT_TYPES = 4,
 };
 
 /* Where a statement stands. */
 typedef struct {
     unsigned depth;
-    bool divergent; /* some items may not be here, so it can have no barrier */
+    bool divergent;         /* some items may not be here, so it can have no barrier */
+    bool splits_sub_groups; /* even some of a sub-group may not be */
     bool in_loop;
     Variable *counters[MOST_DEPTH + 2];
     unsigned counter_count, uniform_counters; /* the uniform ones come first */
@@ -52,6 +55,7 @@ typedef struct {
     unsigned private_count;
     Shared shared[MOST_SHARED];
     unsigned shared_count;
+    Variable *results[RESULT_TYPES], *lane_cells; /* made when sub-groups first need them */
 } Draw;
 
 /* ---- draw_expressions.c ---- */
@@ -97,6 +101,20 @@ typedef struct {
 } Block;
 Block block_begin(Draw *draw, Term statement, size_t part, bool divergent);
 void block_end(Draw *draw, const Block *block);
+/* The counter goes from `first` for as long as it is below `end`. */
+Block loop_begin(Draw *draw, Term *first, Term *end, Operator op, Term *step, bool divergent);
+void loop_end(Draw *draw, const Block *block);
 void draw_weights(Draw *draw);
 void draw_statements(Draw *draw, unsigned most);
 Term *shared_place(Draw *draw, const Shared *shared, Term *index);
+
+/* ---- draw_sub_groups.c ---- */
+
+void draw_sub_group_launch(Draw *draw);
+void draw_collective(Draw *draw);
+void draw_partial_shuffle(Draw *draw);
+void draw_lane_exchange(Draw *draw);
+void draw_sub_group_branch(Draw *draw);
+void draw_sub_group_loop(Draw *draw);
+/* Some sub-groups may leave, and the others call a function. */
+void draw_sub_group_ending(Draw *draw);

@@ -141,6 +141,9 @@ static Term *draw_leaf(Draw *draw)
 
     if (way == 0)
         return number(draw, 1 + draw_below(draw, 99));
+    if (way == 1 && draw->tree->width)
+        return id(draw,
+                  DRAW_ONE_OF(draw, Id, ID_GLOBAL, ID_GROUP, ID_LANE, ID_SUB_GROUP, ID_LANES));
     if (way == 1)
         return id(draw, DRAW_ONE_OF(draw, Id, ID_ITEM, ID_GLOBAL, ID_GROUP, ID_X, ID_Y, ID_Z));
     if (way == 2)

@@ -127,6 +127,8 @@ void tree_draw(Tree *tree, uint64_t seed)
     Draw *draw = &state;
 
     draw_launch(draw);
+    if (tree->width)
+        draw_sub_group_launch(draw);
     draw_weights(draw);
     draw->mixes_types = draw_chance(draw, 40);
     draw->real = DRAW_ONE_OF(draw, const Type *, NULL, NULL, NULL, NULL, NULL, NULL, &type_float,
@@ -143,5 +145,7 @@ void tree_draw(Tree *tree, uint64_t seed)
     draw->statements_left = 5 + (int)draw_below(draw, 12);
     while (draw->statements_left > 0)
         draw_statements(draw, 1);
+    if (tree->width)
+        draw_sub_group_ending(draw);
     draw_ending(draw, 0);
 }

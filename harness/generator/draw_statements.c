@@ -51,6 +51,7 @@ Block block_begin(Draw *draw, Term statement, size_t part, bool divergent)
     draw->end = &block.statement->parts[part];
     draw->context.depth++;
     draw->context.divergent |= divergent;
+    draw->context.splits_sub_groups |= divergent;
     return block;
 }
 
@@ -244,8 +245,7 @@ static void draw_barrier(Draw *draw)
 
 /* ---- Loops ---- */
 
-/* The counter goes from `first` for as long as it is below `end`. */
-static Block loop_begin(Draw *draw, Term *first, Term *end, Operator op, Term *step, bool divergent)
+Block loop_begin(Draw *draw, Term *first, Term *end, Operator op, Term *step, bool divergent)
 {
     const Type *type = draw_chance(draw, 50) ? &type_int : &type_uint;
     Variable *counter = add_variable(draw, SPACE_PRIVATE, AS_SCALAR, type);
@@ -263,7 +263,7 @@ static Block loop_begin(Draw *draw, Term *first, Term *end, Operator op, Term *s
 }
 
 /* One turn must not race with the next, so a barrier ends the body or starts it. */
-static void loop_end(Draw *draw, const Block *block)
+void loop_end(Draw *draw, const Block *block)
 {
     Term **body = &block->statement->parts[3];
     unsigned fences = 0;
@@ -449,18 +449,36 @@ static const struct {
     unsigned weight;
     bool nests;
 } sorts[STATEMENT_SORTS] = {
-    {draw_assignment, 4, false},    {draw_output, 2, false},      {draw_butterfly, 2, false},
-    {draw_store, 3, false},         {draw_load, 4, false},        {draw_exchange, 2, false},
-    {draw_atomic, 2, false},        {draw_barrier, 3, false},     {draw_exit, 2, false},
-    {draw_uniform_loop, 4, true},   {draw_item_loop, 3, true},    {draw_tree, 2, true},
-    {draw_uniform_branch, 4, true}, {draw_item_branch, 4, true},  {draw_switch, 1, true},
-    {draw_helper, 2, true},         {draw_guarded_work, 2, true},
+    {draw_assignment, 4, false},
+    {draw_output, 2, false},
+    {draw_butterfly, 2, false},
+    {draw_store, 3, false},
+    {draw_load, 4, false},
+    {draw_exchange, 2, false},
+    {draw_atomic, 2, false},
+    {draw_barrier, 3, false},
+    {draw_exit, 2, false},
+    {draw_uniform_loop, 4, true},
+    {draw_item_loop, 3, true},
+    {draw_tree, 2, true},
+    {draw_uniform_branch, 4, true},
+    {draw_item_branch, 4, true},
+    {draw_switch, 1, true},
+    {draw_helper, 2, true},
+    {draw_guarded_work, 2, true},
+    {draw_collective, 10, false},
+    {draw_partial_shuffle, 2, false},
+    {draw_lane_exchange, 3, false},
+    {draw_sub_group_branch, 5, true},
+    {draw_sub_group_loop, 2, true},
 };
 
 /* Each program does without some sorts of statement, so that the others meet more often. */
 void draw_weights(Draw *draw)
 {
-    for (size_t i = 0; i < STATEMENT_SORTS; i++)
+    size_t count = draw->tree->width ? STATEMENT_SORTS : PLAIN_SORTS;
+
+    for (size_t i = 0; i < count; i++)
         draw->weights[i] = i == 0 || draw_chance(draw, 65) ? sorts[i].weight : 0;
 }
 

@@ -129,10 +129,9 @@ static bool is_well_formed(const Term *term, bool can_break, bool can_continue)
     for (; term; term = term->next) {
         bool loops = term->kind == TERM_LOOP;
         bool passes = term->kind != TERM_HELPER;
-        bool stores = term->kind == TERM_ASSIGNMENT || term->kind == TERM_ATOMIC;
         if ((term->kind == TERM_BREAK && !can_break) ||
             (term->kind == TERM_CONTINUE && !can_continue) ||
-            (stores && term->parts[0]->kind != TERM_PLACE))
+            (is_store(term) && term->parts[0]->kind != TERM_PLACE))
             return false;
         for (size_t i = 0; i < PARTS; i++) {
             if (!is_well_formed(term->parts[i],
@@ -244,6 +243,9 @@ const char **tree_list_edits(const Tree *tree)
     if (tree_groups(tree) > 1)
         offer(&listing, ONE_GROUP, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        /* A short sub-group could bring in another bug. */
+        if (tree->width && sizes[i] % tree->width)
+            continue;
         if (sizes[i] < tree_items(tree) && (i != 1 || tree_items(tree) <= 4))
             offer(&listing, GROUP_SIZE, sizes[i]);
     }

@@ -3,34 +3,47 @@
 #include "core/random.h"
 #include "generator/term.h"
 
-/* Whether some items of a group could take a condition one way, and some the other. */
-static bool varies(const Term *condition)
+/* Says who could go different ways at a statement: items, whole sub-groups, or none. */
+static const char *divergence_of(const Term *term)
 {
-    const Uses uses = uses_of_list(condition);
+    const unsigned of_group = 1U << ID_SIZE | 1U << ID_GROUP | 1U << ID_LITERAL_SIZE;
+    const unsigned of_sub_group = 1U << ID_SUB_GROUP | 1U << ID_LANES;
+    Uses uses = {0};
+
+    if (term->kind == TERM_IF || term->kind == TERM_LOOP || term->kind == TERM_SWITCH)
+        uses_add(&uses, term->parts[0]);
+    if (term->kind == TERM_LOOP)
+        uses_add(&uses, term->parts[1]);
     for (unsigned i = 0; i < uses.count; i++) {
         if (uses.in_order[i]->space != SPACE_PARAMETER && !uses.in_order[i]->is_counter)
-            return true;
+            return "item-";
     }
-    return uses.ids & ~(1U << ID_SIZE | 1U << ID_GROUP | 1U << ID_LITERAL_SIZE);
+    if (uses.ids & ~(of_group | of_sub_group))
+        return "item-";
+    return uses.ids & of_sub_group ? "sub-group-" : "";
 }
 
 /* As in `loop(barrier item-if(return))`. Plain statements and repeats are left out. */
 static char *describe_form(const Term *term)
 {
-    static const char *const words[] = {
-        [TERM_BARRIER] = "barrier", [TERM_IF] = "if",         [TERM_LOOP] = "loop",
-        [TERM_SWITCH] = "switch",   [TERM_CASE] = "case",     [TERM_HELPER] = "helper",
-        [TERM_BREAK] = "break",     [TERM_RETURN] = "return", [TERM_CONTINUE] = "continue"};
+    static const char *const words[] = {[TERM_BARRIER] = "barrier",
+                                        [TERM_IF] = "if",
+                                        [TERM_LOOP] = "loop",
+                                        [TERM_SWITCH] = "switch",
+                                        [TERM_CASE] = "case",
+                                        [TERM_HELPER] = "helper",
+                                        [TERM_BREAK] = "break",
+                                        [TERM_RETURN] = "return",
+                                        [TERM_CONTINUE] = "continue",
+                                        [TERM_COLLECTIVE] = "collective",
+                                        [TERM_SUB_GROUP_BARRIER] = "sub-group-barrier"};
     GString *form = g_string_new(NULL);
 
     for (; term; term = term->next) {
         if (!words[term->kind])
             continue;
-        bool by_item = term->kind == TERM_LOOP
-                           ? varies(term->parts[0]) || varies(term->parts[1])
-                           : term->kind <= TERM_SWITCH && varies(term->parts[0]);
-        g_autoptr(GString) own = g_string_new(by_item ? " item-" : " ");
-        g_string_append(own, words[term->kind]);
+        g_autoptr(GString) own = g_string_new(NULL);
+        g_string_printf(own, " %s%s", divergence_of(term), words[term->kind]);
         for (size_t i = 0; i < PARTS; i++) {
             g_autofree char *inner = describe_form(term->parts[i]);
             if (*inner)
@@ -56,6 +69,8 @@ static char *form_of(const Tree *tree, const Uses *uses)
     return g_strconcat(*flow ? flow : "straight-line code", has_reals ? ", with floats" : "",
                        has_members ? ", with aggregates" : "",
                        uses->kinds >> TERM_ATOMIC & 1 && !strchr(flow, '(') ? ", with atomics" : "",
+                       tree->width && tree_items(tree) % tree->width ? ", with a short sub-group"
+                                                                     : "",
                        tree->unoptimised ? ", unoptimised" : "", NULL);
 }
 
@@ -72,6 +87,7 @@ static const Generated *describe(const Tree *tree, const Interpretation *run)
         .range = {.dims = tree->dims},
         .arguments = ARENA_NEW(tree->arena, GeneratedArgument, uses.count),
         .uses_doubles = uses.uses_doubles,
+        .uses_shuffles = uses.uses_shuffles,
         .input_seed = tree->input_seed,
         .operations = run->operations,
         .form = arena_keep(tree->arena, form_of(tree, &uses)),
@@ -98,7 +114,7 @@ static const Generated *describe(const Tree *tree, const Interpretation *run)
     return program;
 }
 
-const Generated *generator_make(Arena *arena, uint64_t seed, const char *edits)
+const Generated *generator_make(Arena *arena, uint64_t seed, unsigned width, const char *edits)
 {
     Interpretation run;
     Tree tree;
@@ -106,7 +122,7 @@ const Generated *generator_make(Arena *arena, uint64_t seed, const char *edits)
 
     /* A few drafts overflow a float, leave a loop past its barrier, or store nothing. */
     do {
-        tree = (Tree){.arena = arena};
+        tree = (Tree){.arena = arena, .width = width};
         tree_draw(&tree, random_at(seed, draft++));
     } while (!tree_interpret(&tree, &run));
 

@@ -5,6 +5,10 @@
 #include "core/executor.h"
 #include "support/arena.h"
 
+enum {
+    LEAST_PROGRAM_WIDTH = 4
+};
+
 typedef enum {
     GENERATED_BUFFER,
     GENERATED_LOCAL,
@@ -25,7 +29,7 @@ typedef struct {
     Range range;
     GeneratedArgument *arguments;
     size_t argument_count;
-    bool uses_doubles;
+    bool uses_doubles, uses_shuffles;
     uint64_t input_seed;
     uint64_t operations; /* of all work-items together */
     const char *form;    /* its control flow in a line; programs that fail alike tend to share it */
@@ -33,5 +37,6 @@ typedef struct {
 } Generated;
 
 /* The program of this seed after `edits`, which are written one after the other. NULL if they make
- * it racy or undefined, or leave it no output. It lives in `arena`. */
-const Generated *generator_make(Arena *arena, uint64_t seed, const char *edits);
+ * it racy or undefined, or leave it no output. It lives in `arena`. Unless `width` is 0, it uses
+ * sub-groups of that size, which is a power of two from LEAST_PROGRAM_WIDTH up. */
+const Generated *generator_make(Arena *arena, uint64_t seed, unsigned width, const char *edits);

@@ -22,6 +22,8 @@ typedef struct {
     int item; /* since the barrier that began `epoch` */
     unsigned epoch;
     int group;
+    int sub_group;      /* of those items */
+    unsigned sub_epoch; /* how many barriers of its own that sub-group had passed */
 } Trace;
 
 typedef struct {
@@ -44,7 +46,8 @@ typedef struct {
     Cell *cells[MOST_VARIABLES];
     Interpretation *result;
     size_t items, group, item;
-    unsigned epochs[2]; /* of local and global memory */
+    unsigned epochs[2];              /* of local and global memory */
+    unsigned sub_epochs[MOST_ITEMS]; /* of each sub-group */
     bool invalid;
 } Machine;
 
@@ -65,22 +68,44 @@ static Scalar require(Machine *machine, Scalar value)
 
 /* ---- Memory ---- */
 
+static size_t own_sub_group(const Machine *machine)
+{
+    return machine->tree->width ? machine->item / machine->tree->width : 0;
+}
+
+/* Whether no barrier lies between an access by another item of this group, and now. */
+static bool is_concurrent(const Machine *machine, const Trace *trace, Space space)
+{
+    size_t sub_group = own_sub_group(machine);
+
+    if (!trace->item || trace->item == (int)machine->item + 1 ||
+        trace->epoch != machine->epochs[space])
+        return false;
+    return space != SPACE_LOCAL || trace->sub_group != (int)sub_group + 1 ||
+           trace->sub_epoch == machine->sub_epochs[sub_group];
+}
+
 static void watch(Machine *machine, Cell *cell, Space space, Access access)
 {
     int item = (int)machine->item + 1;
     int group = (int)machine->group + 1;
+    int sub_group = (int)own_sub_group(machine) + 1;
 
     for (Access other = 0; other < ACCESS_COUNT; other++) {
         const Trace *trace = &cell->traces[other];
-        bool in_group = trace->item && trace->epoch == machine->epochs[space];
         if (other != access || access == WRITES)
             machine->invalid |=
-                (in_group && trace->item != item) || (trace->group && trace->group != group);
+                is_concurrent(machine, trace, space) || (trace->group && trace->group != group);
     }
     Trace *own = &cell->traces[access];
-    bool shared = own->item && own->item != item && own->epoch == machine->epochs[space];
-    *own = (Trace){shared ? SEVERAL : item, machine->epochs[space],
-                   own->group && own->group != group ? SEVERAL : group};
+    bool shared = is_concurrent(machine, own, space);
+    *own = (Trace){
+        .item = shared ? SEVERAL : item,
+        .epoch = machine->epochs[space],
+        .group = own->group && own->group != group ? SEVERAL : group,
+        .sub_group = shared && own->sub_group != sub_group ? SEVERAL : sub_group,
+        .sub_epoch = machine->sub_epochs[sub_group - 1],
+    };
 }
 
 static Scalar evaluate(Machine *machine, const Term *term);
@@ -125,6 +150,7 @@ static void update(Machine *machine, Cell *cell, const Type *type, Operator op, 
 static uint64_t id_value(const Machine *machine, Id id)
 {
     const size_t *local = machine->tree->local;
+    size_t first = own_sub_group(machine) * machine->tree->width;
     const uint64_t values[] = {
         [ID_ITEM] = machine->item,
         [ID_SIZE] = machine->items,
@@ -134,6 +160,9 @@ static uint64_t id_value(const Machine *machine, Id id)
         [ID_X] = machine->item % local[0],
         [ID_Y] = machine->item / local[0] % local[1],
         [ID_Z] = machine->item / local[0] / local[1],
+        [ID_LANE] = machine->item - first,
+        [ID_SUB_GROUP] = own_sub_group(machine),
+        [ID_LANES] = MIN(machine->tree->width, machine->items - first),
     };
     return values[id];
 }
@@ -248,6 +277,39 @@ static void run_simple(Machine *machine, const Term *term)
     }
 }
 
+static void run_collective(Machine *machine, const Term *term, const State *states)
+{
+    const Term *place = term->parts[0];
+    Scalar values[MOST_ITEMS] = {0};
+    uint64_t sources[MOST_ITEMS] = {0};
+
+    EACH_RUNNING (machine, states) {
+        Scalar value = evaluate(machine, term->parts[1]);
+        values[machine->item] = require(machine, scalar_convert(value, collective_type(term)));
+        if (term->parts[2])
+            sources[machine->item] =
+                scalar_convert(evaluate(machine, term->parts[2]), &type_uint).bits;
+    }
+    EACH_RUNNING (machine, states) {
+        size_t lane = id_value(machine, ID_LANE);
+        size_t first = machine->item - lane;
+        const SubGroup sub_group = {values + first, sources + first, id_value(machine, ID_LANES)};
+        Scalar result = require(machine, collective_result(term, &sub_group, lane));
+        update(machine, locate(machine, place, WRITES), place_type(place), ASSIGN, result);
+    }
+}
+
+static void run_sub_group_barrier(Machine *machine, const State *states)
+{
+    EACH_RUNNING (machine, states) {
+        size_t lane = id_value(machine, ID_LANE);
+        size_t first = machine->item - lane;
+        size_t next = first + (lane + 1) % id_value(machine, ID_LANES);
+        machine->invalid |= states[next] != RUNNING;
+        machine->sub_epochs[own_sub_group(machine)] += lane == 0;
+    }
+}
+
 static void run_list(Machine *machine, const Term *first, State *states);
 
 static void run_if(Machine *machine, const Term *term, State *states)
@@ -308,6 +370,12 @@ static void run_statement(Machine *machine, const Term *term, State *states)
     State inner[MOST_ITEMS];
 
     switch (term->kind) {
+    case TERM_COLLECTIVE:
+        run_collective(machine, term, states);
+        break;
+    case TERM_SUB_GROUP_BARRIER:
+        run_sub_group_barrier(machine, states);
+        break;
     case TERM_BARRIER:
         machine->invalid |= count_running(machine, states) < machine->items;
         machine->epochs[SPACE_LOCAL] += term->number >> SPACE_LOCAL & 1;

@@ -5,7 +5,7 @@
 
 static const struct {
     const char *text;
-    const char *atomic;
+    const char *word; /* in the names of atomics and collectives */
 } operators[OPERATOR_COUNT] = {
     [ASSIGN] = {""},
     [ADD] = {"+", "add"},
@@ -84,19 +84,36 @@ static const char *id_source(const Tree *tree, Id id)
                       "(get_group_id(1) + get_num_groups(1) * get_group_id(2))"},
         [ID_GLOBAL] = {"get_global_id(0)", "g * n + t", "g * n + t"},
     };
+    /* Which item sits in which lane is up to the driver, so the items are counted by lanes. */
+    if (tree->width && id == ID_ITEM)
+        return "get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id()";
+    if (tree->width && id == ID_GLOBAL)
+        return "g * n + t";
     return sources[id][tree->dims - 1];
+}
+
+/* Whether the global id is made of the others. */
+static bool composes_ids(const Tree *tree)
+{
+    return tree->dims > 1 || tree->width;
 }
 
 static const char id_names[] = "tngi";
 
 static void put_id(const Printer *printer, Id id)
 {
+    static const char *const queries[] = {[ID_LANE] = "get_sub_group_local_id",
+                                          [ID_SUB_GROUP] = "get_sub_group_id",
+                                          [ID_LANES] = "get_sub_group_size"};
     const Tree *tree = printer->tree;
-    if (id == ID_LITERAL_SIZE)
+
+    if (id >= ID_LANE)
+        put(printer, "(%s)%s()", tree->id_type->name, queries[id]);
+    else if (id == ID_LITERAL_SIZE)
         put(printer, "%zu", tree_items(tree));
     else if (id >= ID_X)
         put(printer, "(%s)get_local_id(%u)", tree->id_type->name, id - ID_X);
-    else if (tree->inline_ids && tree->dims == 1)
+    else if (tree->inline_ids && !composes_ids(tree))
         put(printer, "(%s)%s", tree->id_type->name, id_source(tree, id));
     else
         put(printer, "%c", id_names[id]);
@@ -255,9 +272,9 @@ static const Variable *declare_for(Printer *printer, const Term *term)
 static void declare_ids(const Printer *printer, unsigned ids)
 {
     const Tree *tree = printer->tree;
-    if (tree->dims > 1 && ids >> ID_GLOBAL & 1)
+    if (composes_ids(tree) && ids >> ID_GLOBAL & 1)
         ids |= (1U << ID_GLOBAL) - 1;
-    for (Id id = 0; id <= ID_GLOBAL && !(tree->inline_ids && tree->dims == 1); id++) {
+    for (Id id = 0; id <= ID_GLOBAL && !(tree->inline_ids && !composes_ids(tree)); id++) {
         if (ids >> id & 1)
             put(printer, "    const %s %c = %s;\n", tree->id_type->name, id_names[id],
                 id_source(tree, id));
@@ -351,7 +368,7 @@ static void put_update(const Printer *printer, const Term *term)
         put(printer, " %s= ", operators[term->op].text);
         put_expression(printer, term->parts[1]);
     } else if (term->kind == TERM_ATOMIC) {
-        put(printer, "atomic_%s(&", operators[term->op].atomic);
+        put(printer, "atomic_%s(&", operators[term->op].word);
         put_expression(printer, term->parts[0]);
         put(printer, ", ");
         put_as(printer, term->parts[1], place_type(term->parts[0]));
@@ -370,6 +387,30 @@ static void put_update(const Printer *printer, const Term *term)
     put(printer, ";");
 }
 
+static void put_collective(const Printer *printer, const Term *term)
+{
+    static const char *const names[] = {
+        [COLLECTIVE_REDUCE] = "reduce_",
+        [COLLECTIVE_INCLUSIVE_SCAN] = "scan_inclusive_",
+        [COLLECTIVE_EXCLUSIVE_SCAN] = "scan_exclusive_",
+        [COLLECTIVE_ALL] = "all",
+        [COLLECTIVE_ANY] = "any",
+        [COLLECTIVE_BROADCAST] = "broadcast",
+        [COLLECTIVE_SHUFFLE] = "shuffle",
+    };
+    bool folds = term->number <= COLLECTIVE_EXCLUSIVE_SCAN;
+    bool votes = term->number == COLLECTIVE_ALL || term->number == COLLECTIVE_ANY;
+
+    put_expression(printer, term->parts[0]);
+    put(printer, " = sub_group_%s%s(", names[term->number], folds ? operators[term->op].word : "");
+    put_as(printer, term->parts[1], collective_type(term));
+    if (term->parts[2]) {
+        put(printer, ", ");
+        put_as(printer, term->parts[2], &type_uint);
+    }
+    put(printer, ")%s;", votes ? " != 0" : "");
+}
+
 static void put_statement(Printer *printer, const Term *term)
 {
     static const char *const fences[] = {"0", "CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE",
@@ -378,6 +419,10 @@ static void put_statement(Printer *printer, const Term *term)
 
     if (term->kind <= TERM_SWIZZLE) {
         put_update(printer, term);
+    } else if (term->kind == TERM_COLLECTIVE) {
+        put_collective(printer, term);
+    } else if (term->kind == TERM_SUB_GROUP_BARRIER) {
+        put(printer, "sub_group_barrier(CLK_LOCAL_MEM_FENCE);");
     } else if (term->kind == TERM_BARRIER) {
         put(printer, "barrier(%s);", fences[term->number]);
     } else if (term->kind == TERM_LOOP) {
@@ -435,6 +480,12 @@ char *tree_print(const Tree *tree, const Uses *uses, const char *names[MOST_VARI
     choose_names(tree, uses, names);
     if (uses->uses_doubles)
         g_string_append(kernel.above, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+    if (tree->width) {
+        g_string_append(kernel.above,
+                        "#ifdef cl_khr_subgroups\n"
+                        "#pragma OPENCL EXTENSION cl_khr_subgroups : enable\n#endif\n");
+        put(&kernel, "__attribute__((intel_reqd_sub_group_size(%u)))\n", tree->width);
+    }
     if (tree->requires_size)
         put(&kernel, "__attribute__((reqd_work_group_size(%zu, %zu, %zu)))\n", tree->local[0],
             tree->local[1], tree->local[2]);

@@ -63,7 +63,7 @@ void uses_add(Uses *uses, const Term *term)
         for (size_t i = 0; i < MEMBERS; i++)
             uses->uses_doubles |= variable->types[i] == &type_double;
     }
-    if (term->kind == TERM_ASSIGNMENT || term->kind == TERM_ATOMIC)
+    if (is_store(term))
         uses->written[term->parts[0]->variable->index] = true;
     if (term->kind == TERM_SWIZZLE)
         uses->written[variable->index] = true;
@@ -71,6 +71,7 @@ void uses_add(Uses *uses, const Term *term)
         uses->counted[variable->index] = true;
     if (term->kind == TERM_ID)
         uses->ids |= 1U << term->number;
+    uses->uses_shuffles |= term->kind == TERM_COLLECTIVE && term->number == COLLECTIVE_SHUFFLE;
     uses->kinds |= 1U << term->kind;
     uses->uses_doubles |= term->type == &type_double;
 

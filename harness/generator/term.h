@@ -79,7 +79,21 @@ typedef enum {
     ID_X,            /* the local id along one dimension */
     ID_Y,
     ID_Z,
+    ID_LANE, /* these take the place of the last three in a program with sub-groups */
+    ID_SUB_GROUP,
+    ID_LANES, /* of the item's own sub-group */
 } Id;
+
+typedef enum {
+    COLLECTIVE_REDUCE,
+    COLLECTIVE_INCLUSIVE_SCAN,
+    COLLECTIVE_EXCLUSIVE_SCAN,
+    COLLECTIVE_ALL,
+    COLLECTIVE_ANY,
+    /* These name a lane. */
+    COLLECTIVE_BROADCAST,
+    COLLECTIVE_SHUFFLE, /* the only one that part of a sub-group may call */
+} Collective;
 
 /* The comments give the `parts`. A part that is a statement is the first of a list. */
 typedef enum {
@@ -94,12 +108,14 @@ typedef enum {
     TERM_ASSIGNMENT, /* place, value */
     TERM_ATOMIC,     /* place, value */
     TERM_SWIZZLE,    /* a value for each lane of a vector; `number` has two bits for each lane */
-    TERM_BARRIER,    /* `number` has a bit for each Space that it fences */
-    TERM_IF,         /* condition, then, else */
-    TERM_LOOP,       /* first value, condition, next value, body; `number` is 1 for do-while */
-    TERM_SWITCH,     /* selector, cases */
-    TERM_CASE,       /* body */
-    TERM_HELPER,     /* body, which goes into a function of its own */
+    TERM_COLLECTIVE, /* place, value, lane; `number` is the Collective */
+    TERM_SUB_GROUP_BARRIER, /* with a local fence */
+    TERM_BARRIER,           /* `number` has a bit for each Space that it fences */
+    TERM_IF,                /* condition, then, else */
+    TERM_LOOP,   /* first value, condition, next value, body; `number` is 1 for do-while */
+    TERM_SWITCH, /* selector, cases */
+    TERM_CASE,   /* body */
+    TERM_HELPER, /* body, which goes into a function of its own */
     TERM_BREAK,
     TERM_CONTINUE,
     TERM_RETURN,
@@ -124,6 +140,7 @@ typedef struct {
     unsigned variable_count;
     unsigned dims;
     size_t local[3], groups[3];
+    unsigned width;      /* of a sub-group, or 0 in a program that uses none */
     uint64_t input_seed; /* with 0, the input counts from 1 */
     const Type *id_type;
     bool inline_ids, restricted, requires_size, unoptimised;
@@ -149,6 +166,13 @@ static inline bool is_statement(const Term *term)
     return term->kind >= TERM_ASSIGNMENT;
 }
 
+/* Whether its first part is a place that it writes. */
+static inline bool is_store(const Term *term)
+{
+    return term->kind == TERM_ASSIGNMENT || term->kind == TERM_ATOMIC ||
+           term->kind == TERM_COLLECTIVE;
+}
+
 /* ---- term.c ---- */
 
 /* A copy of `term` in the tree's arena, with a serial. */
@@ -165,7 +189,7 @@ typedef struct {
     unsigned count;
     bool used[MOST_VARIABLES], written[MOST_VARIABLES], counted[MOST_VARIABLES];
     unsigned ids, kinds; /* a bit for each Id, and for each TermKind */
-    bool uses_doubles;
+    bool uses_doubles, uses_shuffles;
 } Uses;
 
 void uses_add(Uses *uses, const Term *term);
@@ -182,6 +206,20 @@ Scalar scalar_convert(Scalar value, const Type *type);
 bool scalar_is_true(Scalar value);
 /* `type` is that of a function. */
 Scalar scalar_operate(Operator op, const Type *type, const Scalar operands[3]);
+
+/* ---- collectives.c ---- */
+
+/* What each lane brings to a call. The value of a lane that stays away has no type. */
+typedef struct {
+    const Scalar *values;
+    const uint64_t *sources; /* the lanes that they name, or zeros */
+    size_t size;
+} SubGroup;
+
+/* Of the value that the function takes. */
+const Type *collective_type(const Term *call);
+/* It has no type if the call is undefined. */
+Scalar collective_result(const Term *call, const SubGroup *sub_group, size_t lane);
 
 /* ---- The stages, in order: draw_program.c, edits.c, interpreter.c, printer.c ---- */
 

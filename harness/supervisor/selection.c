@@ -204,6 +204,9 @@ static bool select_programs(Selector *selector, const Group *group, const Node *
         count > MAX_CASES)
         return node_fail(selector->error, counts, "expected three numbers of at most %d",
                          MAX_CASES);
+    /* `--programs N` alone means N cases, which any device can run. */
+    if (query->programs && !query->globs && group_get(group, "sub-group-sizes"))
+        return true;
     for (int64_t k = 1; k <= (query->programs ? (int64_t)query->programs : count); k++) {
         g_autofree char *id = g_strdup_printf("%s%" G_GINT64_FORMAT, start, k);
         if (!select_id(selector, group, id))

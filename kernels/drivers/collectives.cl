@@ -4,7 +4,8 @@
 //
 // T is the type, FAMILY the start of the function's name, and FUNCTION_name the rest. FOLDING is
 // the whole name of a fold, and OPERATOR its operator. With SOME, only some items call the
-// function. PLACE_name says what code the call stands in.
+// function, and with ODD_TEAMS only those of every other team. PLACE_name says what code the call
+// stands in.
 
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
@@ -28,9 +29,35 @@
 #define FOLD_logical_or(a, b) ((a) || (b))
 #define FOLD_logical_xor(a, b) (!(a) != !(b))
 
+#define LOWEST_int INT_MIN
+#define LOWEST_long LONG_MIN
+#define LOWEST_uchar 0
+#define LOWEST_uint 0
+#define LOWEST_ulong 0
+#define LOWEST_float -INFINITY
+#define LOWEST_double -INFINITY
+#define HIGHEST_int INT_MAX
+#define HIGHEST_long LONG_MAX
+#define HIGHEST_uchar UCHAR_MAX
+#define HIGHEST_uint UINT_MAX
+#define HIGHEST_ulong ULONG_MAX
+#define HIGHEST_float INFINITY
+#define HIGHEST_double INFINITY
+
+#define IDENTITY_add 0
+#define IDENTITY_mul 1
+#define IDENTITY_min JOIN(HIGHEST_, T)
+#define IDENTITY_max JOIN(LOWEST_, T)
+#define IDENTITY_and -1
+#define IDENTITY_or 0
+#define IDENTITY_xor 0
+#define IDENTITY_logical_and 1
+#define IDENTITY_logical_or 0
+#define IDENTITY_logical_xor 0
+
 // Each function has a CALL on the item's value x. Its result folds VALUE(y) over those items of the
-// team, with value y and lane `other`, for which TAKES holds. Where it takes none, or is not
-// DEFINED, the result counts as 0.
+// team, with value y and lane `other`, for which TAKES holds. Where it takes none, the result
+// is the operator's IDENTITY. Where it is not DEFINED, it counts as 0.
 #define IS_ODD(x) ((int)(x)&1)
 #define BALLOT sub_group_ballot(IS_ODD(x))
 #define COUNT_OF(mask) sub_group_ballot_bit_count(mask &sub_group_ballot(1))
@@ -43,7 +70,6 @@
 #elif defined(FUNCTION_scan_exclusive)
 #define CALL FOLDING(x)
 #define TAKES other < lane
-#define DEFINED lane > 0
 #elif defined(FUNCTION_clustered_reduce)
 #define CALL FOLDING(x, 2)
 #define TAKES other / 2 == lane / 2
@@ -79,8 +105,9 @@
 #define CALL work_group_broadcast(x, get_local_size(0) - 1, get_local_size(1) - 1, 0)
 #define TAKES other == size - 1
 #elif defined(FUNCTION_shuffle)
-#define CALL NAMED(_shuffle)(x, size - 1 - lane)
-#define TAKES other == size - 1 - lane
+#define SOURCE (SOME ? (size - 1 - lane) / 3 * 3 : size - 1 - lane)
+#define CALL NAMED(_shuffle)(x, SOURCE)
+#define TAKES other == SOURCE
 #elif defined(FUNCTION_shuffle_xor)
 #define CALL NAMED(_shuffle_xor)(x, 1)
 #define TAKES other == (lane ^ 1)
@@ -144,6 +171,10 @@
 #define CALL get_num_sub_groups()
 #define VALUE(y) last_team + 1
 #define FOLD FOLD_max
+#elif defined(FUNCTION_enqueued_count)
+#define CALL get_enqueued_num_sub_groups()
+#define VALUE(y) last_team + 1
+#define FOLD FOLD_max
 #endif
 
 #ifndef FOLD
@@ -168,7 +199,7 @@
 #define RESULT(x) (T)(x)
 #endif
 
-#define TAKES_PART(lane) (!SOME || (lane) % 3 != 1)
+#define TAKES_PART(team, lane) ((!ODD_TEAMS || (team) % 2) && (!SOME || (lane) % 3 != 1))
 #define ITEM (get_local_id(0) + get_local_size(0) * get_local_id(1))
 #define ITEMS (get_local_size(0) * get_local_size(1))
 
@@ -212,7 +243,7 @@ call(global const T *in, global T *got, global uint2 *seats, local T *cells, uin
     if (ITEM < n)
 #endif
     {
-        if (TAKES_PART(lane))
+        if (TAKES_PART(TEAM, lane))
             result = RESULT(CALL);
 #ifndef PLACE_plain
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -224,7 +255,7 @@ call(global const T *in, global T *got, global uint2 *seats, local T *cells, uin
 kernel void expect(global const T *in, global T *wanted, global const uint2 *seats, uint n)
 {
     uint i = get_global_id(0), first = i / n * n, lane = seats[i].y, size = 0, last_team = 0;
-    T x = INPUT(i), result = 0;
+    T x = INPUT(i), result = IDENTITY;
     bool has_result = false;
 
     for (uint k = first; k < first + n; k++) {
@@ -234,10 +265,10 @@ kernel void expect(global const T *in, global T *wanted, global const uint2 *sea
     for (uint k = first; k < first + n; k++) {
         uint other = seats[k].y;
         T y = INPUT(k), value = VALUE(y);
-        if (seats[k].x == seats[i].x && TAKES_PART(other) && (TAKES)) {
+        if (seats[k].x == seats[i].x && TAKES_PART(seats[k].x, other) && (TAKES)) {
             result = has_result ? FOLD(result, value) : value;
             has_result = true;
         }
     }
-    wanted[i] = TAKES_PART(lane) && (DEFINED) ? RESULT(result) : 0;
+    wanted[i] = TAKES_PART(seats[i].x, lane) && (DEFINED) ? RESULT(result) : 0;
 }

@@ -61,7 +61,7 @@ int main(int argc, char **argv)
     Arena arena;
     arena_init(&arena);
 
-    const Generated *program = generator_make(&arena, seed, "");
+    const Generated *program = generator_make(&arena, seed, 0, "");
     g_file_set_contents("whole.cl", program->source, -1, NULL);
 
     Tree tree = draw(&arena, seed);

@@ -35,8 +35,8 @@ static void test_generator__covers_each_sort_of_code(G_GNUC_UNUSED void **state)
     for (uint64_t seed = 0; seed < PROGRAMS; seed++) {
         Arena arena;
         arena_init(&arena);
-        const Generated *program = generator_make(&arena, seed, "");
-        assert_string_equal(program->source, generator_make(&arena, seed, "")->source);
+        const Generated *program = generator_make(&arena, seed, 0, "");
+        assert_string_equal(program->source, generator_make(&arena, seed, 0, "")->source);
         g_string_append(all, program->source);
         unoptimised += *program->options != '\0';
         alone += range_group_size(&program->range) == 1;
@@ -48,14 +48,14 @@ static void test_generator__covers_each_sort_of_code(G_GNUC_UNUSED void **state)
     assert_in_range(alone, 1, PROGRAMS / 2);
 }
 
-static size_t drop_barriers(Term **link)
+static size_t drop_all(Term **link, TermKind kind)
 {
     size_t count = 0;
     while (*link) {
         for (size_t i = 0; i < PARTS; i++)
-            count += drop_barriers(&(*link)->parts[i]);
-        count += (*link)->kind == TERM_BARRIER;
-        if ((*link)->kind == TERM_BARRIER)
+            count += drop_all(&(*link)->parts[i], kind);
+        count += (*link)->kind == kind;
+        if ((*link)->kind == kind)
             *link = (*link)->next;
         else
             link = &(*link)->next;
@@ -77,12 +77,59 @@ test_generator__drafts_are_valid_until_they_lose_their_barriers(G_GNUC_UNUSED vo
         tree_draw(&tree, seed);
         if (tree_interpret(&tree, &run)) {
             valid++;
-            racy += drop_barriers(&tree.body) && !tree_interpret(&tree, &run);
+            racy += drop_all(&tree.body, TERM_BARRIER) && !tree_interpret(&tree, &run);
         }
         arena_clear(&arena);
     }
     assert_in_range(valid, PROGRAMS * 3 / 4, PROGRAMS);
     assert_in_range(racy, valid / 3, valid);
+}
+
+static void test_generator__lanes_race_without_their_barriers(G_GNUC_UNUSED void **state)
+{
+    size_t valid = 0;
+    size_t racy = 0;
+
+    for (uint64_t seed = 0; seed < PROGRAMS; seed++) {
+        Arena arena;
+        Interpretation run;
+        Tree tree = {.arena = &arena, .width = 4U << seed % 3};
+        arena_init(&arena);
+        tree_draw(&tree, seed);
+        if (tree_interpret(&tree, &run)) {
+            valid++;
+            racy += drop_all(&tree.body, TERM_SUB_GROUP_BARRIER) && !tree_interpret(&tree, &run);
+        }
+        arena_clear(&arena);
+    }
+    assert_in_range(valid, PROGRAMS / 2, PROGRAMS);
+    assert_in_range(racy, valid / 10, valid);
+}
+
+static Scalar call(Collective function, Operator op, const SubGroup *sub_group, size_t lane)
+{
+    const Term term = {TERM_COLLECTIVE, .op = op, .number = function, .type = &type_int};
+    return collective_result(&term, sub_group, lane);
+}
+
+static void test_generator__only_a_shuffle_does_without_some_lanes(G_GNUC_UNUSED void **state)
+{
+    const Scalar all[] = {{&type_int, 5}, {&type_int, 3}, {&type_int, 9}};
+    const Scalar some[] = {{&type_int, 5}, {0}, {&type_int, 9}};
+    const uint64_t zeros[] = {0, 0, 0};
+    const uint64_t sources[] = {2, 3, 1};
+    const SubGroup whole = {all, zeros, 3};
+
+    assert_int_equal(call(COLLECTIVE_REDUCE, MINIMUM, &whole, 0).bits, 3);
+    assert_int_equal(call(COLLECTIVE_EXCLUSIVE_SCAN, ADD, &whole, 2).bits, 8);
+    assert_int_equal(call(COLLECTIVE_EXCLUSIVE_SCAN, MINIMUM, &whole, 0).bits, INT32_MAX);
+    assert_int_equal(call(COLLECTIVE_EXCLUSIVE_SCAN, MAXIMUM, &whole, 0).bits,
+                     type_from_int(&type_int, INT32_MIN));
+    assert_int_equal(call(COLLECTIVE_SHUFFLE, ASSIGN, &(SubGroup){some, sources, 3}, 0).bits, 9);
+    assert_null(call(COLLECTIVE_SHUFFLE, ASSIGN, &(SubGroup){some, sources, 3}, 2).type);
+    assert_null(call(COLLECTIVE_SHUFFLE, ASSIGN, &(SubGroup){all, sources, 3}, 1).type);
+    assert_null(call(COLLECTIVE_BROADCAST, ASSIGN, &(SubGroup){all, sources, 3}, 0).type);
+    assert_null(call(COLLECTIVE_REDUCE, ADD, &(SubGroup){some, zeros, 3}, 0).type);
 }
 
 static Scalar operate(Operator op, const Type *type, int64_t a, int64_t b)
@@ -120,7 +167,7 @@ static void test_generator__any_edits_give_a_program_or_nothing(G_GNUC_UNUSED vo
             g_string_append_printf(edits, "%c%d",
                                    letters[g_rand_int_range(random, 0, sizeof letters - 1)],
                                    g_rand_int_range(random, 0, 60));
-        made += generator_make(&arena, seed, edits->str) != NULL;
+        made += generator_make(&arena, seed, seed % 2 ? 8 : 0, edits->str) != NULL;
         arena_clear(&arena);
     }
     assert_in_range(made, 1, PROGRAMS - 1);
@@ -131,6 +178,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_generator__covers_each_sort_of_code),
         cmocka_unit_test(test_generator__drafts_are_valid_until_they_lose_their_barriers),
+        cmocka_unit_test(test_generator__lanes_race_without_their_barriers),
+        cmocka_unit_test(test_generator__only_a_shuffle_does_without_some_lanes),
         cmocka_unit_test(test_generator__undefined_and_inexact_arithmetic_has_no_result),
         cmocka_unit_test(test_generator__any_edits_give_a_program_or_nothing),
     };
