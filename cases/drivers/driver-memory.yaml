@@ -115,3 +115,42 @@ cases:
       - *prepare
       - {kernel: put, global: bytes, args: [{buffer: memory, offset: base}, {ulong: first - base}, data]}
       - *look
+
+  # A box goes between buffers of other pitches. Its first byte is in no first row or slice.
+  - name: pitched-rectangles
+    matrix:
+      method: [rectangle, host-rectangle]
+      width: [1, 7, 64]
+      rows: [1, 5]
+      slices: [1, 3]
+      gap: [0, 9]
+      parts: [false, true]
+    let:
+      from_row: width + gap
+      from_slice: from_row * (rows + 2)
+      from_first: from_slice + from_row + gap / 2
+      to_row: width + 13
+      to_slice: to_row * (rows + gap)
+      to_first: 2 * to_slice + gap / 4 * to_row + 5
+    buffers:
+      source: {type: uchar, count: (slices + 2) * from_slice, fill: random}
+      target: {type: uchar, count: (slices + 3) * to_slice, fill: random}
+    steps:
+      - transfer: $method
+        from: source
+        from-offset: from_first
+        from-pitch: [from_row, from_slice]
+        to: target
+        to-offset: to_first
+        to-pitch: [to_row, to_slice]
+        bytes: width * rows * slices
+        unit: width
+        rows: rows
+        sub-buffers: parts
+    source: []
+    check:
+      - same:
+          output:
+            {buffer: target, offset: to_first, length: width, slices: [slices, rows], slice-stride: [to_slice, to_row]}
+          expected:
+            {buffer: source, offset: from_first, length: width, slices: [slices, rows], slice-stride: [from_slice, from_row]}

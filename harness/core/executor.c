@@ -62,8 +62,9 @@ cl_int executor_part(const Executor *on, size_t buffer, size_t offset, size_t si
 static cl_int upload_image(const Executor *on, Memory *memory, cl_mem_flags flags, void *pixels)
 {
     const Image *image = &memory->start->image;
+    size_t layers = image->size[image->kind == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : 2];
     cl_image_desc shape = {image->kind, image->size[0], image->size[1], image->size[2],
-                           .image_array_size = image->size[2]};
+                           .image_array_size = layers};
     cl_int code = CL_SUCCESS;
 
     if (image->kind != CL_MEM_OBJECT_IMAGE1D_BUFFER) {

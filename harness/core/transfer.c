@@ -1,6 +1,52 @@
 #include "core/transfer.h"
 
+#include "core/image_transfer.h"
+
 #include <stdlib.h>
+
+size_t transfer_span(const Transfer *transfer, Pitch pitch)
+{
+    if (!pitch.row)
+        return transfer->size;
+    size_t slices = transfer->size / transfer->unit / transfer->rows;
+    return (slices - 1) * pitch.slice + (transfer->rows - 1) * pitch.row + transfer->unit;
+}
+
+/* With pitches, an offset is spread over all three coordinates. */
+static void find_origin(size_t offset, Pitch pitch, size_t origin[3])
+{
+    origin[0] = pitch.row ? offset % pitch.slice % pitch.row : offset;
+    origin[1] = pitch.row ? offset % pitch.slice / pitch.row : 0;
+    origin[2] = pitch.row ? offset / pitch.slice : 0;
+}
+
+static cl_int transfer_rectangle(cl_command_queue queue, cl_mem from, cl_mem to, const Transfer *t)
+{
+    const size_t region[] = {t->unit, t->rows, t->size / t->unit / t->rows};
+    size_t source[3];
+    size_t target[3];
+
+    find_origin(t->from_offset, t->from_pitch, source);
+    find_origin(t->to_offset, t->to_pitch, target);
+    if (t->method == TRANSFER_RECTANGLE)
+        return clEnqueueCopyBufferRect(queue, from, to, source, target, region, t->from_pitch.row,
+                                       t->from_pitch.slice, t->to_pitch.row, t->to_pitch.slice, 0,
+                                       NULL, NULL);
+
+    /* The host's copy has an origin and pitches of its own. */
+    const size_t host[] = {3, 2, 1};
+    Pitch pitch = {host[0] + region[0], (host[0] + region[0]) * (host[1] + region[1])};
+    void *bytes = allocate(host[2] + region[2], pitch.slice);
+    cl_int code =
+        clEnqueueReadBufferRect(queue, from, CL_TRUE, source, host, region, t->from_pitch.row,
+                                t->from_pitch.slice, pitch.row, pitch.slice, bytes, 0, NULL, NULL);
+    if (code == CL_SUCCESS)
+        code = clEnqueueWriteBufferRect(queue, to, CL_TRUE, target, host, region, t->to_pitch.row,
+                                        t->to_pitch.slice, pitch.row, pitch.slice, bytes, 0, NULL,
+                                        NULL);
+    free(bytes);
+    return code;
+}
 
 static cl_int transfer_by_host(cl_command_queue queue, cl_mem from, cl_mem to, const Transfer *t)
 {
@@ -38,9 +84,8 @@ static cl_int transfer_between(cl_command_queue queue, cl_mem from, cl_mem to, c
         return clEnqueueCopyBuffer(queue, from, to, t->from_offset, t->to_offset, t->size, 0, NULL,
                                    NULL);
     case TRANSFER_RECTANGLE:
-        return clEnqueueCopyBufferRect(
-            queue, from, to, (size_t[3]){t->from_offset}, (size_t[3]){t->to_offset},
-            (size_t[]){t->unit, t->size / t->unit, 1}, 0, 0, 0, 0, 0, NULL, NULL);
+    case TRANSFER_HOST_RECTANGLE:
+        return transfer_rectangle(queue, from, to, t);
     case TRANSFER_HOST:
         return transfer_by_host(queue, from, to, t);
     case TRANSFER_FILL:
@@ -70,10 +115,14 @@ cl_int executor_transfer(const Executor *on, Transfer transfer)
     cl_int code = CL_SUCCESS;
 
     if (t->alignment)
-        code = transfer_side(on, t->to, &t->to_offset, t->size, t->alignment, &to);
+        code = transfer_side(on, t->to, &t->to_offset, transfer_span(t, t->to_pitch), t->alignment,
+                             &to);
     if (t->alignment && !fills && code == CL_SUCCESS)
-        code = transfer_side(on, t->from, &t->from_offset, t->size, t->alignment, &from);
-    if (code == CL_SUCCESS)
+        code = transfer_side(on, t->from, &t->from_offset, transfer_span(t, t->from_pitch),
+                             t->alignment, &from);
+    if (on->memory[t->from].start->image.kind || on->memory[t->to].start->image.kind)
+        code = image_transfer(on, t);
+    else if (code == CL_SUCCESS)
         code = transfer_between(on->queue, from, to, t, pattern);
     if (code == CL_SUCCESS)
         code = clFinish(on->queue);

@@ -162,13 +162,17 @@ static const Field launch_fields[] = {
 };
 
 static const Field transfer_fields[] = {
-    {"transfer", &shape_text, "copy, rectangle, host, map, map-invalidate or fill", true},
+    {"transfer", &shape_text, "copy, rectangle, host, host-rectangle, map, map-invalidate or fill",
+     true},
     {"from", &shape_text, "the buffer that is read", true},
     {"to", &shape_text, "the buffer that is written", true},
     {"bytes", &shape_expression, "how many bytes are written", true},
     {"from-offset", &shape_expression, "the first byte that is read", false},
     {"to-offset", &shape_expression, "the first byte that is written", false},
     {"unit", &shape_expression, "the bytes in a rectangle's row or a fill's pattern", false},
+    {"rows", &shape_expression, "the rows in a slice of a rectangle; by default all", false},
+    {"from-pitch", &shape_expressions, "the bytes from row to row, and from slice to slice", false},
+    {"to-pitch", &shape_expressions, "likewise, in the buffer that is written", false},
     {"sub-buffers", &shape_expression, "true to go through a sub-buffer on each side", false},
     {0},
 };
@@ -195,6 +199,7 @@ static const Shape step = {
         MAPPING({"refill", &shape_text, "a buffer that gets its first contents back", true}),
         &(const Shape){.fields = transfer_fields},
         MAPPING({"generate", &shape_expression, "the number of a random program to run", true}),
+        &(const Shape){.fields = probe_fields},
         MAPPING({"call", &(const Shape){.one_of = call_field}, "a libclvet function", true})),
 };
 const Shape shape_steps = {.items = &step};

@@ -3,6 +3,7 @@
 
 #include "suite/shape.h"
 
+extern const Field probe_fields[];
 extern const Shape shape_suite;
 extern const Shape shape_steps, shape_sources;
 extern const Shape shape_view;    /* a buffer's name, or a buffer and a layout */

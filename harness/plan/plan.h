@@ -140,6 +140,7 @@ typedef struct {
     Script reference; /* runs on buffers of its own */
     bool has_reference;
     const Generated *generated; /* the program, if a step generates it */
+    bool is_probe;              /* its step tries a built-in function or an image */
     Poison *poison;
     double timeout; /* in seconds, if the suite says that it is quick; else 0 */
     bool transfers, has_uneven_groups;

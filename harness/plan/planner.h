@@ -115,6 +115,7 @@ void planner_script(Planner *planner, const Node *steps, const Node *sources, Sc
 void planner_transfer(Planner *planner, const Node *node, Step *step);
 /* Also plans the program's buffers and checks. */
 void planner_generate(Planner *planner, const Node *node, Step *step);
+void planner_probe(Planner *planner, const Node *node, Step *step);
 
 /* ---- Images and samplers (images.c), arrays of structs (structs.c) ---- */
 

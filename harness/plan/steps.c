@@ -154,6 +154,10 @@ static bool plan_step(Planner *planner, const Node *node, GArray *out, Step *ste
         planner_generate(planner, node, step);
         return true;
     }
+    if (node_get(node, "probe")) {
+        planner_probe(planner, node, step);
+        return true;
+    }
 
     if (node_get(node, "for"))
         plan_loop(planner, node, out);

@@ -240,5 +240,11 @@ void suite_put_step(GString *out, const Step *step)
         put(out, ", bytes: %zu, from-offset: %zu, to-offset: %zu, unit: %zu%s", transfer->size,
             transfer->from_offset, transfer->to_offset, transfer->unit,
             transfer->alignment ? ", sub-buffers: true" : "");
+    if (transfer->rows)
+        put(out, ", rows: %zu", transfer->rows);
+    if (transfer->from_pitch.row)
+        put(out, ", from-pitch: [%zu, %zu]", transfer->from_pitch.row, transfer->from_pitch.slice);
+    if (transfer->to_pitch.row)
+        put(out, ", to-pitch: [%zu, %zu]", transfer->to_pitch.row, transfer->to_pitch.slice);
     put(out, "}\n");
 }

@@ -186,17 +186,19 @@ static void append_launch(GString *text, const Reproducer *reproducer, const Lau
 
 static void append_transfer(GString *text, const Step *step)
 {
-    static const char *const methods[] = {"COPY", "RECTANGLE",      "HOST",
-                                          "MAP",  "MAP_INVALIDATE", "FILL"};
+    static const char *const methods[] = {"COPY",           "RECTANGLE", "HOST",          "MAP",
+                                          "MAP_INVALIDATE", "FILL",      "HOST_RECTANGLE"};
     const Transfer *t = &step->transfer;
 
     g_string_append_printf(
         text,
         "\n    must(executor_transfer(&repro.on, (Transfer){TRANSFER_%s, BUFFER_%s, %zu, "
         "BUFFER_%s, %zu,\n"
-        "        .size = %zu, .unit = %zu, .alignment = %zu}), \"the transfer\");\n",
+        "        .size = %zu, .unit = %zu, .alignment = %zu, .rows = %zu,\n"
+        "        .from_pitch = {%zu, %zu}, .to_pitch = {%zu, %zu}}), \"the transfer\");\n",
         methods[t->method], step->from->name, t->from_offset, step->to->name, t->to_offset, t->size,
-        t->unit, t->alignment);
+        t->unit, t->alignment, t->rows, t->from_pitch.row, t->from_pitch.slice, t->to_pitch.row,
+        t->to_pitch.slice);
 }
 
 /* An expression for the text that goes before the launch's source. */
@@ -312,7 +314,7 @@ static void append_member(GString *text, const Plan *plan, const Check *check, c
     if (member->kind == MEMBER_VIEW && view->type) {
         bool is_expected =
             (check->judge == judge_equal && member->offset == offsetof(Comparison, wanted)) ||
-            g_str_equal(member->name, "ignored");
+            g_str_equal(member->name, "ignored") || g_str_equal(member->name, "allowed");
         if (is_expected)
             append_view(text, NULL, view);
         else

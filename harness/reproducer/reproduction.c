@@ -79,9 +79,13 @@ void reproduction_shrink(Reproduction *reproduction, const Suite *witness, doubl
     Search *search = reproduction->search = search_new(reproduction->failure, witness, seconds);
     bool is_generated = original->plan->generated;
     bool is_drivers = reproduction->triage->suspect == SUSPECT_DRIVER;
+    /* These have a better standard than the outputs of another device. */
+    bool keeps_checks = is_generated || original->plan->is_probe;
 
     if (is_generated) {
         shrink_program(search);
+    } else if (original->plan->is_probe) {
+        shrink_probe(search);
     } else {
         search_set_time(search, is_drivers ? seconds / 2 : seconds);
         if (is_drivers && reproduction->triage->simulator_passes)
@@ -95,9 +99,9 @@ void reproduction_shrink(Reproduction *reproduction, const Suite *witness, doubl
     search_confirm(search);
 
     if (reproduction->triage->suspect != SUSPECT_KERNEL)
-        triage_again(reproduction, !is_generated);
+        triage_again(reproduction, !keeps_checks);
     if (reproduction->triage->suspect == SUSPECT_DRIVER && reproduction->triage->outputs &&
-        !is_generated && !search_best(search)->length)
+        !keeps_checks && !search_best(search)->length)
         shrink_kernel(reproduction, seconds / 2);
 }
 

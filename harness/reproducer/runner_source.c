@@ -8,19 +8,13 @@ static const struct {
     Judge *judge;
     const char *files;
 } judges[] = {
-    {judge_sort, "sort*.c"},
-    {judge_scan, "scan.c"},
-    {judge_reduce, "reduce.c"},
-    {judge_partials, "reduce.c"},
-    {judge_histogram, "histogram.c"},
-    {judge_equal, "equal.c"},
-    {judge_reference, "equal.c"},
-    {judge_same, "equal.c"},
-    {judge_unchanged, "untouched.c"},
-    {judge_untouched, "untouched.c"},
-    {judge_written, "written.c"},
-    {judge_top_k, "top_k.c"},
-    {judge_reproducible, "reproducible.c"},
+    {judge_sort, "sort*.c"},          {judge_scan, "scan.c"},
+    {judge_reduce, "reduce.c"},       {judge_partials, "reduce.c"},
+    {judge_histogram, "histogram.c"}, {judge_equal, "equal.c"},
+    {judge_reference, "equal.c"},     {judge_same, "equal.c"},
+    {judge_unchanged, "untouched.c"}, {judge_untouched, "untouched.c"},
+    {judge_written, "written.c"},     {judge_allowed, "allowed.c"},
+    {judge_top_k, "top_k.c"},         {judge_reproducible, "reproducible.c"},
 };
 
 typedef struct {

@@ -16,6 +16,9 @@ void shrink_values(Search *search);
  */
 char *shrink_list_fixed(const Search *search);
 
+/* Leaves a probe only its own function, and only the operands up to the first wrong result. */
+void shrink_probe(Search *search);
+
 /* Cuts a generated program down. */
 void shrink_program(Search *search);
 /* Takes lines out of a pinned specimen's kernel, for as long as the virtual GPU finds no fault in

@@ -111,6 +111,9 @@ bool region_has_poison(const Region *region, const Evidence *evidence);
 /* It has the same bits after both runs. */
 Judge judge_reproducible;
 
+/* Each result is one that OpenCL's specification allows. allowed.h has the settings. */
+Judge judge_allowed;
+
 /* Lets a region change, by putting its old elements back. So it comes after the judges above. */
 Judge allow_change;
 
