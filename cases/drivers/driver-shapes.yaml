@@ -3,6 +3,8 @@ format: 1
 suite: driver-shapes
 timeout: 10
 defaults: {type: int, op: sum, groups: 2}
+let:
+  language: "if(device.c_version >= 300, 'CL3.0', if(device.c_version >= 200, 'CL2.0', 'CL1.2'))"
 assert: [{that: wg <= 256, because: some kernels have room for no more items}]
 
 cases:
@@ -95,6 +97,17 @@ cases:
           steps: [{kernel: straight, global: groups * wg, local: 1, args: [in, out, wholes]}]
           outputs: [out, wholes]
 
+  - name: guards
+    source: ../../kernels/drivers/guards.cl
+    timeout: 5
+    matrix: {shape: [dead_end, assertions, negated_ids, negated_local_id], wg: [36]}
+    let: {n: groups * wg}
+    buffers:
+      in: {type: int, count: n, fill: {pattern: index, start: 1}}
+      out: {type: int, count: n}
+    steps: [{kernel: $shape, global: n, local: wg, args: [in, out, {int: n}, {local: int, count: wg}]}]
+    check: [same: {output: out, expected: in}]
+
   # A width of 0 leaves it to the driver. A group has `rows` rows, since some drivers make each row
   # a sub-group.
   - &sub-group-sums
@@ -103,7 +116,6 @@ cases:
     options: -cl-std=$language -DT=$type -DSHAPE_$shape -DWIDTH=$width
     defaults: {width: 0, rows: 1, wg: 64, n: 1010}
     let:
-      language: "if(device.c_version >= 300, 'CL3.0', if(device.c_version >= 200, 'CL2.0', 'CL1.2'))"
       shuffles: >-
         shape == 'shuffle_tree' || shape == 'live_lanes_shuffle' || shape == 'both_arms_shuffle' ||
         shape == 'shuffle_doubling'
@@ -173,6 +185,28 @@ cases:
         args: [in, counts, {uint: n}]
     check: [histogram: {input: in, counts: counts, shift: 0}]
 
+  - &sub-group-guards
+    name: sub-group-guards
+    source: ../../kernels/drivers/guards.cl
+    options: -cl-std=$language -DFUNCTION_$function -DGUARD_$guard -DWIDTH=$width
+    sub-group-sizes: width
+    let: {wg: width}
+    extensions:
+      - cl_khr_subgroups or __opencl_c_subgroups
+      - cl_intel_required_subgroup_size
+      - >-
+        ${if(function == 'ballot', 'cl_khr_subgroup_ballot',
+        if(function == 'shuffle', 'cl_khr_subgroup_shuffle',
+        if(function == 'non_uniform_reduce', 'cl_khr_subgroup_non_uniform_arithmetic', '')))}
+    matrix:
+      function: &counts [ballot, non_uniform_reduce, reduce, any, broadcast, shuffle]
+      guard: [first_item]
+      width: [32]
+    include: [{function: [ballot, non_uniform_reduce], guard: [bounds, early_return], width: 16}]
+    buffers: {out: {type: uint, count: 2}}
+    steps: [{kernel: guarded, global: 2 * wg, local: wg, args: [out, {uint: 2}]}]
+    check: [equals: {output: out, expected: {value: "if(guard == 'early_return', 2, width)"}}]
+
   - <<: *reductions
     name: more-reductions
     tier: full
@@ -224,3 +258,9 @@ cases:
     name: more-sub-group-histograms
     tier: full
     matrix: {shape: *sub-group-histogram-shapes, width: *all-widths, wg: [200, 256], n: [390]}
+
+  - <<: *sub-group-guards
+    name: more-sub-group-guards
+    tier: full
+    matrix: {function: *counts, guard: [first_item, bounds], width: *widths}
+    include: [{function: [ballot, non_uniform_reduce], guard: early_return, width: *widths}]
