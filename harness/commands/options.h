@@ -45,6 +45,7 @@ typedef struct {
     GPtrArray *gpus; /* each Gpu of --gpu; NULL without that option */
     GStrv waivers;
     gboolean resume, fail_fast, verbose, triage;
+    bool names_areas;
 
     /* As typed. */
     struct {

@@ -77,6 +77,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     if (!options.query.suites && !options.query.sources)
         options.query.suites = all_suites();
     options.triage = TRUE;
+    options.names_areas = true;
     driver_use_own_defaults();
 
     g_autoptr(GString) line = g_string_new("clvet");

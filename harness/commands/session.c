@@ -96,9 +96,8 @@ static bool prepare(Session *session, GError **error)
     const Options *options = session->options;
 
     session->selection = selection_make(&options->query, error);
-    if (session->selection && !options->how.setup.engine->watches &&
-        selection_is_for_drivers(session->selection))
-        driver_use_own_defaults();
+    if (session->selection && !options->how.setup.engine->watches)
+        driver_settle_for(session->selection->suites);
     session->waivers = session->selection ? waivers_open(options->waivers, error) : NULL;
     session->devices = session->waivers ? options_devices(options, error) : NULL;
     if (session->devices && options->triage)
@@ -149,6 +148,7 @@ static ExitStatus run_section(Session *session, size_t index, Results *results, 
         .how = options->how,
         .jobs = options_jobs(options),
         .fail_fast = options->fail_fast,
+        .names_areas = options->names_areas,
         .devices = session->witnesses,
         .follow_up = session->follow_up,
         .rerun_start = rerun_start->str,

@@ -3,6 +3,7 @@
 
 #include "reproducer/c_values.h"
 #include "reproducer/runner_source.h"
+#include "supervisor/driver_settings.h"
 #include "support/c_text.h"
 #include "support/specialization.h"
 #include <inttypes.h>
@@ -169,14 +170,16 @@ static void append_launch(GString *text, const Reproducer *reproducer, const Lau
                           Range range, guint program)
 {
     bool as_rows = goes_as_rows(reproducer, &range);
+    g_auto(GStrv) environment = driver_environment();
+    bool compiles = device_specializes(reproducer->failure->device,
+                                       g_environ_getenv(environment, SPECIALIZATION));
 
     g_string_append_printf(text, "\n    kernel = kernel_of(program%u", program);
     append_c_string(text, ", ", launch->kernel);
     g_string_append(text, ");\n");
     for (size_t i = 0; i < launch->argument_count; i++)
         append_pass(text, i, &launch->arguments[i]);
-    g_string_append_printf(text, "    enqueue%s(kernel, %s(Range){%u",
-                           device_specializes(reproducer->failure->device) ? "_compiling" : "",
+    g_string_append_printf(text, "    enqueue%s(kernel, %s(Range){%u", compiles ? "_compiling" : "",
                            as_rows ? "range_as_rows(" : "", launch->range.dims);
     append_sizes(text, "global", launch->range.global);
     append_sizes(text, "local", range.local);

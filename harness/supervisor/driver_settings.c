@@ -1,17 +1,23 @@
 #include "supervisor/driver_settings.h"
+#include "suite/suite.h"
 #include "support/specialization.h"
 
 #include <stdlib.h>
 
+/* Whether clvet adds no defaults of its own. */
+static bool is_left_alone;
+
 GStrv driver_environment(void)
 {
+    if (is_left_alone)
+        return g_get_environ();
     /* Otherwise PoCL compiles each kernel anew for every group size. */
     return g_environ_setenv(g_get_environ(), SPECIALIZATION, "0", FALSE);
 }
 
 bool driver_setting_is_default(const char *entry)
 {
-    return g_str_equal(entry, SPECIALIZATION "=0");
+    return !is_left_alone && g_str_equal(entry, SPECIALIZATION "=0");
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -36,4 +42,21 @@ GStrv driver_settings(const DeviceInfo *device)
 bool driver_use_own_defaults(void)
 {
     return !g_getenv(SPECIALIZATION) && g_setenv(SPECIALIZATION, "1", FALSE);
+}
+
+void driver_settle_for(const GPtrArray *suites)
+{
+    guint users = 0;
+    bool tests_driver = false;
+
+    for (guint i = 0; i < suites->len; i++) {
+        const Suite *suite = suites->pdata[i];
+        users += suite->origin != EMBEDDED;
+        tests_driver |= suite_is_for_drivers(suite);
+    }
+    /* Among others, a built-in case needs the setting spelt out for its rerun. */
+    if (users == suites->len)
+        is_left_alone = true;
+    else if (users || tests_driver)
+        driver_use_own_defaults();
 }

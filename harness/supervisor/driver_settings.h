@@ -21,3 +21,7 @@ bool driver_setting_is_default(const char *entry);
 /* From now on, workers run drivers as their users do. False if that changes nothing. Call it only
  * while there is one thread. */
 bool driver_use_own_defaults(void);
+
+/* Chooses the settings for a plain run of these suites, on the same terms. Only the built-in suites
+ * for kernels, which have hundreds of group sizes, keep clvet's defaults. */
+void driver_settle_for(const GPtrArray *suites);

@@ -16,9 +16,9 @@
 typedef struct {
     json_t *earlier; /* ids to their statuses */
     json_t *totals;
-    double seconds;   /* that the earlier records took */
-    GString *kept;    /* the earlier lines that are yet to be written again */
-    json_t *coverage; /* of its `end` record */
+    double seconds;           /* that the earlier records took */
+    GString *kept;            /* the earlier lines that are yet to be written again */
+    json_t *coverage, *areas; /* of its `end` record */
     bool begun, ended;
     bool reopened; /* it had ended, but with cases left to run */
 } Section;
@@ -327,6 +327,7 @@ void results_free(Results *results)
         json_decref(results->sections[i].earlier);
         json_decref(results->sections[i].totals);
         json_decref(results->sections[i].coverage);
+        json_decref(results->sections[i].areas);
         g_string_free(results->sections[i].kept, TRUE);
     }
     if (results->fd >= 0)
@@ -372,6 +373,11 @@ void results_set_coverage(Results *results, json_t *coverage)
     current(results)->coverage = coverage;
 }
 
+void results_set_areas(Results *results, json_t *areas)
+{
+    current(results)->areas = areas;
+}
+
 bool results_add(Results *results, const json_t *record, GError **error)
 {
     json_tally(current(results)->totals, json_get_text(record, "status"));
@@ -383,7 +389,7 @@ bool results_end(Results *results, const char *stopped, GError **error)
     const Section *section = current(results);
     double seconds = section->seconds + (double)(g_get_monotonic_time() - results->started) / 1e6;
     g_autoptr(json_t) end =
-        json_pack("{sssOsfss*sO*}", "type", "end", "totals", section->totals, "seconds", seconds,
-                  "stopped", stopped, "coverage", section->coverage);
+        json_pack("{sssOsfss*sO*sO*}", "type", "end", "totals", section->totals, "seconds", seconds,
+                  "stopped", stopped, "coverage", section->coverage, "areas", section->areas);
     return section->ended || write_record(results, end, error);
 }

@@ -38,6 +38,9 @@ const json_t *results_earlier_coverage(const Results *results);
 /* Takes over the `coverage` that it is to end with, which may be NULL. */
 void results_set_coverage(Results *results, json_t *coverage);
 
+/* Likewise its `areas`. */
+void results_set_areas(Results *results, json_t *areas);
+
 bool results_add(Results *results, const json_t *record, GError **error);
 
 /* Ends the section. `stopped` says why records are missing, or is NULL. */

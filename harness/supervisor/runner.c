@@ -1,16 +1,20 @@
 #include "supervisor/runner.h"
 
+#include "supervisor/areas.h"
 #include "supervisor/coverage_text.h"
 #include "supervisor/pool.h"
 #include "supervisor/queue.h"
+#include "supervisor/second_opinion.h"
 #include "support/shell.h"
 
 typedef struct {
     const Run *run;
     Queue *queue;
+    SecondOpinions *opinions;
     GMutex lock; /* over the members below */
     Results *results;
     Terminal *terminal;
+    Areas *areas;
     size_t dropped;
     GError *error;
 } Runner;
@@ -43,6 +47,7 @@ static void record_case(Runner *runner, const Case *subject, const Verdict *verd
     /* After a write has failed, another would bury the torn line where no resume can drop it. */
     if (runner->error)
         return;
+    areas_count(runner->areas, subject, verdict->status);
     terminal_show(runner->terminal, subject, verdict, triage, rerun);
     if (!results_add(runner->results, record, &runner->error))
         runner->dropped += queue_cancel(runner->queue);
@@ -67,24 +72,29 @@ static void work(Workers *workers, void *context)
             stop_early(runner);
         if (run->devices && status_is_failure(verdict.status) && verdict.status != STATUS_XPASS)
             triage = triage_new(workers, &run->how, run->devices, subject, &verdict, false);
+        if (!run->devices)
+            second_opinions_add(runner->opinions, workers, &run->how, subject, &verdict);
         if (triage && run->follow_up.call)
             run->follow_up.call(run->follow_up.context, &run->how, subject, &verdict, triage);
         record_case(runner, subject, &verdict, triage);
     }
 }
 
-static GPtrArray *cases_left(const Run *run, const Results *results, Terminal *terminal)
+static GPtrArray *cases_left(const Run *run, const Results *results, Terminal *terminal,
+                             Areas *areas)
 {
     GPtrArray *left = g_ptr_array_new();
 
     for (guint i = 0; i < run->cases->len; i++) {
         Case *subject = run->cases->pdata[i];
         const char *earlier = results_earlier(results, subject->id);
-        Status status = status_find(earlier);
-        if (earlier)
-            terminal_count(terminal, subject, status < STATUS_COUNT ? status : STATUS_ERROR);
-        else
+        if (!earlier) {
             g_ptr_array_add(left, subject);
+            continue;
+        }
+        Status status = status_find(earlier) < STATUS_COUNT ? status_find(earlier) : STATUS_ERROR;
+        terminal_count(terminal, subject, status);
+        areas_count(areas, subject, status);
     }
     if (left->len < run->cases->len)
         screen_print(terminal_screen(terminal), PLAIN, "Resuming: %u of them are done.\n",
@@ -126,14 +136,25 @@ bool run_cases(const Run *run, Results *results, Terminal *terminal, GError **er
     if (!results_begin(results, error))
         return false;
 
-    g_autoptr(GPtrArray) left = cases_left(run, results, terminal);
+    g_autoptr(Areas) areas = areas_new();
+    g_autoptr(SecondOpinions) opinions = second_opinions_new();
+    g_autoptr(GPtrArray) left = cases_left(run, results, terminal, areas);
     g_autoptr(Queue) queue = queue_new(left);
-    Runner runner = {.run = run, .queue = queue, .results = results, .terminal = terminal};
+    Runner runner = {.run = run,
+                     .queue = queue,
+                     .results = results,
+                     .terminal = terminal,
+                     .opinions = opinions,
+                     .areas = areas};
     g_mutex_init(&runner.lock);
     pool_run(MIN(run->jobs, left->len), &run->worker_settings, work, &runner);
     g_mutex_clear(&runner.lock);
     if (run->worker_settings.coverage)
         end_coverage(run, left->len < run->cases->len, results, terminal);
+    if (run->names_areas) {
+        terminal_take_coverage(terminal, areas_summary(areas));
+        results_set_areas(results, areas_to_json(areas));
+    }
 
     if (!runner.error)
         return results_end(results, runner.dropped ? "fail-fast" : NULL, error);

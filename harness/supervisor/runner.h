@@ -20,6 +20,7 @@ typedef struct {
     CaseOptions how;
     unsigned jobs;
     bool fail_fast;
+    bool names_areas;         /* its verdict says which parts of the driver were tested */
     const GPtrArray *devices; /* all of the machine's, if failures are to be triaged; else NULL */
     FollowUp follow_up;
     const char *rerun_start; /* a command line, into which go a suite and a case: */

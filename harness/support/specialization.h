@@ -7,8 +7,8 @@
 
 #define SPECIALIZATION "POCL_WORK_GROUP_SPECIALIZATION"
 
-static inline bool device_specializes(const DeviceInfo *device)
+/* `value` is the variable's in a worker, or NULL. */
+static inline bool device_specializes(const DeviceInfo *device, const char *value)
 {
-    const char *value = g_getenv(SPECIALIZATION);
-    return device->compiles_at_launch && value && !g_str_equal(value, "0");
+    return device->compiles_at_launch && g_strcmp0(value, "0") != 0;
 }

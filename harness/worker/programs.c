@@ -81,7 +81,8 @@ static Program *build(const Runtime *runtime, const char *source, const char *op
     if (program->code == CL_SUCCESS) {
         /* Asked for a binary, PoCL makes machine code now rather than inside the first launch. */
         size_t size = 0;
-        if (!runtime->engine->rewrites_kernels && !device_specializes(&runtime->info))
+        if (!runtime->engine->rewrites_kernels &&
+            !device_specializes(&runtime->info, g_getenv(SPECIALIZATION)))
             clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
         program->names = read_names(program);
     } else if (program->handle) {

@@ -6,6 +6,7 @@ from .fields import BadRecordError, Fields
 from .ids import split_id
 from .records import (
     MUTANT_STATUSES,
+    Area,
     Case,
     End,
     FileCounts,
@@ -119,6 +120,10 @@ def end(fields: Fields) -> End:
         seconds=fields.number("seconds") or 0.0,
         stopped=fields.shown("stopped"),
         coverage=tuple(map(_file_counts, fields.children("coverage"))),
+        areas=tuple(
+            Area(it.line("name"), it.integer("checked") or 0, it.line("reason"))
+            for it in fields.children("areas")
+        ),
     )
 
 

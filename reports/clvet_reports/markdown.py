@@ -31,6 +31,7 @@ def _blocks(report: Report) -> Iterator[str]:
     yield _text(verdict.summary)
     yield "\n".join(f"- {_text(gap)}" for gap in verdict.gaps[:_MOST_ROWS])
     yield _more(len(verdict.gaps) - _MOST_ROWS, "gap")
+    yield from map(_text, verdict.areas[:_MOST_ROWS])
     yield from _runs(report)
     yield report.coverage_summary and f"Coverage: {report.coverage_summary}"
     for cause in report.causes[:_MOST_CAUSES]:

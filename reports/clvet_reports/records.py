@@ -203,11 +203,22 @@ class FileCounts:
 
 
 @dataclass(slots=True)
+class Area:
+    """A part of a driver, and whether `clvet qualify` has tested it."""
+
+    name: str
+    checked: int
+    reason: str
+    """Why no case was checked."""
+
+
+@dataclass(slots=True)
 class End:
     totals: dict[str, int] | None
     seconds: float
     stopped: str
     coverage: tuple[FileCounts, ...] = ()
+    areas: tuple[Area, ...] = ()
 
 
 @dataclass(slots=True)

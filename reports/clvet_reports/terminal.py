@@ -17,7 +17,8 @@ _MOST_LINES = 12
 
 def verdict_text(verdict: Verdict) -> str:
     gaps = "".join(f"  ! {gap}\n" for gap in verdict.gaps)
-    return f"{verdict.title}. {verdict.summary}\n{gaps}"
+    areas = "".join(f"  {sentence}\n" for sentence in verdict.areas)
+    return f"{verdict.title}. {verdict.summary}\n{gaps}{areas}"
 
 
 def write(report: Report, out: TextIO) -> None:

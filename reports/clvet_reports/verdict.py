@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
+from . import areas
 from .merge import Results, Run
 from .mutation import Totals, scores
 from .status import FAILING, Status, Tally
@@ -35,6 +36,8 @@ class Verdict:
     is_partial: bool
     """Results are missing, though it may not be known how many."""
     mutation: Totals | None
+    areas: list[str]
+    """Sentences on the parts of a driver that were covered, and those that were not."""
 
 
 def judge(results: Results) -> Verdict:
@@ -60,7 +63,9 @@ def judge(results: Results) -> Verdict:
     else:
         title = "Nothing passed" if tally.waived and not tally.passed else "Qualified"
     summary = " ".join(filter(None, sentences))
-    return Verdict(answer, title, summary, tally, gaps, unreached, is_partial, mutation)
+    return Verdict(
+        answer, title, summary, tally, gaps, unreached, is_partial, mutation, areas.sentences(runs)
+    )
 
 
 def _of_cases(runs: list[Run], tally: Tally, unreached: int) -> str:

@@ -64,7 +64,7 @@ def test_the_drivers_settings_are_shown_recorded_and_carried(clvet, suite):
     """PoCL adds these options to each build, so the fault needs the setting."""
     setting = {"POCL_EXTRA_BUILD_FLAGS": "-DV=1", **SPECIALIZED}
     path = suite(kernel="#ifndef V\n#define V 0\n#endif\n" + USES_V)
-    assert clvet.run(path).records[0]["environment"] == {"POCL_WORK_GROUP_SPECIALIZATION": "0"}
+    assert clvet.run(path).records[0]["environment"] == {}
 
     ran = clvet.run(path, env=setting)
     assert (ran.status, ran.records[0]["environment"]) == (1, setting)

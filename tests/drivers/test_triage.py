@@ -66,6 +66,27 @@ def test_a_plain_run_offers_triage_only_if_it_fails(clvet):
     assert "--triage" not in clvet.run(write(clvet, COPY)).out
 
 
+@pytest.mark.parametrize(
+    ("name", "opinion"),
+    [("wrong here only", "passes this case"), ("a race", "fails this case too (data-race)")],
+)
+def test_a_plain_run_says_what_the_virtual_gpu_makes_of_a_failure(clvet, name, opinion):
+    ran = clvet.run(write(clvet, KERNELS[name][0]))
+    assert (ran.status, ran.kinds) == (1, {"mismatch"}), ran
+    assert f"the virtual GPU {opinion}" in ran.cases[0]["notes"][-1]
+    assert f"note: the virtual GPU {opinion}" in ran.out
+
+
+def test_a_users_suite_gets_the_drivers_defaults(clvet):
+    path = write(clvet, "out[i] = 1;")
+    cache = clvet.folder / "cache"
+    assert clvet.run(path, env={"POCL_CACHE_DIR": str(cache)}).records[0]["environment"] == {}
+    assert list(cache.glob("**/k/8-1-1*")), "PoCL names a kernel's folder by its group size"
+
+    off = {"POCL_WORK_GROUP_SPECIALIZATION": "0"}
+    assert "POCL_WORK_GROUP_SPECIALIZATION=0" in clvet.run(path, env=off).cases[0]["rerun"]
+
+
 @pytest.mark.oclgrind
 def test_a_drivers_fault_loses_the_lines_that_it_does_not_need(clvet, run_reproducer):
     idle = "float unused = in[i] * 3;\n    if (unused > 100) {\n        out[i] = 0;\n    }\n"
