@@ -72,7 +72,9 @@ size_t bounds_salvage(Pointer pointer, size_t size, bool writes, Span *span)
 
     if (!target.object || has_ended(target.object) || target.offset < 0)
         return 0;
-    int64_t room = (writes ? target.object->writable : target.object->readable) - target.offset;
+    /* A read-only buffer may lie in pages that the host cannot write either. */
+    int64_t room =
+        (writes ? target.object->writable : (int64_t)target.object->size) - target.offset;
     if (room <= 0)
         return 0;
     *span = span_of(target.object, target.offset);
