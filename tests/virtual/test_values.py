@@ -85,3 +85,24 @@ def test_arithmetic(expect):
 def test_a_finding_names_the_origin(findings, body, name):
     (finding,) = findings(body)
     assert name in finding["message"]
+
+
+def test_a_kernel_that_is_compiled_again_is_still_checked(expect):
+    """Only the last groups are at fault, and by then the kernel has run long enough."""
+    busy = (
+        "uint h = i; for (int n = 0; n < 30000; n++) h = h * h + in[n & 63]; bool late = i == 1999;"
+    )
+    pair = "typedef struct { int a, b; } P; ---" + busy + "P p, q; p.a = h; if ({}) p.b = 1; q = p;"
+    expect(
+        {
+            "right": (
+                pair.replace("{})", "1)") + "if (late) out[0] = q.b; atomic_inc(out + 1);",
+                "pass",
+            ),
+            "a copy": (pair.replace("{})", "!late)") + "if (late) out[0] = q.b;", UNWRITTEN),
+            "an input": (busy + "if (in[63 + late] == h) out[0] = 1;", "overrun"),
+            "an unwritten input": (busy + "if (late) out[0] = fresh[h & 1];", UNWRITTEN),
+            "a counter": (busy + "atomic_inc(late ? fresh : out); cells[t] = h;", UNWRITTEN),
+        },
+        launch="global: 2000, local: 4",
+    )

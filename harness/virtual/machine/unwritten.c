@@ -44,6 +44,12 @@ void machine_unspecified(unsigned site, const char *what)
 void machine_saw_unwritten(unsigned site, Pointer from)
 {
     Target target = target_of(from);
+    const uint8_t *unwritten =
+        machine.item->view.frame + machine.kernel->frame_bytes + target.object->variable->offset;
+
+    /* It may be a later lane or member that is unwritten. */
+    while (!unwritten[target.offset])
+        target.offset++;
     unwritten_was_read(site, target.object, target.offset);
 }
 

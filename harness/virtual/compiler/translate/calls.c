@@ -26,12 +26,34 @@ static bool is_among(const char *name, const char *const *prefixes, size_t count
     return false;
 }
 
-static Ir alignment_of_operand(Translator *t, Ir call, unsigned index)
+static size_t alignment_of_operand(Ir call, unsigned index)
 {
     static const char name[] = "align";
     LLVMAttributeRef attribute = llvm.GetCallSiteEnumAttribute(
         call, index + 1, llvm.GetEnumAttributeKindForName(name, strlen(name)));
-    return number(t->i64, attribute ? (int64_t)llvm.GetEnumAttributeValue(attribute) : 1);
+    return attribute ? llvm.GetEnumAttributeValue(attribute) : 1;
+}
+
+/* Kernels pass small structs, such as complex numbers, to and fro in their inner loops. */
+static bool copy_within_frame(Translator *t, Ir call)
+{
+    int64_t size = 0;
+
+    if (t->tier != TIER_FAST || !ir_is_number(ir_operand(call, 2), &size) || size <= 0 ||
+        size > MOST_VALUE_BYTES || size % sizeof(uint32_t))
+        return false;
+    MemoryAccess to = {.instruction = call,
+                       .source = ir_operand(call, 0),
+                       .type = llvm.VectorType(t->i32, size / sizeof(uint32_t)),
+                       .size = size,
+                       .alignment = alignment_of_operand(call, 0)};
+    MemoryAccess from = to;
+    from.source = ir_operand(call, 1);
+    from.alignment = alignment_of_operand(call, 1);
+    if (!private_object(t, to) || !private_object(t, from))
+        return false;
+    emit_write(t, to, emit_read(t, from));
+    return true;
 }
 
 static void translate_block_operation(Translator *t, Ir call, bool copies)
@@ -40,13 +62,16 @@ static void translate_block_operation(Translator *t, Ir call, bool copies)
     Held from = held_operand(t, call, 1);
     Held size = held_operand(t, call, 2);
 
+    if (copies && copy_within_frame(t, call))
+        return;
     check_written(t, call, to, ACTION_ADDRESS);
     check_written(t, call, from, copies ? ACTION_ADDRESS : ACTION_CALL);
     check_written(t, call, size, ACTION_CALL);
     Ir bytes = BUILD(IntCast2, size.bits, t->i64, false);
     if (copies)
         CALL(t->nothing, machine_copy, site_number(t, call), to.bits, from.bits, bytes,
-             alignment_of_operand(t, call, 0), alignment_of_operand(t, call, 1));
+             number(t->i64, (int64_t)alignment_of_operand(call, 0)),
+             number(t->i64, (int64_t)alignment_of_operand(call, 1)));
     else
         CALL(t->nothing, machine_fill, site_number(t, call), to.bits, bytes,
              BUILD(ZExt, from.bits, t->i32));

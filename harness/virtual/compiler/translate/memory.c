@@ -78,9 +78,7 @@ static Ir pointer_of(Translator *t, MemoryAccess access)
     return access.offset ? BUILD(Add, pointer.bits, access.offset) : pointer.bits;
 }
 
-/* The private variable that an access is known to go to, or 0. One that may be dead is the
- * machine's business. */
-static unsigned private_object(Translator *t, MemoryAccess access)
+unsigned private_object(Translator *t, MemoryAccess access)
 {
     Ir base = ir_base(access.source);
     bool is_variable = llvm.IsAAllocaInst(base) && !ir_metadata(base, ESCAPES);

@@ -115,6 +115,10 @@ typedef struct {
     size_t size, alignment;
 } MemoryAccess;
 
+/* The private variable that an access is known to go to, or 0. One that may be dead is the
+ * machine's business. */
+unsigned private_object(Translator *t, MemoryAccess access);
+
 Held emit_read(Translator *t, MemoryAccess access);
 void emit_write(Translator *t, MemoryAccess access, Held value);
 
