@@ -115,6 +115,7 @@ cases:
     source: ../../kernels/drivers/sub_groups.cl
     options: -cl-std=$language -DT=$type -DSHAPE_$shape -DWIDTH=$width
     defaults: {width: 0, rows: 1, wg: 64, n: 1010}
+    timeout: 5
     let:
       shuffles: >-
         shape == 'shuffle_tree' || shape == 'live_lanes_shuffle' || shape == 'both_arms_shuffle' ||
@@ -133,7 +134,7 @@ cases:
          shuffle_tree, live_lanes_shuffle, both_arms_shuffle]
       rows: [4]
     include:
-      - {shape: first_ends, width: &widths [4, 8, 16, 32, 64, 128], wg: 256}
+      - {shape: last_ends, width: &widths [4, 8, 16, 32, 64, 128], wg: 256}
       - {shape: [all_end, live_lanes_shuffle], width: [8, 32]}
     buffers:
       in: {type: $type, count: n, fill: small}

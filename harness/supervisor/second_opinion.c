@@ -42,11 +42,11 @@ static bool take_turn(SecondOpinions *opinions, const Group *group)
 static bool is_worth_asking(const CaseOptions *how, const Case *subject, const Verdict *verdict)
 {
     const Engine *engine = engine_simulator();
+    bool fails_steadily = verdict->status == STATUS_FAIL || verdict->status == STATUS_CRASH;
     unsigned plain = KIND_BIT(KIND_TIMEOUT) | KIND_BIT(KIND_BUILD_ERROR) | KIND_BIT(KIND_API_ERROR);
 
-    return !how->setup.engine->watches && status_is_failure(verdict->status) &&
-           verdict->status != STATUS_XPASS && !(outcome_kinds(&verdict->report.outcome) & plain) &&
-           engine_is_installed(engine) &&
+    return !how->setup.engine->watches && fails_steadily &&
+           !(outcome_kinds(&verdict->report.outcome) & plain) && engine_is_installed(engine) &&
            (double)subject->cost / engine->cost_per_second <= MOST_SECONDS;
 }
 

@@ -24,7 +24,7 @@ def test_a_width_that_the_device_lacks_is_a_skip(clvet, modern_device):
     ("case", "fault"),
     [
         (
-            "driver-shapes/sub-group-sums/shape=first_ends,width=8,wg=256",
+            "driver-shapes/sub-group-sums/shape=last_ends,width=8,wg=256",
             "-Dsub_group_reduce_add=sub_group_reduce_max",
         ),
         (
