@@ -112,7 +112,7 @@ def check_secrets(clvet, suite, settings):
 def test_resuming_drops_a_secret_that_an_older_clvet_recorded(clvet, suite):
     clvet.run(suite())
     results = clvet.folder / "results.jsonl"
-    old = results.read_text().replace('"environment":{', '"environment":{"CLI_TOKEN":"hunter2",')
+    old = results.read_text().replace('"environment":{', '"environment":{"CLI_TOKEN":"hunter2"')
     assert "hunter2" in old
     results.write_text(old)
     assert clvet.run("s.yaml", "--resume").status == 0

@@ -37,7 +37,7 @@ def test_a_width_that_the_device_lacks_is_a_skip(clvet, modern_device):
         ),
         (
             "driver-collectives/sub-group-edges/function=float_identities",
-            "-Dsub_group_scan_exclusive_min(x)=fmin(sub_group_scan_exclusive_min(x),FLT_MAX)",
+            "-Dsub_group_scan_exclusive_min(x)=fmin(sub_group_scan_exclusive_min(x),x-x+99)",
         ),
     ],
 )
