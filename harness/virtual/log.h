@@ -104,7 +104,7 @@ typedef enum {
     HOST_ENDLESS_WAIT,        /* the wait */
 
     /* These two are no faults. */
-    HOST_UNFETCHED,      /* the call that made an object, whose host memory lacks its results */
+    HOST_UNFETCHED,      /* none; the host memory of an object lacks its results */
     HOST_UNWRITTEN_READ, /* a read */
     HOST_FAULT_COUNT
 } HostFault;

@@ -1,5 +1,7 @@
 #include "api/call.h"
 
+#include "api/check/progress.h"
+#include "api/check/watch.h"
 #include "api/object.h"
 
 #include <pthread.h>
@@ -11,18 +13,18 @@ typedef LIST(Callback) Callbacks;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t change = PTHREAD_COND_INITIALIZER;
 static Callbacks due;
+static uint64_t call_count, epoch;
 
 /* It is set exactly while this thread holds the lock. */
 static _Thread_local Call *current;
 
-/* A child gets the driver between two calls, whatever the parent's other threads were doing. */
-static void before_fork(void)
+void lock_unless_in_call(void)
 {
     if (!current)
         pthread_mutex_lock(&lock);
 }
 
-static void after_fork(void)
+void unlock_unless_in_call(void)
 {
     if (!current)
         pthread_mutex_unlock(&lock);
@@ -31,12 +33,13 @@ static void after_fork(void)
 static void after_fork_in_child(void)
 {
     pthread_cond_init(&change, NULL); /* its waiters have not come along */
-    after_fork();
+    unlock_unless_in_call();
 }
 
+/* A child gets the driver between two calls, whatever the parent's other threads were doing. */
 __attribute__((constructor)) static void watch_forks(void)
 {
-    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    pthread_atfork(lock_unless_in_call, unlock_unless_in_call, after_fork_in_child);
 }
 
 void call_back(Callback callback)
@@ -71,6 +74,7 @@ static void run_due_callbacks(void)
             run_callback(&taken.at[i]);
         pthread_mutex_lock(&lock);
         current = call;
+        see_host_memory_change();
 
         for (size_t i = 0; i < taken.count; i++) {
             if (taken.at[i].holds_handle)
@@ -87,6 +91,9 @@ void enter_call(Call *call)
         return;
     pthread_mutex_lock(&lock);
     current = call;
+    call_count++;
+    see_host_memory_change();
+    watches_see_frees(false);
     if (call->error)
         *call->error = CL_SUCCESS;
 }
@@ -96,6 +103,7 @@ void leave_call(Call *call)
     if (current != call)
         return;
     run_due_callbacks();
+    watches_see_frees(true);
     current = NULL;
     pthread_mutex_unlock(&lock);
 }
@@ -103,10 +111,32 @@ void leave_call(Call *call)
 void wait_for_change(void)
 {
     /* A callback may be what ends the wait. */
-    if (due.count)
+    if (due.count) {
         run_due_callbacks();
-    else
-        pthread_cond_wait(&change, &lock);
+        return;
+    }
+    check_for_endless_wait();
+
+    struct timespec next_look;
+    clock_gettime(CLOCK_REALTIME, &next_look);
+    next_look.tv_sec++;
+    pthread_cond_timedwait(&change, &lock, &next_look);
+    see_host_memory_change();
+}
+
+uint64_t calls_so_far(void)
+{
+    return call_count;
+}
+
+uint64_t host_memory_epoch(void)
+{
+    return epoch;
+}
+
+void see_host_memory_change(void)
+{
+    epoch++;
 }
 
 void wake_waiters(void)

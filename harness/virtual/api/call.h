@@ -31,6 +31,16 @@ void leave_call(Call *call);
 Call *current_call(void);
 Origin origin_of_call(void);
 
+/* For a signal handler, which may have interrupted a call. */
+void lock_unless_in_call(void);
+void unlock_unless_in_call(void);
+
+uint64_t calls_so_far(void);
+
+/* It changes whenever the application's memory may have. */
+uint64_t host_memory_epoch(void);
+void see_host_memory_change(void);
+
 /* Gives up the lock until another thread has called wake_waiters(), or perhaps sooner. */
 void wait_for_change(void);
 void wake_waiters(void);

@@ -1,26 +1,12 @@
-/* The order of commands. One runs as soon as all that it depends on has ended, in the thread that
- * brought that about. So only a user event makes a command wait. */
-#include "api/command.h"
-
-typedef struct {
-    cl_event event; /* held */
-    bool is_listed; /* it is of the wait list, so that its failure fails the command */
-} Dependency;
-
-typedef struct {
-    Command command;
-    cl_event event; /* held */
-    LIST(Dependency) dependencies;
-} Node;
-
-/* In the order of their submission, so that each depends only on earlier ones and user events. */
-static LIST(Node) waiting;
+#include "api/check/transfers.h"
+#include "api/order.h"
 
 cl_int check_command(const Command *command)
 {
     const Request *request = &command->request;
 
     TRY(check_handle(request->queue, HANDLE_QUEUE));
+    TRY(check_member(request->queue, HANDLE_QUEUE, context_of(command)));
     REQUIRE(!request->wait_count == !request->wait_list, CL_INVALID_EVENT_WAIT_LIST,
             "the wait list and its length disagree");
     for (cl_uint i = 0; i < request->wait_count; i++) {
@@ -30,10 +16,11 @@ cl_int check_command(const Command *command)
     return CL_SUCCESS;
 }
 
-static cl_int do_work(Command *command)
+cl_int command_run(Command *command, Footprint *footprint)
 {
     switch (command->work) {
     case WORK_NONE:
+    case WORK_MAP:
         break;
     case WORK_COPY:
         copy_region(&command->to, &command->from);
@@ -42,10 +29,11 @@ static cl_int do_work(Command *command)
         fill_region(&command->to, command->pattern, command->pattern_size);
         break;
     case WORK_UNMAP:
-        mark_written(&command->to);
+        if (command->mapping.flags & MAP_TO_WRITE)
+            mark_written(&command->mapping.region);
         break;
     case WORK_LAUNCH:
-        return run_launch(command->launch);
+        return run_launch(command->launch, footprint);
     case WORK_FREE:
         if (command->freeing.of_pointers) {
             call_back(command->freeing);
@@ -59,112 +47,25 @@ static cl_int do_work(Command *command)
     return CL_COMPLETE;
 }
 
-static void free_node(Node *node)
+void command_clear(Command *command)
 {
-    for (size_t i = 0; i < node->dependencies.count; i++)
-        let_go(node->dependencies.at[i].event);
-    free(node->dependencies.at);
-
-    if (node->command.launch)
-        free_launch(node->command.launch);
-    free(node->command.freeing.pointers);
-    let_go(node->command.to.memory);
-    let_go(node->command.from.memory);
-    let_go(node->event);
-}
-
-static bool is_ready(const Node *node)
-{
-    for (size_t i = 0; i < node->dependencies.count; i++) {
-        if (!has_ended(node->dependencies.at[i].event))
-            return false;
-    }
-    return true;
-}
-
-static bool is_doomed(const Node *node)
-{
-    for (size_t i = 0; i < node->dependencies.count; i++) {
-        const Dependency *dependency = &node->dependencies.at[i];
-        if (dependency->is_listed && dependency->event->status < 0)
-            return true;
-    }
-    return false;
-}
-
-static void run_node(Node *node)
-{
-    cl_event event = node->event;
-
-    if (is_doomed(node)) {
-        set_status(event, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    } else {
-        set_status(event, CL_SUBMITTED);
-        set_status(event, CL_RUNNING);
-        set_status(event, do_work(&node->command));
-    }
-    if (event->queue->gate == event)
-        event->queue->gate = NULL;
-    free_node(node);
-}
-
-void run_ready_commands(void)
-{
-    size_t kept = 0;
-
-    for (size_t i = 0; i < waiting.count; i++) {
-        if (is_ready(&waiting.at[i]))
-            run_node(&waiting.at[i]);
-        else
-            waiting.at[kept++] = waiting.at[i];
-    }
-    waiting.count = kept;
-}
-
-static void depend_on(Node *node, cl_event event, bool is_listed)
-{
-    hold(event);
-    APPEND(node->dependencies, (Dependency){event, is_listed});
-}
-
-static void find_dependencies(Node *node)
-{
-    const Request *request = &node->command.request;
-    const cl_command_type type = node->command.type;
-    cl_command_queue queue = request->queue;
-    const bool is_in_order = !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-
-    for (cl_uint i = 0; i < request->wait_count; i++)
-        depend_on(node, request->wait_list[i], true);
-    if (queue->gate)
-        depend_on(node, queue->gate, false);
-    if (is_in_order || type == CL_COMMAND_BARRIER)
-        queue->gate = node->event;
-
-    bool waits_for_all =
-        (type == CL_COMMAND_MARKER || type == CL_COMMAND_BARRIER) && !request->wait_count;
-    if (is_in_order || !waits_for_all)
-        return;
-    for (size_t i = 0; i < waiting.count; i++) {
-        if (waiting.at[i].event->queue == queue)
-            depend_on(node, waiting.at[i].event, false);
-    }
+    if (command->launch)
+        free_launch(command->launch);
+    free(command->freeing.pointers);
+    let_go(command->to.memory);
+    let_go(command->from.memory);
+    let_go(command->mapping.region.memory);
 }
 
 cl_int submit(const Command *command)
 {
     const Request *request = &command->request;
     cl_event event = new_event(request->queue, command->type);
-    Node node = {.command = *command, .event = event};
 
-    hold(event);
     hold(command->to.memory);
     hold(command->from.memory);
-    find_dependencies(&node);
-    if (is_ready(&node))
-        run_node(&node);
-    else
-        APPEND(waiting, node);
+    hold(command->mapping.region.memory);
+    order_add(command, event);
 
     cl_int status = request->blocks ? wait_for_events(1, &event) : CL_SUCCESS;
     if (request->event_out && status == CL_SUCCESS)
@@ -172,6 +73,12 @@ cl_int submit(const Command *command)
     else
         release(event, HANDLE_EVENT);
     return status;
+}
+
+static void wait_for(cl_event event)
+{
+    for (run_command_of(event); !has_ended(event); run_command_of(event))
+        wait_for_change();
 }
 
 cl_int wait_for_events(size_t count, const cl_event *events)
@@ -182,13 +89,13 @@ cl_int wait_for_events(size_t count, const cl_event *events)
     for (size_t i = 0; i < count; i++)
         hold(events[i]);
     for (size_t i = 0; i < count; i++) {
-        while (!has_ended(events[i]))
-            wait_for_change();
+        wait_for(events[i]);
         if (events[i]->status < 0)
             has_failed = true;
     }
     for (size_t i = 0; i < count; i++)
         let_go(events[i]);
+    excuse_unawaited_reads();
 
     REQUIRE(!has_failed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
             "an event that it waits for has failed");
@@ -197,18 +104,21 @@ cl_int wait_for_events(size_t count, const cl_event *events)
 
 void finish_queue(cl_command_queue queue)
 {
-    LIST(cl_event) events = {0};
+    const Nodes commands = commands_of(queue);
+    cl_event *events = NEW(cl_event, commands.count);
 
-    for (size_t i = 0; i < waiting.count; i++) {
-        if (waiting.at[i].event->queue == queue) {
-            hold(waiting.at[i].event);
-            APPEND(events, waiting.at[i].event);
-        }
+    for (size_t i = 0; i < commands.count; i++) {
+        events[i] = commands.at[i]->event;
+        hold(events[i]);
     }
-    for (size_t i = 0; i < events.count; i++) {
-        while (!has_ended(events.at[i]))
-            wait_for_change();
-        let_go(events.at[i]);
+    /* The last first, since in most queues that depends on all the others. */
+    if (commands.count)
+        run_command_of(events[commands.count - 1]);
+    for (size_t i = 0; i < commands.count; i++) {
+        wait_for(events[i]);
+        let_go(events[i]);
     }
-    free(events.at);
+    excuse_unawaited_reads();
+    free(events);
+    free(commands.at);
 }

@@ -1,14 +1,15 @@
 /* Commands. Each enqueue checks its arguments, describes its work as a Command, and submits it. */
 #pragma once
 
+#include "api/claims.h"
 #include "api/event.h"
-#include "api/memory.h"
 
 typedef enum {
     WORK_NONE,   /* it only takes its place in the order */
     WORK_COPY,   /* `from` to `to` */
     WORK_FILL,   /* `to` with the pattern */
-    WORK_UNMAP,  /* `to` has been mapped for writing */
+    WORK_MAP,    /* `mapping` */
+    WORK_UNMAP,  /* `mapping` */
     WORK_LAUNCH, /* `launch` */
     WORK_FREE,   /* the pointers of `freeing`, by its function if it has one */
 } Work;
@@ -36,6 +37,7 @@ typedef struct {
     Region to, from;
     uint8_t pattern[MOST_PATTERN_BYTES];
     size_t pattern_size;
+    Mapping mapping;
     QueuedLaunch *launch;
     Callback freeing;
 } Command;
@@ -56,7 +58,10 @@ static inline cl_context context_of(const Command *command)
 /* Takes over what the command owns. It fails only if the command blocks, and ends with an error. */
 cl_int submit(const Command *command);
 
-void run_ready_commands(void);
+/* Returns the status for its event. A launch fills in the footprint, unless that is NULL. */
+cl_int command_run(Command *command, Footprint *footprint);
+void command_clear(Command *command);
+
 void finish_queue(cl_command_queue queue);
 
 /* Refuses if one of them ends with an error. */
@@ -81,7 +86,8 @@ cl_int submit_unmap(Command *command, cl_mem memory, const void *pointer);
 
 /* launch.c */
 
-/* Returns the status for its event. */
-cl_int run_launch(QueuedLaunch *launch);
+/* As command_run(). */
+cl_int run_launch(QueuedLaunch *launch, Footprint *footprint);
+Claims claims_of_launch(const QueuedLaunch *launch);
 void free_launch(QueuedLaunch *launch);
 void configure_launches(const VirtualSettings *settings);

@@ -1,3 +1,4 @@
+#include "api/check/progress.h"
 #include "api/platform.h"
 
 typedef void (*Notify)(const char *message, const void *details, size_t size, void *data);
@@ -36,6 +37,7 @@ cl_context clCreateContext(const cl_context_properties *given, cl_uint device_co
 
     cl_context context = new_object(HANDLE_CONTEXT, sizeof *context, NULL, destroy_context);
     context->properties = copy_properties(properties);
+    expect_exit();
     return context;
 }
 

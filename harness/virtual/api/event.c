@@ -1,6 +1,7 @@
 #include "api/event.h"
 
-#include "api/command.h"
+#include "api/check/progress.h"
+#include "api/order.h"
 #include "api/platform.h"
 
 static void destroy_event(void *object)
@@ -69,7 +70,7 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status)
     REQUIRE(status <= CL_COMPLETE, CL_INVALID_VALUE, "the status does not end the event");
     REQUIRE(!has_ended(event), CL_INVALID_OPERATION, "the status has been set before");
     set_status(event, status);
-    run_ready_commands();
+    order_unblock();
     return CL_SUCCESS;
 }
 
@@ -91,6 +92,7 @@ cl_int clSetEventCallback(cl_event event, cl_int status, void (*function)(cl_eve
     };
     APPEND(event->callbacks, callback);
     call_those_due(event);
+    expect_progress();
     return CL_SUCCESS;
 }
 
@@ -99,9 +101,17 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
     ENTER();
     REQUIRE(count && events, CL_INVALID_VALUE, "the list of events is empty");
     TRY(check_handle(events[0], HANDLE_EVENT));
-    for (cl_uint i = 1; i < count; i++)
+    for (cl_uint i = 0; i < count; i++)
         TRY(check_member(events[i], HANDLE_EVENT, events[0]->object.context));
     return wait_for_events(count, events);
+}
+
+/* An application that asks only once must not find that it has been lucky. */
+static void poll_event(cl_event event)
+{
+    if (event->was_polled)
+        run_command_of(event);
+    event->was_polled = true;
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info name, QUERY_PARAMETERS)
@@ -110,6 +120,8 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, QUERY_PARAMETERS)
 
     ENTER();
     TRY(check_handle(event, HANDLE_EVENT));
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+        poll_event(event);
     switch (name) {
         ANSWER(CL_EVENT_COMMAND_QUEUE, cl_command_queue, event->queue);
         ANSWER(CL_EVENT_CONTEXT, cl_context, event->object.context);
@@ -128,6 +140,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, QUERY_PAR
     ENTER();
     TRY(check_handle(event, HANDLE_EVENT));
     REQUIRE(event->is_timed, CL_PROFILING_INFO_NOT_AVAILABLE, "its queue does not profile");
+    poll_event(event);
     REQUIRE(event->status == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,
             "the command is not complete");
     switch (name) {

@@ -11,7 +11,10 @@ struct _cl_command_queue {
     /* What each new command comes after, until it ends: the last command if the queue is in order,
      * and the last barrier if not. */
     cl_event gate;
+    size_t pending_count;
 };
+
+typedef struct Node Node;
 
 struct _cl_event {
     Object object;
@@ -21,6 +24,10 @@ struct _cl_event {
     bool is_timed;
     cl_ulong times[CL_QUEUED + 1]; /* when it reached each status */
     LIST(Callback) callbacks;      /* each waits for its `status` */
+
+    Node *node;     /* its command, until that ends */
+    bool is_needed; /* that is about to run */
+    bool was_polled;
 };
 
 cl_event new_event(cl_command_queue queue, cl_command_type type);

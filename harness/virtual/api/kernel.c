@@ -2,6 +2,7 @@
 #include "api/kernel.h"
 
 #include "api/check/launches.h"
+#include "api/check/progress.h"
 #include "api/platform.h"
 
 size_t local_memory_of(cl_kernel kernel)
@@ -34,6 +35,9 @@ static cl_kernel new_kernel(cl_program program, const Signature *signature, Kern
     kernel->signature = signature;
     kernel->code = code;
     kernel->logged = is_checking() ? logged_kernel(signature->name) : NULL;
+    if (!program->has_had_kernel)
+        expect_exit();
+    program->has_had_kernel = true;
     kernel->settings = NEW(Setting, signature->parameter_count);
     for (unsigned i = 0; i < signature->parameter_count; i++) {
         size_t size = GREATER(signature->parameters[i].size, sizeof(uint64_t));
@@ -87,6 +91,7 @@ cl_kernel clCloneKernel(cl_kernel kernel, cl_int *error)
     cl_kernel clone = new_kernel(kernel->program, kernel->signature, kernel->code);
     memcpy(clone->settings, kernel->settings, kernel->signature->parameter_count * sizeof(Setting));
     memcpy(clone->values, kernel->values, kernel->values_size);
+    clone->has_indirect_pointers = kernel->has_indirect_pointers;
     return clone;
 }
 
@@ -208,7 +213,7 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *poi
     return CL_SUCCESS;
 }
 
-/* Every launch can reach all shared memory, so there is nothing to keep of this. */
+/* Every launch can reach all shared memory, so the pointers need not be kept. */
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                            const void *value)
 {
@@ -217,6 +222,7 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t si
     if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
         REQUIRE(size % sizeof(void *) == 0 && (value || !size), CL_INVALID_VALUE,
                 "the value is no list of pointers");
+        kernel->has_indirect_pointers = size;
         return CL_SUCCESS;
     }
     REQUIRE(name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, CL_INVALID_VALUE,

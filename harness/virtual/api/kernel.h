@@ -13,6 +13,7 @@ struct _cl_program {
     cl_build_status status;
     char *options, *log;
     Texts texts;
+    bool has_had_kernel;
     size_t kernel_count; /* of the kernel objects that use its code */
 };
 
@@ -45,6 +46,7 @@ struct _cl_kernel {
     Setting *settings;
     uint8_t *values;
     size_t values_size;
+    bool has_indirect_pointers; /* into shared virtual memory */
 };
 
 /* program.c */

@@ -193,10 +193,39 @@ static QueuedLaunch *queue_launch(const Launch *launch, cl_kernel kernel)
     return queued;
 }
 
-cl_int run_launch(QueuedLaunch *queued)
+Claims claims_of_launch(const QueuedLaunch *queued)
+{
+    cl_kernel kernel = queued->kernel;
+    bool reaches_more =
+        kernel->has_indirect_pointers || program_variable_bytes(kernel->program->code);
+    Claims claims = {0};
+
+    for (unsigned i = 0; i < kernel->signature->parameter_count; i++) {
+        const bool writes = queued->arguments[i].may_write && kernel_may_write(kernel->code, i);
+        cl_mem memory = queued->objects[i];
+        void *pointer = NULL;
+
+        if (memory) {
+            const Region whole = linear_region(memory, memory->bytes, memory->size);
+            APPEND(claims, claim_of_region(&whole, writes));
+        } else if (kernel->signature->parameters[i].kind == PARAMETER_BUFFER &&
+                   queued->arguments[i].value) {
+            memcpy(&pointer, queued->arguments[i].value, sizeof pointer);
+            reaches_more = true;
+        }
+        if (pointer && shared_memory_at(pointer))
+            APPEND(claims, claim_of_shared(shared_memory_at(pointer), writes));
+    }
+    if (reaches_more)
+        APPEND(claims, (Claim){.bytes = {0, UINTPTR_MAX}, .writes = true, .is_indirect = true});
+    return claims;
+}
+
+cl_int run_launch(QueuedLaunch *queued, Footprint *footprint)
 {
     Launch *launch = &queued->launch;
 
+    launch->footprint = footprint;
     for (unsigned i = 0; i < queued->kernel->signature->parameter_count; i++) {
         if (queued->objects[i])
             queued->arguments[i].storage = storage_of(queued->objects[i]);

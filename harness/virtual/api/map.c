@@ -1,9 +1,11 @@
-/* Maps and migration. The host is handed the object's own bytes, so nothing moves. */
+/* Maps and migration. The host is handed the object's own bytes, unless it is being checked. */
+#include "api/check/mirror.h"
 #include "api/command.h"
 
-enum {
-    MAP_TO_WRITE = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION
-};
+static void *mapped_address(const Region *region)
+{
+    return is_checking() ? mirror_region(region).start : region->start;
+}
 
 cl_int check_map_flags(cl_map_flags flags)
 {
@@ -27,7 +29,8 @@ static bool take_mapping(cl_mem memory, const void *pointer, Mapping *taken)
 {
     for (size_t i = memory->mappings.count; i-- > 0;) {
         Mapping *mapping = &memory->mappings.at[i];
-        if (mapping->region.start == pointer) {
+        if (mapped_address(&mapping->region) == pointer) {
+            memory->owner->map_count--;
             *taken = *mapping;
             memmove(mapping, mapping + 1, (--memory->mappings.count - i) * sizeof *mapping);
             return true;
@@ -38,33 +41,34 @@ static bool take_mapping(cl_mem memory, const void *pointer, Mapping *taken)
 
 cl_int submit_map(Command *command, const Region *region, cl_map_flags flags)
 {
+    static uint64_t last_number;
     cl_mem memory = region->memory;
-    Mapping mapping = {.region = *region, .flags = flags};
+    Mapping mapping = {.region = *region, .flags = flags, .number = ++last_number};
 
     REQUIRE(region->width, CL_INVALID_VALUE, "the size is 0");
     TRY(check_map_flags(flags));
     TRY(check_host_access(memory, flags & CL_MAP_READ, flags & MAP_TO_WRITE));
     if (!flags)
         mapping.flags = CL_MAP_READ | CL_MAP_WRITE;
+    const void *address = mapped_address(region);
     APPEND(memory->mappings, mapping);
-    command->from = *region;
+    memory->owner->map_count++;
+    command->mapping = mapping;
+    command->work = WORK_MAP;
 
     hold(memory);
     cl_int status = submit(command);
     if (status != CL_SUCCESS)
-        take_mapping(memory, region->start, &mapping);
+        take_mapping(memory, address, &mapping);
     let_go(memory);
     return status;
 }
 
 cl_int submit_unmap(Command *command, cl_mem memory, const void *pointer)
 {
-    Mapping mapping;
-
-    REQUIRE(take_mapping(memory, pointer, &mapping), CL_INVALID_VALUE,
+    REQUIRE(take_mapping(memory, pointer, &command->mapping), CL_INVALID_VALUE,
             "nothing of the object is mapped at this address");
-    command->to = mapping.region;
-    command->work = mapping.flags & MAP_TO_WRITE ? WORK_UNMAP : WORK_NONE;
+    command->work = WORK_UNMAP;
     return submit(command);
 }
 
@@ -80,7 +84,7 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, 
     TRY_OR_NULL(check_buffer(buffer, context_of(&command)));
     TRY_OR_NULL(buffer_region(buffer, offset, size, &region));
     TRY_OR_NULL(submit_map(&command, &region, flags));
-    return region.start;
+    return mapped_address(&region);
 }
 
 void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocks, cl_map_flags flags,
@@ -102,7 +106,7 @@ void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocks, cl
     if (slice_pitch)
         *slice_pitch = has_slices(image->type) ? region.slice_pitch : 0;
     TRY_OR_NULL(submit_map(&command, &region, flags));
-    return region.start;
+    return mapped_address(&region);
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer,

@@ -1,5 +1,8 @@
 #include "api/memory.h"
 
+#include "api/check/mappings.h"
+#include "api/check/mirror.h"
+#include "api/order.h"
 #include "api/platform.h"
 
 static uint64_t bytes_in_use;
@@ -73,6 +76,9 @@ static void destroy_memory(void *object)
     cl_mem memory = object;
 
     bytes_in_use -= memory->storage.size;
+    memory->owner->map_count -= memory->mappings.count;
+    mappings_forget(memory);
+    mirror_free(memory->mirror);
     free(memory->allocation);
     free(memory->storage.unwritten);
     free(memory->mappings.at);
@@ -100,19 +106,24 @@ cl_mem new_view(cl_mem parent, cl_mem_flags flags, size_t origin, size_t size)
     view->parent = parent;
     view->origin = origin;
     view->owner = parent->owner;
+    if (parent->host_pointer)
+        view->host_pointer = (uint8_t *)parent->host_pointer + origin;
     return view;
 }
 
 cl_mem new_memory(cl_context context, cl_mem_flags flags, size_t size, size_t alignment,
                   void *host_pointer)
 {
+    if (size > global_memory_size() - bytes_in_use)
+        run_all_commands();
     REQUIRE_OR_NULL(size <= global_memory_size() - bytes_in_use, CL_MEM_OBJECT_ALLOCATION_FAILURE,
                     "global memory is full");
 
     /* Large blocks from calloc() take no memory until they are written. */
     uint8_t *unwritten = calloc(size, 1);
-    void *allocation = host_pointer ? NULL : calloc(size + alignment, 1);
-    if (!unwritten || !(allocation || host_pointer)) {
+    const bool is_in_place = host_pointer && !is_checking();
+    void *allocation = is_in_place ? NULL : calloc(size + alignment, 1);
+    if (!unwritten || !(allocation || is_in_place)) {
         free(unwritten);
         free(allocation);
         refuse(CL_OUT_OF_HOST_MEMORY, "the host has no memory left");
@@ -128,6 +139,9 @@ cl_mem new_memory(cl_context context, cl_mem_flags flags, size_t size, size_t al
     memory->storage = (Storage){.bytes = bytes, .unwritten = unwritten, .size = size};
     memory->allocation = allocation;
     memory->is_blank = !host_pointer;
+    memory->host_pointer = host_pointer;
+    if (host_pointer && !is_in_place)
+        mirror_adopt(memory, host_pointer);
     bytes_in_use += size;
     return memory;
 }
@@ -238,6 +252,21 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, QUERY_PARAMETERS)
     default:
         return refuse_query();
     }
+}
+
+cl_int clRetainMemObject(cl_mem memory)
+{
+    ENTER();
+    return retain(memory, HANDLE_MEMORY);
+}
+
+cl_int clReleaseMemObject(cl_mem memory)
+{
+    ENTER();
+    TRY(release(memory, HANDLE_MEMORY));
+    if (memory->object.serial && !memory->object.references)
+        add_to_backlog(memory->storage.size);
+    return CL_SUCCESS;
 }
 
 cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*function)(cl_mem, void *), void *data)

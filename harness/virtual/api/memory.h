@@ -8,6 +8,7 @@ enum {
     KERNEL_ACCESS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
     HOST_ACCESS = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
     HOST_POINTER = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+    MAP_TO_WRITE = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION,
 };
 
 /* Slices of rows of bytes. The rows lie in the order of their addresses, and do not overlap. */
@@ -21,7 +22,10 @@ typedef struct {
 typedef struct {
     Region region;
     cl_map_flags flags;
+    uint64_t number;
 } Mapping;
+
+typedef struct Mirror Mirror;
 
 struct _cl_mem {
     Object object;
@@ -44,6 +48,8 @@ struct _cl_mem {
     void *allocation; /* that the storage's bytes lie in, unless they are the application's */
     bool is_blank;    /* all of it is unwritten, though the storage's bits do not say so yet */
     bool is_shared;   /* it came from clSVMAlloc() */
+    size_t map_count; /* with those of the objects that are made from it */
+    Mirror *mirror;   /* may be NULL */
 };
 
 /* memory.c */
@@ -84,7 +90,13 @@ cl_int buffer_region(cl_mem buffer, size_t offset, size_t size, Region *region);
 /* Finds out whether a region at a host address lies in shared virtual memory. */
 cl_int place_on_host(Region *region);
 
+size_t row_count(const Region *region); /* in all slices */
+uint8_t *row_at(const Region *region, size_t index);
 bool regions_overlap(const Region *a, const Region *b);
+bool is_all_unwritten(const Region *region);
+
+/* The first byte of `a` that differs in `b`, which has the same shape, or NULL. */
+const uint8_t *first_difference(const Region *a, const Region *b);
 
 /* The two have the same width, rows and slices. */
 void copy_region(const Region *to, const Region *from);

@@ -1,5 +1,7 @@
 #include "api/object.h"
 
+#include "api/check/progress.h"
+
 enum {
     QUARANTINE = 4096 /* so many objects of a kind end before the first one's address comes back */
 };
@@ -143,6 +145,8 @@ cl_int release(void *handle, HandleKind kind)
     TRY(check_handle(handle, kind));
     TRY(check_referenced(object));
     set_references(object, object->references - 1);
+    if (awaits_destructor(object))
+        expect_progress();
     end_if_unused(object);
     return CL_SUCCESS;
 }
@@ -173,6 +177,12 @@ void keep_to_driver(void *handle)
     object->holds++;
 }
 
+bool awaits_destructor(const void *handle)
+{
+    const Object *object = handle;
+    return !object->references && object->destructors.count;
+}
+
 cl_int add_destructor(void *handle, HandleKind kind, void (*function)(void *, void *), void *data)
 {
     Object *object = handle;
@@ -197,7 +207,6 @@ cl_int add_destructor(void *handle, HandleKind kind, void (*function)(void *, vo
 
 COUNT_REFERENCES(Context, cl_context, HANDLE_CONTEXT)
 COUNT_REFERENCES(CommandQueue, cl_command_queue, HANDLE_QUEUE)
-COUNT_REFERENCES(MemObject, cl_mem, HANDLE_MEMORY)
 COUNT_REFERENCES(Sampler, cl_sampler, HANDLE_SAMPLER)
 COUNT_REFERENCES(Program, cl_program, HANDLE_PROGRAM)
 COUNT_REFERENCES(Kernel, cl_kernel, HANDLE_KERNEL)

@@ -50,4 +50,7 @@ void let_go(void *handle);
 /* Takes the place of the application's reference with a hold, for an object that it never sees. */
 void keep_to_driver(void *handle);
 
+/* Whether the application has released it, and is to be told when it ends. */
+bool awaits_destructor(const void *handle);
+
 cl_int add_destructor(void *handle, HandleKind kind, void (*function)(void *, void *), void *data);

@@ -1,3 +1,4 @@
+#include "api/check/progress.h"
 #include "api/command.h"
 #include "api/platform.h"
 
@@ -90,7 +91,9 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
 cl_int clFlush(cl_command_queue queue)
 {
     ENTER();
-    return check_handle(queue, HANDLE_QUEUE);
+    TRY(check_handle(queue, HANDLE_QUEUE));
+    expect_progress();
+    return CL_SUCCESS;
 }
 
 cl_int clFinish(cl_command_queue queue)

@@ -49,12 +49,12 @@ cl_int place_on_host(Region *region)
     return CL_SUCCESS;
 }
 
-static size_t row_count(const Region *region)
+size_t row_count(const Region *region)
 {
     return region->rows * region->slices;
 }
 
-static uint8_t *row_at(const Region *region, size_t index)
+uint8_t *row_at(const Region *region, size_t index)
 {
     return region->start + index / region->rows * region->slice_pitch +
            index % region->rows * region->row_pitch;
@@ -84,6 +84,34 @@ static uint8_t *unwritten_at(const Region *region, size_t row)
         return NULL;
     return storage_of(region->memory)->unwritten +
            offset_in_storage(region->memory, row_at(region, row));
+}
+
+bool is_all_unwritten(const Region *region)
+{
+    if (region->memory->owner->is_blank)
+        return region->width;
+    for (size_t row = 0; row < row_count(region); row++) {
+        const uint8_t *unwritten = unwritten_at(region, row);
+        for (size_t i = 0; i < region->width; i++) {
+            if (unwritten[i] != UINT8_MAX)
+                return false;
+        }
+    }
+    return region->width;
+}
+
+const uint8_t *first_difference(const Region *a, const Region *b)
+{
+    for (size_t row = 0; row < row_count(a); row++) {
+        const uint8_t *in_a = row_at(a, row), *in_b = row_at(b, row);
+        if (memcmp(in_a, in_b, a->width) == 0)
+            continue;
+        for (size_t i = 0; i < a->width; i++) {
+            if (in_a[i] != in_b[i])
+                return in_a + i;
+        }
+    }
+    return NULL;
 }
 
 /* Copies bits, or clears them if `from` is NULL. A page that stays as it is is not stored to, so

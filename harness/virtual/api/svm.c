@@ -1,5 +1,6 @@
 /* Coarse-grained shared virtual memory. Each allocation is a buffer that only the driver sees. */
-#include "api/command.h"
+#include "api/check/inspection.h"
+#include "api/check/progress.h"
 #include "api/platform.h"
 
 enum {
@@ -88,8 +89,11 @@ void free_shared_memory(void *pointer)
 void clSVMFree(cl_context context, void *pointer)
 {
     ENTER();
-    if (check_handle(context, HANDLE_CONTEXT) == CL_SUCCESS)
-        free_shared_memory(pointer);
+    if (check_handle(context, HANDLE_CONTEXT) != CL_SUCCESS)
+        return;
+    if (shared_memory_at(pointer))
+        check_free_of(shared_memory_at(pointer));
+    free_shared_memory(pointer);
 }
 
 cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void **pointers,
@@ -112,7 +116,10 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void **pointers,
     };
     for (cl_uint i = 0; i < count; i++)
         command.freeing.pointers[i] = pointers[i];
-    return submit(&command);
+    TRY(submit(&command));
+    if (function)
+        expect_progress();
+    return CL_SUCCESS;
 }
 
 static cl_int region_at(const Command *command, const void *start, size_t size, Region *region)

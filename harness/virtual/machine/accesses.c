@@ -87,7 +87,7 @@ static void read_fully(unsigned site, Pointer from, size_t size, size_t alignmen
 INLINE const Object *plain_object(Pointer pointer, size_t size, size_t alignment, bool writes)
 {
     size_t number = pointer >> OBJECT_SHIFT;
-    if (number >= machine.object_count || (pointer & (alignment - 1)))
+    if (number >= machine.quick_count || (pointer & (alignment - 1)))
         return NULL;
 
     const Object *object = &machine.objects[number];

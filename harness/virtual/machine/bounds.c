@@ -61,6 +61,8 @@ Span bounds_check(unsigned site, Pointer pointer, size_t size, size_t alignment,
     } else {
         if (target.offset & (alignment - 1))
             report(FAULT_MISALIGNED, site, target, alignment, action);
+        if (machine.launch->footprint)
+            footprint_add(object - machine.objects, target.offset, size, action);
         return span_of(object, target.offset);
     }
     return (Span){0};

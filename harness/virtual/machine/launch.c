@@ -53,6 +53,7 @@ bool machine_run(const Launch *launch)
 
     findings_begin_launch();
     bool has_finished = scheduler_run();
+    footprint_end_launch();
     objects_end_launch();
     crowds_end_launch();
     hand_offs_end_launch();

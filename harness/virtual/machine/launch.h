@@ -1,9 +1,8 @@
 /* Runs a kernel and checks it. The machine is one, so only one thread may be in it at a time. */
 #pragma once
 
+#include "machine/footprint.h"
 #include "machine/memory.h"
-
-typedef struct Kernel Kernel;
 
 /* Only the fields for the parameter's kind count. */
 typedef struct {
@@ -31,6 +30,7 @@ typedef struct {
     size_t shared_count;
 
     VirtualSettings settings;
+    Footprint *footprint; /* to be filled in, which makes the launch slower; may be NULL */
     void (*see_finding)(const VirtualFinding *finding); /* as each is made; may be NULL */
 } Launch;
 

@@ -76,6 +76,7 @@ void objects_begin_launch(void)
     const Launch *launch = machine.launch;
 
     machine.object_count = kernel->variables.count;
+    machine.quick_count = launch->footprint ? 0 : machine.object_count;
     common.count = machine.object_count + launch->shared_count;
     common.objects = NEW(Object, common.count);
     machine.arguments = NEW(uint8_t, kernel->argument_bytes);
@@ -101,7 +102,7 @@ void objects_begin_launch(void)
         Object *object = &common.objects[i];
         if (shadow)
             object->shadow = common.shadows.at[shadow - 1];
-        else if (storages[i])
+        else if (storages[i] && !launch->footprint)
             machine.readable[i] = (Readable){object->bytes, object->unwritten, object->readable};
     }
     make_comparable(storages);

@@ -104,6 +104,7 @@ typedef struct {
     Group *group;
     Object *objects; /* that group's */
     size_t object_count;
+    size_t quick_count; /* the same, or 0 if every access must go through bounds_check() */
 
     const Launch *launch;
     Kernel *kernel;

@@ -1,5 +1,6 @@
 #include "api/check/launches.h"
 
+#include "api/check/progress.h"
 #include "compiler/program.h"
 
 #include <fnmatch.h>
@@ -111,6 +112,8 @@ static void log_coverage(const VirtualCoverage *coverage, UNUSED void *data)
 
 bool run_logged_launch(Launch *launch, LogKernel *kernel, Texts *texts)
 {
+    const double least_seconds_compiling = 1e-3;
+
     running.number++;
     running.texts = texts;
     launch->settings.time_limit = settings.time_limit;
@@ -118,7 +121,10 @@ bool run_logged_launch(Launch *launch, LogKernel *kernel, Texts *texts)
     coverage_keep(settings.covers);
     log_count(&kernel->record, 1);
 
+    const double start = seconds_now();
     bool has_finished = machine_run(launch);
+    if (seconds_now() - start > least_seconds_compiling)
+        expect_exit();
     for (VirtualFinding logged; machine_take_finding(&logged);)
         continue;
     coverage_take(log_coverage, NULL);
