@@ -1,7 +1,9 @@
 #include "check/check.h"
 
+#include "check/coverage.h"
 #include "check/report.h"
 #include "engines/virtual/driver.h"
+#include "supervisor/coverage_text.h"
 #include "supervisor/devices.h"
 #include "support/foreground.h"
 #include "support/keeper.h"
@@ -10,8 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static GStrv make_environment(const CheckRequest *check, const char *folder, GError **error)
+static GStrv make_environment(const CheckReport *report, const char *folder, GError **error)
 {
+    const CheckRequest *check = report->check;
     g_auto(GStrv) environment = g_get_environ();
     g_autofree char *kernels = check->kernels ? g_strjoinv("\n", check->kernels) : NULL;
     g_autofree char *milliseconds = g_strdup_printf("%.0f", ceil(check->time_limit * 1e3));
@@ -27,7 +30,7 @@ static GStrv make_environment(const CheckRequest *check, const char *folder, GEr
         {"PYOPENCL_NO_CACHE", "1"},
     };
 
-    if (!virtual_driver_select(&check->setup, &environment, error))
+    if (!virtual_driver_select(&report->setup, &environment, error))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         if (settings[i][1])
@@ -90,43 +93,86 @@ static ExitStatus run_and_report(const CheckReport *report, GError **error)
     g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
     g_autofree char *folder = keeper_choose_folder(parent, "clvet-check-");
     g_autoptr(Keeper) keeper = keeper_new(folder, S_IRWXU, NULL, error);
-    g_auto(GStrv) environment = keeper ? make_environment(check, folder, error) : NULL;
+    g_auto(GStrv) environment = keeper ? make_environment(report, folder, error) : NULL;
     g_autofree char *ending = NULL;
 
     if (!environment || !foreground_run(check->command, environment, &ending, error))
         return EXIT_UNANSWERED;
 
     /* stdout is the application's. */
+    const int output = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     g_autoptr(Logs) logs = logs_read(folder);
     g_autoptr(ProgramTexts) programs = program_texts_new(folder, check->command);
     g_autoptr(GPtrArray) cases = cases_from_logs(logs, programs, check->name);
     add_ending(check, logs, cases, ending);
-    return report_cases(report, cases, program_texts_kept_folder(programs), error);
+    coverage_from_logs(report->coverage, logs, programs);
+    ExitStatus status = report_cases(report, cases, program_texts_kept_folder(programs), error);
+    dup2(output, STDOUT_FILENO);
+    close(output);
+    return status;
+}
+
+static EngineSetup setup_of(const CheckRequest *check, guint index)
+{
+    return (EngineSetup){.engine = engine_find("virtual"),
+                         .gpu = check->gpus ? check->gpus->pdata[index] : NULL};
+}
+
+/* Adds a device for each run of the application, and returns their `run` records. */
+static json_t *plan_runs(const CheckRequest *check, const Waivers *waivers, GPtrArray *devices,
+                         GError **error)
+{
+    const guint count = check->gpus ? check->gpus->len : 1;
+    g_autoptr(json_t) runs = json_array();
+
+    for (guint i = 0; i < count; i++) {
+        const EngineSetup setup = setup_of(check, i);
+        GPtrArray *found = devices_find(&setup, NULL, error);
+        if (!found)
+            return NULL;
+        g_ptr_array_extend_and_steal(devices, found);
+
+        json_t *run = results_run_record("check", 1, "quick", devices->pdata[i], count);
+        json_t *settings = json_copy(check->settings);
+        if (check->waivers)
+            json_object_set_new(settings, "waivers", waivers_digests(waivers));
+        if (setup.gpu) {
+            json_set_text(settings, "gpu", setup.gpu->name);
+            json_set_text(settings, "profile", setup.gpu->digest);
+        }
+        json_object_set_new(run, "sources", json_object());
+        json_object_set_new(run, "settings", settings);
+        json_array_append_new(runs, run);
+    }
+    return g_steal_pointer(&runs);
 }
 
 /* A mistake must show before the application runs, which may take long. */
 ExitStatus check_run(const CheckRequest *check, GError **error)
 {
-    const gint64 started = g_get_monotonic_time();
+    g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Waivers) waivers = waivers_open(check->waivers, error);
-    g_autoptr(GPtrArray) devices = waivers ? devices_find(&check->setup, NULL, error) : NULL;
-    if (!devices)
-        return EXIT_UNANSWERED;
+    g_autoptr(json_t) runs = waivers ? plan_runs(check, waivers, devices, error) : NULL;
+    g_autoptr(Results) results = runs ? results_open(check->results, false, runs, error) : NULL;
+    g_autoptr(Coverage) all_coverage = coverage_new();
+    ExitStatus status = results ? EXIT_PASSED : EXIT_UNANSWERED;
 
-    json_t *run = results_run_record("check", 1, "quick", devices->pdata[0], 1);
-    g_autoptr(json_t) runs = json_pack("[o]", run);
-    json_object_set_new(run, "sources", json_object());
-    json_object_set(run, "settings", check->settings);
-    if (check->waivers)
-        json_object_set_new(check->settings, "waivers", waivers_digests(waivers));
-
-    g_autoptr(Results) results = results_open(check->results, false, runs, error);
-    const CheckReport report = {.check = check,
-                                .device = devices->pdata[0],
-                                .waivers = waivers,
-                                .results = results,
-                                .run = run,
-                                .started = started};
-    return results ? run_and_report(&report, error) : EXIT_UNANSWERED;
+    for (guint i = 0; results && i < devices->len && !*error; i++) {
+        g_autoptr(Coverage) coverage = coverage_new();
+        const CheckReport report = {.check = check,
+                                    .setup = setup_of(check, i),
+                                    .device = devices->pdata[i],
+                                    .waivers = waivers,
+                                    .results = results,
+                                    .coverage = coverage,
+                                    .run = json_array_get(runs, i),
+                                    .started = g_get_monotonic_time()};
+        status = exit_status_merge(status, run_and_report(&report, error));
+        g_autoptr(json_t) counts = coverage_to_json(coverage);
+        coverage_add_json(all_coverage, counts);
+    }
+    if (check->coverage && !*error)
+        lcov_write(all_coverage, check->coverage, error);
+    return status;
 }

@@ -8,9 +8,9 @@
 typedef struct {
     char **command;
     const char *name;  /* of the suite in the results */
-    const char *rerun; /* a command line */
-    EngineSetup setup;
-    char **kernels; /* globs; NULL for all */
+    const char *rerun; /* the words of a command line that follow its --gpu */
+    GPtrArray *gpus;   /* each Gpu to run it as; may be NULL */
+    char **kernels;    /* globs; NULL for all */
     bool is_also_cpu;
     double time_limit; /* of a launch, in seconds */
     char **waivers;

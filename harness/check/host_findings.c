@@ -142,12 +142,18 @@ static const Rule host_rules[HOST_FAULT_COUNT] = {
     [HOST_ENDLESS_WAIT] = RULE_ENDLESS_WAIT,
 };
 
+static bool is_over_limit(const LogHost *record)
+{
+    return record->code == CL_OUT_OF_RESOURCES || record->code == CL_INVALID_WORK_ITEM_SIZE ||
+           record->code == CL_MISALIGNED_SUB_BUFFER_OFFSET || record->fault == HOST_OVER_LIMIT;
+}
+
 static void add_refusal(const LogHost *record, Outcome *outcome)
 {
     const LogCall *call = &record->calls[0];
     g_autofree char *why = explain_refusal(record);
 
-    outcome_add(outcome, host_rules[record->fault],
+    outcome_add(outcome, is_over_limit(record) ? RULE_CALL_OVER_LIMIT : host_rules[record->fault],
                 (Facts){.object = call->function,
                         .kernel = *call->kernel ? call->kernel : NULL,
                         .what = clvet_cl_error_name(record->code),

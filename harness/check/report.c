@@ -1,8 +1,11 @@
 #include "check/report.h"
 
+#include "supervisor/coverage_text.h"
 #include "supervisor/shard.h"
 #include "supervisor/terminal.h"
+#include "support/shell.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 enum {
@@ -69,6 +72,17 @@ static void show_case(Tally *tally, const CheckedCase *checked, Status status)
         g_ptr_array_add(tally->notes, outcome->notes[i]);
 }
 
+static char *rerun_command(const CheckReport *report)
+{
+    GString *words = g_string_new(NULL);
+
+    shell_append(words, program_invocation_name);
+    shell_append(words, "check");
+    shell_append_option(words, "--gpu", report->setup.gpu ? report->setup.gpu->option : NULL);
+    g_string_append_printf(words, " %s", report->check->rerun);
+    return g_string_free(words, FALSE);
+}
+
 static bool record_case(const CheckReport *report, const CheckedCase *checked, Status status,
                         GError **error)
 {
@@ -79,8 +93,8 @@ static bool record_case(const CheckReport *report, const CheckedCase *checked, S
     verdict_to_record(&verdict, record);
     if (checked->kernel)
         json_set_int(record, "launches", (int64_t)checked->launches);
-    if (status > STATUS_SKIP)
-        json_set_text(record, "rerun", report->check->rerun);
+    g_autofree char *rerun = status > STATUS_SKIP ? rerun_command(report) : NULL;
+    json_set_text(record, "rerun", rerun);
     return results_add(report->results, record, error);
 }
 
@@ -117,7 +131,12 @@ static void show_summary(Tally *tally, const GPtrArray *cases, ExitStatus status
         kernels += checked->is_checked;
         *(checked->is_checked ? &launches : &unchecked) += checked->launches;
     }
+    g_autofree char *coverage = coverage_summary(tally->report->coverage);
+    if (coverage)
+        screen_print(screen, PLAIN, "\n%s\n", coverage);
     screen_print(screen, styles[status], "\n%s", verdicts[status]);
+    if (tally->report->setup.gpu)
+        screen_print(screen, styles[status], " on %s", tally->report->setup.gpu->name);
     screen_print(screen, PLAIN, ": %zu finding%s in %" PRIu64 " launch%s of %" PRIu64 " kernel%s",
                  tally->found, plural(tally->found, "s"), launches, plural(launches, "es"), kernels,
                  plural(kernels, "s"));
@@ -153,8 +172,10 @@ ExitStatus report_cases(const CheckReport *report, GPtrArray *cases, const char 
         show_case(&tally, checked, status);
         is_recording = is_recording && record_case(report, checked, status, error);
     }
-    if (is_recording)
+    if (is_recording) {
+        results_set_coverage(report->results, coverage_to_json(report->coverage));
         results_end(report->results, NULL, error);
+    }
 
     ExitStatus status = exit_status(tally.totals);
     show_notes(&tally, kept_folder);

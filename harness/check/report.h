@@ -5,14 +5,17 @@
 #include "check/check.h"
 #include "supervisor/results.h"
 #include "supervisor/waivers.h"
+#include "support/coverage.h"
 
 typedef struct {
     const CheckRequest *check;
+    EngineSetup setup;
     const DeviceInfo *device;
     const Waivers *waivers;
     Results *results;
-    json_t *run;    /* the record that `results` was opened with */
-    gint64 started; /* by g_get_monotonic_time() */
+    Coverage *coverage; /* of this run */
+    json_t *run;        /* the record that `results` was opened with */
+    gint64 started;     /* by g_get_monotonic_time() */
 } CheckReport;
 
 /* `kept_folder` is as program_texts_kept_folder() gives it. */

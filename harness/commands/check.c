@@ -4,8 +4,6 @@
 #include "support/error.h"
 #include "support/shell.h"
 
-#include <errno.h>
-
 enum {
     DEFAULT_SECONDS = 60
 };
@@ -23,13 +21,11 @@ static char *name_after(char **command)
     return g_strcanon(name, NAME_CHARACTERS, '_');
 }
 
-/* Without the options that write files. */
-static char *rerun_command(const Options *options, const CheckRequest *check)
+/* Without --gpu, and the options that write files. */
+static char *rerun_words(const Options *options, const CheckRequest *check)
 {
     GString *words = g_string_new(NULL);
 
-    shell_append(words, program_invocation_name);
-    shell_append(words, "check");
     for (char **glob = check->kernels; glob && *glob; glob++)
         shell_append_option(words, "--kernel", *glob);
     shell_append_option(words, "--timeout", options->typed.timeout);
@@ -59,7 +55,9 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         G_OPTION_ENTRY_NULL,
     };
 
-    if (!options_parse(&options, command, TAKES_RESULTS | TAKES_WAIVERS, own, argv, error))
+    if (!options_parse(&options, command,
+                       TAKES_GPU | TAKES_RESULTS | TAKES_WAIVERS | TAKES_COVERAGE, own, argv,
+                       error))
         return EXIT_UNANSWERED;
     if (!options.query.suites) {
         fail(error, "clvet check needs a command after --; see clvet check --help");
@@ -81,15 +79,16 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
     CheckRequest check = {
         .command = options.query.suites,
         .name = name,
-        .setup = {.engine = engine_find("virtual")},
+        .gpus = options.gpus,
         .kernels = kernels,
         .is_also_cpu = is_also_cpu,
         .time_limit = options.typed.timeout ? options.worker_settings.timeout : DEFAULT_SECONDS,
         .waivers = options.waivers,
         .results = options.results,
+        .coverage = options.coverage,
         .settings = settings,
     };
-    g_autofree char *rerun = rerun_command(&options, &check);
+    g_autofree char *rerun = rerun_words(&options, &check);
     check.rerun = rerun;
     return check_run(&check, error);
 }

@@ -220,6 +220,10 @@ const RuleInfo rule_table[RULE_COUNT] = {
         {"over-limit", KIND_OVER_LIMIT,
          .wording = "{kernel} needs {count} {what}, but the limit on {account} is {total}",
          .cure = "size the launch from the device's limits, or have the suite's 'needs' skip it"},
+    [RULE_CALL_OVER_LIMIT] = {"call-over-limit", KIND_OVER_LIMIT,
+                              .wording =
+                                  "{object}[ for {kernel}] is refused with {what}: {account}",
+                              .cure = "ask the device for its limits, and keep within them"},
     [RULE_OVERSIZED_PROGRAM] = {"oversized-program", KIND_OVER_LIMIT,
                                 .wording = "{account} on {object}",
                                 .cure = "pass the table in a global buffer"},

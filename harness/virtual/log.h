@@ -90,6 +90,7 @@ typedef enum {
     HOST_NULL_HANDLE,
     HOST_RELEASED,
     HOST_LACKING,
+    HOST_OVER_LIMIT, /* where the code does not say so */
 
     HOST_UNORDERED,           /* the command that was enqueued first, and the other */
     HOST_MAPPED,              /* a command, and the map */

@@ -19,7 +19,9 @@ def test_findings_fold_and_a_generated_program_can_be_read(check_script, clvet):
     assert (ran.status, overrun["detail"]) == (1, "in 2 of 3 launches"), ran
     kept = clvet.folder / "cache" / "clvet" / "programs"
     assert str(kept) in ran.err
-    assert (kept / overrun["file"]).read_text().split("\n")[overrun["line"] - 1] == overrun["source"]
+    assert (kept / overrun["file"]).read_text().split("\n")[overrun["line"] - 1] == overrun[
+        "source"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -108,11 +110,15 @@ def test_waivers_and_reports(check, clvet, host_code):
     assert check("--waivers", "waivers.yaml", "--", host_code, "wrong", "probes").status == 1
 
     check("--", host_code, "wrong", "two_queues")
-    ran = clvet("report", "results.jsonl", "--html", "r.html", "--junit", "r.xml", "--sarif", "r.json")
+    ran = clvet(
+        "report", "results.jsonl", "--html", "r.html", "--junit", "r.xml", "--sarif", "r.json"
+    )
     for name in ("r.html", "r.xml"):
         assert "nothing orders the launch of put" in (clvet.folder / name).read_text(), ran
     [result] = json.loads((clvet.folder / "r.json").read_text())["runs"][0]["results"]
-    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].endswith("host_code.c")
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].endswith(
+        "host_code.c"
+    )
 
 
 def test_the_other_kernels_run_unchecked(check_script):
@@ -142,12 +148,12 @@ def test_as_several_gpus(check_script):
         program.k(queue, (1,), None, cl.LocalMemory(60000))
         """
     ran = check_script(script, "--gpu", "amd", "--gpu", "nvidia")
-    assert (ran.status, [finding["kind"] for finding in ran.findings]) == (1, ["over-limit"]), ran
+    assert (ran.status, ran.kinds) == (1, {"over-limit"}), ran
     assert "PASSED" in ran.err
 
 
 def test_coverage(check_script, clvet):
-    clvet.write("k.cl", "kernel void k(global int *a) {\nif (!a)\nprintf(\"null\");\n*a = 1;\n}\n")
+    clvet.write("k.cl", 'kernel void k(global int *a) {\nif (!a)\nprintf("null");\n*a = 1;\n}\n')
     script = "k = build(open('k.cl').read()).k\nfor _ in range(3): k(queue, (1,), None, empty(1))"
     assert check_script(script, "--coverage", "k.info").status == 0
     lines = (clvet.folder / "k.info").read_text().split()

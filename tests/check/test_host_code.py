@@ -51,7 +51,7 @@ MISTAKES = {
 def test_a_mistake_is_found(check, host_code, name):
     ran = check("--", host_code, "wrong", name)
     assert (ran.status, ran.out) == (1, name + "\n"), ran
-    assert [finding["rule"] for finding in ran.findings] == [MISTAKES[name]], ran
+    assert {finding["rule"] for finding in ran.findings} == {MISTAKES[name]}, ran
 
 
 def test_the_right_twins_pass(check, host_code):

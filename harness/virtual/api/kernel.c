@@ -35,6 +35,8 @@ static cl_kernel new_kernel(cl_program program, const Signature *signature, Kern
     kernel->signature = signature;
     kernel->code = code;
     kernel->logged = is_checking() ? logged_kernel(signature->name) : NULL;
+    if (kernel->logged && !kernel->logged->is_checked)
+        kernel_leave_unchecked(code);
     if (!program->has_had_kernel)
         expect_exit();
     program->has_had_kernel = true;

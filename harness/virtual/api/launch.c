@@ -104,8 +104,9 @@ static cl_int set_local_size(Launch *launch, const Signature *signature, const s
     REQUIRE(!required[0] || memcmp(launch->local_size, required, sizeof launch->local_size) == 0,
             CL_INVALID_WORK_GROUP_SIZE, "the local size is not the kernel's reqd_work_group_size");
     REQUIRE(volume(launch->local_size), CL_INVALID_WORK_GROUP_SIZE, "a local size is 0");
-    REQUIRE(volume(launch->local_size) <= most, CL_INVALID_WORK_GROUP_SIZE,
-            "the group is larger than CL_KERNEL_WORK_GROUP_SIZE");
+    if (volume(launch->local_size) > most)
+        return refuse_as(HOST_OVER_LIMIT, CL_INVALID_WORK_GROUP_SIZE,
+                         "the group is larger than CL_KERNEL_WORK_GROUP_SIZE", NULL);
     for (unsigned i = 0; i < launch->dimensions; i++) {
         REQUIRE(launch->local_size[i] <= the_device()->group_sides[i], CL_INVALID_WORK_ITEM_SIZE,
                 "a side of the group is longer than in CL_DEVICE_MAX_WORK_ITEM_SIZES");
@@ -138,8 +139,9 @@ static cl_int check_arguments(cl_kernel kernel)
                     setting->memory->size <= largest_constant_buffer(),
                 CL_OUT_OF_RESOURCES, "a buffer is larger than CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE");
     }
-    REQUIRE(local_memory_of(kernel) <= the_device()->local_memory, CL_OUT_OF_RESOURCES,
-            "the kernel needs more than CL_DEVICE_LOCAL_MEM_SIZE");
+    REQUIRE_IN_DETAIL(local_memory_of(kernel) <= the_device()->local_memory, CL_OUT_OF_RESOURCES,
+                      "the kernel needs more than CL_DEVICE_LOCAL_MEM_SIZE", "%zu bytes, of %zu",
+                      local_memory_of(kernel), (size_t)the_device()->local_memory);
 
     const unsigned width = kernel->signature->required_sub_group_size;
     REQUIRE(!width || (__builtin_popcount(width) == 1 && (the_device()->sub_group_sizes & width)),

@@ -76,5 +76,8 @@ Kernel *program_kernel(Program *program, size_t index);
 void coverage_take(void (*visit)(const VirtualCoverage *coverage, void *data), void *data);
 void coverage_keep(bool keeps);
 
+/* Before its first launch. It then runs faster, and what it stores counts as written. */
+void kernel_leave_unchecked(Kernel *kernel);
+
 size_t kernel_local_bytes(const Kernel *kernel); /* of its own arrays, without its arguments */
 size_t kernel_private_bytes(const Kernel *kernel);

@@ -88,6 +88,12 @@ void unit_free(Unit *unit)
     free(unit);
 }
 
+void kernel_leave_unchecked(Kernel *kernel)
+{
+    kernel->is_unchecked = true;
+    map_clear(&((Unit *)kernel)->doubtful);
+}
+
 size_t kernel_local_bytes(const Kernel *kernel)
 {
     size_t bytes = 0;

@@ -121,7 +121,7 @@ INLINE bool write_quickly(unsigned site, Pointer to, size_t size, size_t alignme
     size_t offset = to & (pointer_to(1) - 1);
 
     if (!object || !is_all_written(unwritten, size) ||
-        !races_write_quickly(site, object, offset, size))
+        (object->shadow && !races_write_quickly(site, object, offset, size)))
         return false;
     memcpy(object->bytes + offset, bits, size);
     /* Pages of zeros that are never stored to cost no memory. */
@@ -266,7 +266,7 @@ bool machine_count(unsigned site, Pointer counter, uint32_t amount)
     uint32_t count = 0;
 
     if (!object || !object->readable || !is_all_written(object->unwritten + offset, size) ||
-        !races_atomic_quickly(site, object, offset, size))
+        (object->shadow && !races_atomic_quickly(site, object, offset, size)))
         return false;
     memcpy(&count, object->bytes + offset, size);
     count += amount;

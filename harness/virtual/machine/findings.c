@@ -122,7 +122,8 @@ VirtualFinding *finding_begin(VirtualFault fault, Stamp stamp, VirtualAction act
         return NULL;
     findings.draft_key = key_of(fault, stamp_site(stamp), other_site);
     map_set(&findings.known, findings.draft_key, (uintptr_t)&findings.dropped);
-    if ((findings.is_muted || findings.faults >= MOST_FAULTS_IN_LAUNCH) &&
+    if ((findings.is_muted || machine.kernel->is_unchecked ||
+         findings.faults >= MOST_FAULTS_IN_LAUNCH) &&
         !virtual_fault_stops(fault))
         return NULL;
 

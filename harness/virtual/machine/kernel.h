@@ -99,6 +99,10 @@ struct Kernel {
     LIST(Loop) loops;
     size_t argument_bytes, frame_bytes, stack_bytes;
 
+    /* It stays within its objects, but has no shadows and no unwritten bits, and only the findings
+     * that stop it. */
+    bool is_unchecked;
+
     bool uses_sub_groups, requires_sub_group_size;
     bool heeds_schedule;
     bool heeds_atomics;     /* it looks at what some atomic reads */

@@ -27,7 +27,8 @@ static void place_object(Object *object, Storage *storage, size_t start, Storage
     object->unwritten = storage->unwritten + start;
     object->start = start;
     storages[object - common.objects] = storage;
-    if (object->writable && !map_get(&common.shadow_of, (uintptr_t)storage)) {
+    if (object->writable && !machine.kernel->is_unchecked &&
+        !map_get(&common.shadow_of, (uintptr_t)storage)) {
         APPEND(common.shadows, shadow_new(storage->size, object->space));
         map_set(&common.shadow_of, (uintptr_t)storage, common.shadows.count);
     }
@@ -134,7 +135,8 @@ Object *objects_new(void)
         if (is_local_memory(object)) {
             object->bytes = NEW(uint8_t, 2 * object->size);
             object->unwritten = object->bytes + object->size;
-            object->shadow = shadow_new(object->size, SPACE_LOCAL);
+            if (!machine.kernel->is_unchecked)
+                object->shadow = shadow_new(object->size, SPACE_LOCAL);
         }
     }
     return objects;
@@ -145,7 +147,8 @@ void objects_free(Object *objects)
     for (Object *object = objects; objects && object < objects + common.count; object++) {
         if (is_local_memory(object)) {
             free(object->bytes);
-            shadow_free(object->shadow);
+            if (object->shadow)
+                shadow_free(object->shadow);
         }
     }
     free(objects);
@@ -155,7 +158,7 @@ void objects_begin_group(Object *objects)
 {
     for (Object *object = objects; object < objects + machine.object_count; object++) {
         if (is_local_memory(object)) {
-            memset(object->unwritten, 0xff, object->size);
+            memset(object->unwritten, machine.kernel->is_unchecked ? 0 : 0xff, object->size);
             object->taint = (Taint){0};
         }
     }

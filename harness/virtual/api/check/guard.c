@@ -28,15 +28,28 @@ static void lift(Guard *guard)
     *guard = guards.at[--guards.count];
 }
 
+/* The frame after the handler's `caller` is of the access itself. It is made to look like the
+ * others, which are of the instruction after a call. */
+static Origin origin_of_access(const void *caller)
+{
+    Origin origin = origin_here(NULL, NULL);
+
+    for (size_t i = 1; i < STACK_DEPTH; i++) {
+        if (origin.stack[i - 1] == caller)
+            origin.stack[i] = (uint8_t *)origin.stack[i] + 1;
+    }
+    return origin;
+}
+
 /* Returns whether the access can be tried again. */
-static bool report_access(uintptr_t address)
+static bool report_access(uintptr_t address, const void *caller)
 {
     static _Thread_local uintptr_t last_stray;
 
     for (Guard *guard = guards.at; guard < guards.at + guards.count; guard++) {
         if (address < guard->start || address >= guard->end)
             continue;
-        const Origin access = origin_here(NULL, NULL);
+        const Origin access = origin_of_access(caller);
         report_host(&(HostFinding){.fault = guard->fault,
                                    .parties = {{.origin = &access}, {.origin = &guard->command}}});
         lift(guard);
@@ -67,7 +80,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
 
     if (info->si_code == SEGV_ACCERR) {
         lock_unless_in_call();
-        is_handled = report_access((uintptr_t)info->si_addr);
+        is_handled = report_access((uintptr_t)info->si_addr, __builtin_return_address(0));
         unlock_unless_in_call();
     }
     errno = saved;

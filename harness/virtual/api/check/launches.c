@@ -118,7 +118,7 @@ bool run_logged_launch(Launch *launch, LogKernel *kernel, Texts *texts)
     running.texts = texts;
     launch->settings.time_limit = settings.time_limit;
     launch->see_finding = log_finding;
-    coverage_keep(settings.covers);
+    coverage_keep(settings.covers && kernel->is_checked);
     log_count(&kernel->record, 1);
 
     const double start = seconds_now();

@@ -168,14 +168,17 @@ static Held read_by_machine(Translator *t, MemoryAccess access, Ir pointer)
     return (Held){host_load(t, access.type, t->scratch), host_load(t, bits, unwritten)};
 }
 
-/* The object of an access if this kernel never writes it, or 0. */
+/* The object of an access if this kernel never writes it or may race in it freely, or 0. */
 static unsigned constant_object(Translator *t, MemoryAccess access)
 {
     Ir base = ir_base(access.source);
     bool is_object = llvm.IsAArgument(base) || llvm.IsAGlobalVariable(base);
     unsigned object = is_object ? map_get(&t->unit->object_of, (uintptr_t)base) : 0;
+    const Variable *variable = &t->unit->kernel.variables.at[object];
 
-    return t->unit->kernel.variables.at[object].may_be_written ? 0 : object;
+    if (t->unit->kernel.is_unchecked && variable->space == SPACE_GLOBAL)
+        return object;
+    return variable->may_be_written ? 0 : object;
 }
 
 /* Anything unusual is left to the machine: a stray pointer, or unwritten bits. */

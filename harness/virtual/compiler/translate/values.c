@@ -113,8 +113,9 @@ Held held_operand(Translator *t, Ir instruction, unsigned index)
 
 void set_held(Translator *t, Ir value, Held translated)
 {
-    if (translated.unwritten && llvm.IsConstant(translated.unwritten) &&
-        llvm.IsNull(translated.unwritten))
+    if (t->unit->kernel.is_unchecked ||
+        (translated.unwritten && llvm.IsConstant(translated.unwritten) &&
+         llvm.IsNull(translated.unwritten)))
         translated.unwritten = NULL;
     APPEND(t->values, translated);
     map_set(&t->value_of, (uintptr_t)value, t->values.count);
