@@ -22,7 +22,7 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/kernels/*.yaml"
   "${PROJECT_SOURCE_DIR}/kernels/*.cl" "${PROJECT_SOURCE_DIR}/kernels/*/*.cl"
   "${PROJECT_SOURCE_DIR}/kernels/*/*.h" "${PROJECT_SOURCE_DIR}/kernels/include/clvet/*.h"
-  "${PROJECT_SOURCE_DIR}/kernels/lib/*/*.cl"
+  "${PROJECT_SOURCE_DIR}/kernels/lib/*/*.cl" "${PROJECT_SOURCE_DIR}/kernels/drivers/*/*.cl"
   core/*.[ch] core/judges/*.[ch] reproducer/runner/* data/*.py virtual/extension.h)
 list(FILTER embedded EXCLUDE REGEX "^kernels/faulty/")
 clvet_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded.c" embedded_files "${PROJECT_SOURCE_DIR}" ${embedded})

@@ -112,8 +112,11 @@ cases:
   # a sub-group.
   - &sub-group-sums
     name: sub-group-sums
-    source: ../../kernels/drivers/sub_groups.cl
-    options: -cl-std=$language -DT=$type -DSHAPE_$shape -DWIDTH=$width
+    source:
+      - ../../kernels/drivers/sub_groups/lanes.cl
+      - ../../kernels/drivers/sub_groups/partials.cl
+      - ../../kernels/drivers/sub_groups/sums.cl
+    options: -cl-std=$language -DT=$type -DWIDTH=$width -DSHUFFLES=$shuffles -DBALLOTS=${shape == 'ballots'}
     defaults: {width: 0, rows: 1, wg: 64, n: 1010}
     timeout: 5
     let:
@@ -130,12 +133,11 @@ cases:
         because: the device has no sub-groups of $width
     matrix:
       shape: &sub-group-sum-shapes
-        [one_item_ends, all_end, first_ends, last_ends, others_return, uneven_turns, barrier_tail,
-         shuffle_tree, live_lanes_shuffle, both_arms_shuffle]
+        [one_item_ends, all_end, first_ends, last_ends, others_return, uneven_turns, barrier_tail]
       rows: [4]
     include:
       - {shape: last_ends, width: &widths [4, 8, 16, 32, 64, 128], wg: 256}
-      - {shape: [all_end, live_lanes_shuffle], width: [8, 32]}
+      - {shape: all_end, width: [8, 32]}
     buffers:
       in: {type: $type, count: n, fill: small}
       partials: {type: $type, count: groups}
@@ -146,9 +148,24 @@ cases:
         args: [in, partials, {uint: n}, {local: $type, count: wg}]
     check: [reduce: {op: sum, input: in, partials: partials}]
 
+  - &sub-group-shuffles
+    <<: *sub-group-sums
+    name: sub-group-shuffles
+    source:
+      - ../../kernels/drivers/sub_groups/lanes.cl
+      - ../../kernels/drivers/sub_groups/partials.cl
+      - ../../kernels/drivers/sub_groups/shuffles.cl
+    matrix:
+      shape: &sub-group-shuffle-shapes [shuffle_tree, live_lanes_shuffle, both_arms_shuffle]
+      rows: [4]
+    include: [{shape: live_lanes_shuffle, width: [8, 32]}]
+
   - &sub-group-scans
     <<: *sub-group-sums
     name: sub-group-scans
+    source:
+      - ../../kernels/drivers/sub_groups/lanes.cl
+      - ../../kernels/drivers/sub_groups/scans.cl
     defaults: {width: 0, rows: 1, wg: 64, n: 61}
     matrix: {shape: &sub-group-scan-shapes [first_scans_sums, shuffle_doubling, one_carries], rows: [4]}
     include: []
@@ -165,6 +182,9 @@ cases:
   - &sub-group-sorts
     <<: *sub-group-scans
     name: sub-group-sorts
+    source:
+      - ../../kernels/drivers/sub_groups/lanes.cl
+      - ../../kernels/drivers/sub_groups/sorts.cl
     matrix: {shape: [broadcast_ranks], rows: [4]}
     buffers:
       keys: {type: $type, layout: {length: n, slices: groups}, fill: {pattern: bits, bits: 8}}
@@ -175,6 +195,9 @@ cases:
   - &sub-group-histograms
     <<: *sub-group-scans
     name: sub-group-histograms
+    source:
+      - ../../kernels/drivers/sub_groups/lanes.cl
+      - ../../kernels/drivers/sub_groups/histograms.cl
     matrix: {shape: &sub-group-histogram-shapes [ballots, until_all_done], rows: [4], n: [100]}
     buffers:
       in: {type: uint, count: n, fill: random}
@@ -243,6 +266,12 @@ cases:
     tier: full
     matrix: {shape: *sub-group-sum-shapes, width: &all-widths [0, 4, 8, 16, 32, 64, 128], wg: [200, 256]}
     include: [{shape: *sub-group-sum-shapes, type: [long, float], width: 16}]
+
+  - <<: *sub-group-shuffles
+    name: more-sub-group-shuffles
+    tier: full
+    matrix: {shape: *sub-group-shuffle-shapes, width: *all-widths, wg: [200, 256]}
+    include: [{shape: *sub-group-shuffle-shapes, type: [long, float], width: 16}]
 
   - <<: *sub-group-scans
     name: more-sub-group-scans

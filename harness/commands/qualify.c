@@ -105,8 +105,8 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
 const Command command_qualify = {
     "qualify", "[SUITE...]",
     "Tests a driver with its own defaults, and triages and shrinks what fails.\n"
-    "With no SUITE, it runs the built-in suites and driver-generated, driver-shapes,\n"
-    "driver-collectives and driver-memory.",
+    "With no SUITE, it runs the built-in suites, and all those named driver-*.\n"
+    "Its verdict says which areas of the driver were covered, and which were not.",
     "clvet qualify --device nvidia --out qualified\n"
     "      writes the results, a report and a reproducer for each cause to that folder",
     run};

@@ -28,7 +28,7 @@ def test_a_width_that_the_device_lacks_is_a_skip(clvet, modern_device):
             "-Dsub_group_reduce_add=sub_group_reduce_max",
         ),
         (
-            "driver-shapes/sub-group-sums/shape=live_lanes_shuffle,width=8",
+            "driver-shapes/sub-group-shuffles/shape=live_lanes_shuffle,width=8",
             "-Dsub_group_shuffle_xor(x,mask)=x",
         ),
         (
