@@ -6,15 +6,41 @@
 # audit/SUITE/GROUP, and with GPU also gpu/SUITE/GROUP. Each has its first word as a label. A suite
 # is a .yaml file or a built-in name. The groups are looked up when ctest starts, so a changed
 # suite needs no new configuration. docs/cmake.md has the details.
+#
+# clvet_add_tests(CHECK <test>... [PREFIX <text>] [ARGS <option>...])
+#
+# Registers check/TEST for each test of the current folder, which runs that under clvet check.
+
+# CMake does not tell a test's command, so a second ctest runs it, with all its properties. That one
+# has a folder of its own for its logs.
+function(_clvet_add_checks tests prefix options)
+  foreach(test IN LISTS tests)
+    string(SHA1 digest "${prefix}${test}")
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/clvet-check-${digest}")
+    file(WRITE "${folder}/CTestTestfile.cmake" "subdirs([==[${CMAKE_CURRENT_BINARY_DIR}]==])\n")
+    string(REGEX REPLACE "[][\\^$.*+?()|]" "\\\\\\0" pattern "${test}")
+    string(REGEX REPLACE "[^A-Za-z0-9_.-]" "_" name "${test}")
+    add_test(NAME "${prefix}check/${test}"
+      COMMAND clvet::program check --name "${name}" ${options} --
+        "${CMAKE_CTEST_COMMAND}" --test-dir "${folder}" -C "$<IF:$<BOOL:$<CONFIG>>,$<CONFIG>,None>"
+        -R "^${pattern}$" --no-tests=error --output-on-failure)
+    set_tests_properties("${prefix}check/${test}" PROPERTIES LABELS check DEPENDS "${test}")
+  endforeach()
+endfunction()
 
 function(clvet_add_tests)
   cmake_parse_arguments(PARSE_ARGV 0 arg "AUDIT;AUDIT_ONLY;GPU" "DEVICE;ENGINE;TIER;PREFIX"
-    "SOURCE;REQUIRE;ARGS")
-  if(NOT arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "clvet_add_tests needs a suite")
+    "SOURCE;REQUIRE;ARGS;CHECK")
+  if(NOT arg_UNPARSED_ARGUMENTS AND NOT arg_CHECK)
+    message(FATAL_ERROR "clvet_add_tests needs a suite, or CHECK and a test")
   endif()
   if(arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "clvet_add_tests: ${arg_KEYWORDS_MISSING_VALUES} needs a value")
+  endif()
+
+  _clvet_add_checks("${arg_CHECK}" "${arg_PREFIX}" "${arg_ARGS}")
+  if(NOT arg_UNPARSED_ARGUMENTS)
+    return()
   endif()
 
   set(selection "")

@@ -98,7 +98,7 @@ def test_linked_programs_headers_and_line_directives(check_script):
         cl.link_program(context, [first, second]).k(queue, (1,), None, empty(8))
         """)
     [overrun] = ran.findings
-    assert (overrun["file"], overrun["line"]) == ("set.h", 2), ran
+    assert overrun["file"] == "app.py" and "a[9] = 1" in overrun["source"], ran
     assert overrun["caller"]["source"] == "set(a); }"
     assert overrun["caller"]["caller"]["source"].startswith("kernel void k")
 

@@ -28,8 +28,14 @@ def run_session(text, clvet):
     steps = re.findall(step, text, re.M)
 
     for command, shown, status in steps:
+        # These two leave stdout to the application, and report on stderr.
+        joined = " 2>&1" if command.startswith(("clvet check", "clvet capture")) else ""
         done = subprocess.run(
-            ["sh", "-c", command], cwd=clvet.folder, env=env, capture_output=True, text=True
+            ["sh", "-c", command + joined],
+            cwd=clvet.folder,
+            env=env,
+            capture_output=True,
+            text=True,
         )
         assert done.returncode == int(status or 0), f"{command}\n{done.stdout}{done.stderr}"
         expected = re.escape(shown).replace(re.escape("..."), ".*")
