@@ -59,7 +59,8 @@ def test_a_child_is_checked(check_script):
 )
 def test_what_was_not_checked_is_no_pass(check_script, script, reason):
     ran = check_script(script)
-    assert ran.status == 2 and reason in ran.err, ran
+    assert ran.status == 2, ran
+    assert reason in ran.err
 
 
 def test_a_cpu_on_request(check_script):
@@ -91,14 +92,15 @@ def test_linked_programs_headers_and_line_directives(check_script):
     ran = check_script("""
         header = cl.Program(context, "\\nstatic void set(global int *a) { a[9] = 1; }")
         first = cl.Program(context, '#include "set.h"\\nvoid f(global int *a) {\\nset(a); }')
-        second = cl.Program(
-            context, 'void f(global int *);\\n#line 70 "gone.cl"\\nkernel void k(global int *a) {f(a);}')
+        start = 'void f(global int *);\\n#line 70 "gone.cl"\\n'
+        second = cl.Program(context, start + "kernel void k(global int *a) { f(a); }")
         first.compile(headers=[("set.h", header)])
         second.compile()
         cl.link_program(context, [first, second]).k(queue, (1,), None, empty(8))
         """)
     [overrun] = ran.findings
-    assert overrun["file"] == "app.py" and "a[9] = 1" in overrun["source"], ran
+    assert overrun["file"] == "app.py", ran
+    assert "a[9] = 1" in overrun["source"]
     assert overrun["caller"]["source"] == "set(a); }"
     assert overrun["caller"]["caller"]["source"].startswith("kernel void k")
 
