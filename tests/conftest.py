@@ -169,6 +169,12 @@ def driver_without_fills(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def wrong_origins(tmp_path_factory):
+    """The environment under which a driver fills or copies a box one place too far left."""
+    return preloading("wrong_origins", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
 def wrong_compiler(tmp_path_factory):
     """The environment under which every real driver compiles `-=` as `+=`."""
     return preloading("wrong_compiler", tmp_path_factory)

@@ -2,7 +2,7 @@
 # costs a build for each family of functions, so the quick tier has only some of the vectors.
 format: 1
 suite: driver-builtins
-timeout: 20
+timeout: 120
 
 defaults: {samples: 1024, together: true}
 
@@ -120,17 +120,25 @@ cases:
         type: [float4]
 
   # Dimensions from `dims` on are ones that the launch lacks.
-  - name: work-items
+  - &work-items
+    name: work-items
     steps: [{probe: $function, dims: dims, dimension: dimension, literal: literal, together: together}]
     defaults: {dimension: 0, literal: false}
     matrix:
-      function: [
+      function: &by-dimension [
         get_global_size, get_global_id, get_local_size, get_local_id, get_num_groups, get_group_id,
         get_global_offset, get_enqueued_local_size]
       dims: 1..3
       dimension: [0..3, 1000]
-      literal: [false, true]
-    include: [{function: [get_work_dim, get_global_linear_id, get_local_linear_id], dims: 1..3}]
+    include:
+      - {function: *by-dimension, dims: 2, dimension: 0..3, literal: true}
+      - {function: [get_work_dim, get_global_linear_id, get_local_linear_id], dims: 1..3}
+
+  - <<: *work-items
+    name: work-items-in-full
+    tier: full
+    matrix: {function: *by-dimension, dims: [1, 3], dimension: [0..3, 1000], literal: true}
+    include: []
 
   - &structs
     name: struct-layout

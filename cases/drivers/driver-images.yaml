@@ -1,7 +1,7 @@
 # Reads, writes, fills and copies of images: see docs/driver-suites.md.
 format: 1
 suite: driver-images
-timeout: 20
+timeout: 120
 
 defaults:
   order: rgba

@@ -99,6 +99,7 @@ const char *probe_image_transfer(const ProbeRequest *request, const Format *form
                      .unit = box[0] * pixel_size, .rows = box[1]},
         .inputs = {from},
         .input_count = 1,
+        .operand_count = fills ? 1 : 0,
         .output = to,
         .allowed = ARENA_NEW(arena, Allowed, to.count * format->pixel.lanes),
     };

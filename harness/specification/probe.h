@@ -36,7 +36,7 @@ typedef struct {
     Transfer transfer;
     ProbeBuffer inputs[PROBE_INPUTS], output;
     size_t input_count;
-    size_t operand_count; /* so many of the first inputs have an element for each of the output's */
+    size_t operand_count; /* a failure quotes so many of the first inputs */
     bool by_lane;         /* as in Calls */
     bool has_sampler;
     Sampler sampler;

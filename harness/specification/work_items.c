@@ -18,10 +18,6 @@ typedef enum {
     QUERY_COUNT
 } Query;
 
-enum {
-    LITERALS = 5 /* the dimensions that the kernel can spell out */
-};
-
 static const char *const names[QUERY_COUNT] = {
     "get_work_dim",         "get_global_size",    "get_global_id",
     "get_local_size",       "get_local_id",       "get_num_groups",
@@ -74,18 +70,26 @@ static uint64_t answer(Query query, const Range *range, uint32_t d, size_t item)
     }
 }
 
-static void put_case(GString *out, Query query, bool literal)
+/* A compiler that stumbles over a dimension past the third must not take other cases along. */
+static bool is_alone(const ProbeRequest *request)
 {
-    g_string_append_printf(out, "    case %d:\n        answers[i] =", query);
-    if (query == WORK_DIM || query >= GLOBAL_LINEAR_ID) {
-        g_string_append_printf(out, " %s();\n        break;\n", names[query]);
-        return;
-    }
-    for (unsigned d = 0; literal && d < LITERALS; d++)
-        g_string_append_printf(out, " d == %u ? %s(%u) :\n                    ", d, names[query],
-                               d);
-    g_string_append_printf(out, " %s(%s);\n        break;\n", names[query],
-                           literal ? "UINT_MAX" : "d");
+    return request->alone || (request->literal && request->dimension >= 3);
+}
+
+static void put_case(GString *out, const ProbeRequest *request, Query query)
+{
+    const char *name = names[query];
+
+    g_string_append_printf(out, "    case %d:\n        answers[i] = ", query);
+    if (query == WORK_DIM || query >= GLOBAL_LINEAR_ID)
+        g_string_append_printf(out, "%s()", name);
+    else if (!request->literal)
+        g_string_append_printf(out, "%s(d)", name);
+    else if (is_alone(request))
+        g_string_append_printf(out, "%s(%uu)", name, request->dimension);
+    else
+        g_string_append_printf(out, "d == 0 ? %s(0) : d == 1 ? %s(1) : %s(2)", name, name, name);
+    g_string_append(out, ";\n        break;\n");
 }
 
 static char *kernel_of(const ProbeRequest *request, Query asked)
@@ -103,8 +107,8 @@ static char *kernel_of(const ProbeRequest *request, Query asked)
 
     for (Query query = 0; query < QUERY_COUNT; query++) {
         bool is_as_old = (query < ENQUEUED_LOCAL_SIZE) == (asked < ENQUEUED_LOCAL_SIZE);
-        if (request->alone ? query == asked : is_as_old)
-            put_case(out, query, request->literal);
+        if (is_alone(request) ? query == asked : is_as_old)
+            put_case(out, request, query);
     }
     g_string_append(out, "    }\n}\n");
     return g_string_free(out, FALSE);

@@ -24,8 +24,9 @@ static void append_operand(char **row, const Calls *calls, const View *operand,
 {
     const Type *type = operand->type;
     const HostBuffer *buffer = &evidence->before[operand->buffer];
-    uint64_t lanes = operand->length / calls->calls;
-    uint64_t first = k / (calls->output.length / calls->calls) * lanes;
+    bool is_shared = operand->length < calls->calls;
+    uint64_t lanes = is_shared ? operand->length : operand->length / calls->calls;
+    uint64_t first = is_shared ? 0 : k / (calls->output.length / calls->calls) * lanes;
 
     text_append(row, "%s%s = ", operand == &calls->x ? " of " : ", ", buffer->name);
     if (lanes == 1 || calls->by_lane) {
@@ -50,7 +51,7 @@ static void append_error(char **row, const Allowed *allowed, const Type *type, u
         text_append(row, "; the zero has the wrong sign");
     else if (allowed->ulps == 0)
         text_append(row, "; off by %.3Lg ULP, where it must be exact",
-                    fabsl(error) / type_ulp(type, due));
+                    fabsl(error) / fminl(type_ulp(type, due), type_ulp(type, due + error / 2)));
     else
         text_append(row, "; off by %.3Lg ULP, where %.4g are allowed",
                     fabsl(error / type_ulp(type, due) - allowed->residue), allowed->ulps);

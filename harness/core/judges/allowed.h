@@ -21,7 +21,7 @@ typedef struct {
     View output;    /* its buffer is named after the function */
     View allowed;   /* in the expected contents: an Allowed for each element of the output */
     View x, y, z;   /* the operands, for the message; one that is not there has no type */
-    uint64_t calls; /* each has an equal share of the output and of each operand */
+    uint64_t calls; /* each has an equal share of the output, and of any operand as long */
     bool by_lane;   /* a lane of the result comes from that lane of the operands alone */
 } Calls;
 
