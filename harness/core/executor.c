@@ -59,7 +59,7 @@ cl_int executor_part(const Executor *on, size_t buffer, size_t offset, size_t si
     return code;
 }
 
-static cl_int upload_image(const Executor *on, Memory *memory, cl_mem_flags flags, void *pixels)
+static cl_int create_image(const Executor *on, Memory *memory, cl_mem_flags flags, void *pixels)
 {
     const Image *image = &memory->start->image;
     size_t layers = image->size[image->kind == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : 2];
@@ -77,6 +77,33 @@ static cl_int upload_image(const Executor *on, Memory *memory, cl_mem_flags flag
     if (code == CL_SUCCESS)
         memory->inner =
             clCreateImage(on->context, memory->start->access, &image->format, &shape, NULL, &code);
+    return code;
+}
+
+/* True too if the driver does not say. */
+static bool lists_format(cl_context context, const HostBuffer *start)
+{
+    const Image *image = &start->image;
+    cl_mem_flags access = start->access ? start->access : CL_MEM_READ_WRITE;
+    cl_uint count = 0;
+
+    if (clGetSupportedImageFormats(context, access, image->kind, 0, NULL, &count) != CL_SUCCESS)
+        return true;
+    cl_image_format *formats = allocate(count + 1, sizeof *formats);
+    bool is_listed = false;
+    clGetSupportedImageFormats(context, access, image->kind, count + 1, formats, NULL);
+    for (cl_uint i = 0; i < count; i++)
+        is_listed = is_listed || memcmp(&formats[i], &image->format, sizeof *formats) == 0;
+    free(formats);
+    return is_listed;
+}
+
+/* Drivers differ in the code with which they refuse a format that they lack. */
+static cl_int upload_image(const Executor *on, Memory *memory, cl_mem_flags flags, void *pixels)
+{
+    cl_int code = create_image(on, memory, flags, pixels);
+    if (code != CL_SUCCESS && !lists_format(on->context, memory->start))
+        return CL_IMAGE_FORMAT_NOT_SUPPORTED;
     return code;
 }
 
