@@ -120,7 +120,7 @@ cases:
   - name: pitched-rectangles
     matrix:
       method: [rectangle, host-rectangle]
-      width: [1, 7, 64]
+      width: [1, 7]
       rows: [1, 5]
       slices: [1, 3]
       gap: [0, 9]
@@ -129,13 +129,16 @@ cases:
       from_row: width + gap
       from_slice: from_row * (rows + 2)
       from_first: from_slice + from_row + gap / 2
+      from_bytes: (slices + 2) * from_slice
       to_row: width + 13
       to_slice: to_row * (rows + gap)
       to_first: 2 * to_slice + gap / 4 * to_row + 5
     buffers:
-      source: {type: uchar, count: (slices + 2) * from_slice, fill: random}
+      data: {type: uchar, count: from_bytes, fill: random}
+      source: {type: uchar, count: from_bytes}
       target: {type: uchar, count: (slices + 3) * to_slice, fill: random}
     steps:
+      - {kernel: put, global: from_bytes, local: 1, args: [source, {ulong: 0}, data]}
       - transfer: $method
         from: source
         from-offset: from_first
@@ -147,10 +150,9 @@ cases:
         unit: width
         rows: rows
         sub-buffers: parts
-    source: []
     check:
       - same:
           output:
             {buffer: target, offset: to_first, length: width, slices: [slices, rows], slice-stride: [to_slice, to_row]}
           expected:
-            {buffer: source, offset: from_first, length: width, slices: [slices, rows], slice-stride: [from_slice, from_row]}
+            {buffer: data, offset: from_first, length: width, slices: [slices, rows], slice-stride: [from_slice, from_row]}

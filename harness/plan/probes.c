@@ -5,6 +5,8 @@
 
 /* By which findings quote the kernel. */
 #define FILE_NAME "probe.cl"
+/* A reproducer always has a kernel's file. */
+#define NO_KERNEL "/* This case launches no kernel: the fault is in a command of the host. */\n"
 
 enum {
     USUAL_SAMPLES = 1024,
@@ -162,6 +164,8 @@ static void plan_transfer(Planner *planner, const Probe *probe, const Buffer *fr
     step->transfer.from = from->index;
     step->transfer.to = to->index;
     planner->plan->transfers = true;
+    planner->plan->script.source = NO_KERNEL;
+    planner->plan->script.options = "";
 }
 
 static void plan_calls(Planner *planner, const Probe *probe, const Buffer *const *inputs,

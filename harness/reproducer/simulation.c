@@ -11,7 +11,7 @@ enum {
 
 const char *simulation_obstacle(const Plan *plan)
 {
-    if (plan->script.steps->len != 1)
+    if (plan->script.steps->len != 1 || !script_has(&plan->script, STEP_LAUNCH))
         return "it runs one launch only";
     if (plan->bytes > MOST_BYTES)
         return "the buffers are too large for it";

@@ -30,7 +30,7 @@ def plant(clvet, macro):
         (BUILTINS, "math/function=powr,type=float4", "powr=pow"),
         (BUILTINS, "math/function=fmod,type=float", "fmod=remainder"),
         (BUILTINS, "common/function=sign,type=float", "sign=normalize"),
-        (BUILTINS, "geometric/function=length,type=float4", "length=fast_length"),
+        (BUILTINS, "geometric/function=dot,type=float4", "dot=distance"),
         (BUILTINS, "relational/function=isnormal,type=double3", "isnormal=isfinite"),
         (BUILTINS, "relational/function=any,type=char16", "any=all"),
         (BUILTINS, "integer/function=rhadd,type=ulong", "rhadd=hadd"),
