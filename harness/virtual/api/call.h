@@ -21,7 +21,7 @@ typedef struct {
 #define ENTER() ENTER_WITH(NULL)
 #define ENTER_WITH(errcode_ret)                                                                    \
     Call this_call                                                                                 \
-        __attribute__((cleanup(leave_call))) = {.name = __func__, .error = errcode_ret};           \
+        __attribute__((cleanup(leave_call))) = {.name = __func__, .error = (errcode_ret)};         \
     enter_call(&this_call)
 
 void enter_call(Call *call);

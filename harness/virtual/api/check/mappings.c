@@ -13,6 +13,7 @@ typedef struct {
 
 static LIST(OpenMapping) all;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define EACH_MAPPING(open) for (OpenMapping *open = all.at; open < all.at + all.count; open++)
 
 static OpenMapping *find(const Mapping *mapping)
