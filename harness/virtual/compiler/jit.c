@@ -3,8 +3,10 @@
 #include "compiler/unit.h"
 
 enum {
-    /* Optimising takes about this many times as long as the first compilation. */
+    /* Optimising takes about this many times as long as the first compilation. Past so many sites,
+     * LLVM's register allocator makes that grow with the square of their number. */
     COST_OF_OPTIMISING = 4,
+    SITES_OF_LARGE_KERNEL = 1500,
 
     /* A value may be spilled more than once, and LLVM makes values of its own. */
     SPILLS_PER_VALUE = 4,
@@ -100,6 +102,12 @@ static void compile(Unit *unit, int tier)
     llvm.DisposeModule(module);
 }
 
+static double seconds_to_optimise(const Unit *unit)
+{
+    double size = GREATER((double)unit->kernel.sites.count / SITES_OF_LARGE_KERNEL, 1);
+    return COST_OF_OPTIMISING * unit->seconds_compiling * size * size;
+}
+
 Entry jit_entry(Kernel *kernel)
 {
     Unit *unit = (Unit *)kernel;
@@ -110,7 +118,7 @@ Entry jit_entry(Kernel *kernel)
         unit->seconds_compiling = seconds_now() - start;
     }
     if (!unit->entries[TIER_FAST] && !kernel->lacks &&
-        kernel->seconds_running > COST_OF_OPTIMISING * unit->seconds_compiling)
+        kernel->seconds_running > seconds_to_optimise(unit))
         compile(unit, TIER_FAST);
 
     if (kernel->lacks)
