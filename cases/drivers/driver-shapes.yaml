@@ -118,7 +118,6 @@ cases:
       - ../../kernels/drivers/sub_groups/sums.cl
     options: -cl-std=$language -DT=$type -DWIDTH=$width -DSHUFFLES=$shuffles -DBALLOTS=${shape == 'ballots'}
     defaults: {width: 0, rows: 1, wg: 64, n: 1010}
-    timeout: 5
     let:
       shuffles: >-
         shape == 'shuffle_tree' || shape == 'live_lanes_shuffle' || shape == 'both_arms_shuffle' ||
