@@ -42,25 +42,34 @@ cases:
   - name: formats
     matrix:
       function: &reads [read_imagef, read_imagei, read_imageui]
-      image: &sampled [1d, 1d-array, 2d, 2d-array, 3d]
+      image: 2d
       order: [&orders [r, a, rg, ra, rgba, bgra, argb, intensity, luminance], srgba]
       channel: &channels
         [unorm8, unorm16, snorm8, snorm16, half, float, int8, int16, int32, uint8, uint16, uint32]
       addressing: clamp
     include:
-      - {function: *reads, image: 1d-buffer, order: *orders, channel: *channels, coordinates: without-sampler}
+      - function: *reads
+        image: &others [1d, 1d-array, 2d-array, 3d]
+        order: [r, rgba]
+        channel: [unorm8, int16, uint32]
+        addressing: clamp
+      - function: *reads
+        image: 1d-buffer
+        order: [r, rgba]
+        channel: [unorm8, half, float, int16, uint32]
+        coordinates: without-sampler
     where: is_format && suits_function
 
   - name: samplers
     matrix:
       function: read_imagef
-      image: *sampled
-      order: [r, rgba]
+      image: &sampled [1d, 1d-array, 2d, 2d-array, 3d]
       channel: [unorm8, float]
       addressing: &modes [none, clamp-to-edge, clamp, repeat, mirrored-repeat]
       filter: &filters [nearest, linear]
       normalized: &both [false, true]
     include:
+      - {function: read_imagef, image: 2d, order: r, addressing: *modes, filter: *filters, normalized: *both}
       - {function: read_imagei, image: *sampled, channel: int16, addressing: *modes, normalized: *both}
       - {function: read_imageui, image: *sampled, channel: uint8, addressing: *modes, normalized: *both}
     where: is_sampler
@@ -116,6 +125,13 @@ cases:
   - name: copies
     steps: [{probe: $function, image: $image, to: $to, order: $order, channel: $channel}]
     matrix: {function: copy_image, image: *images, to: *images, order: [r, rgba], channel: [uint8, float]}
+
+  - name: formats-in-full
+    tier: full
+    matrix: {function: *reads, image: *others, order: [*orders, srgba], channel: *channels, addressing: clamp}
+    include:
+      - {function: *reads, image: 1d-buffer, order: *orders, channel: *channels, coordinates: without-sampler}
+    where: is_format && suits_function
 
   - name: literal-samplers-in-full
     tier: full
