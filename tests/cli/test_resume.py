@@ -15,6 +15,12 @@ MANY = ("[4]", f"[1..{CASES}]")
 ENDLESS = "kernel void count(volatile global uint *out) { while (*out) *out = 1; }\n"
 
 
+@pytest.fixture(autouse=True)
+def compile_once(clvet):
+    """PoCL would compile the kernel again for each of the many sizes."""
+    clvet.env["POCL_WORK_GROUP_SPECIALIZATION"] = "0"
+
+
 def start(clvet, *words, **options):
     return subprocess.Popen(
         [clvet.program, "run", "s.yaml", "--results", "results.jsonl", *words],

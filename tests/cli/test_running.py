@@ -56,6 +56,7 @@ def test_input_depends_on_the_id_and_the_seed_alone(clvet, suite):
 
 def test_shards_partition_the_cases_evenly_by_cost(clvet, suite):
     path = suite(("[4]", "[1..200, 100000, 200000, 300000]"))
+    clvet.env["POCL_WORK_GROUP_SPECIALIZATION"] = "0"  # or PoCL compiles for each size
     shards = [clvet("list", path, "--shard", f"{i}/3").out.split() for i in (1, 2, 3)]
     assert sorted(case for shard in shards for case in shard) == sorted(
         clvet("list", path).out.split()
