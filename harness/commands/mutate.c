@@ -36,6 +36,14 @@ static bool check_operators(char **operators, GError **error)
     return true;
 }
 
+/* A build takes a tenth of the time there. The other choices each ask for a real device. */
+static bool needs_only_simulator(const Request *request)
+{
+    const Options *options = &request->options;
+    return options->auditor == engine_simulator() && !request->no_audit && !options->typed.device &&
+           !options->typed.shake;
+}
+
 static bool read_request(Request *request, const Command *command, char **argv, GError **error)
 {
     const GOptionEntry own[] = {
@@ -61,6 +69,8 @@ static bool read_request(Request *request, const Command *command, char **argv, 
         return false;
     if (!options->query.suites || options->query.suites[1])
         return fail(error, "clvet mutate takes one suite");
+    if (needs_only_simulator(request))
+        options->how.setup.engine = options->auditor;
     return check_operators(request->operators, error);
 }
 
@@ -190,7 +200,7 @@ static ExitStatus run(const Command *command, char **argv, GError **error)
         fail(error, "clvet mutate takes one device");
     const DeviceInfo *device = devices ? devices->pdata[0] : NULL;
     g_autoptr(Mutants) all =
-        *error ? NULL : mutants_find(selection, request.options.how.attempt.options, device, error);
+        *error ? NULL : mutants_find(selection, &request.options.how, device, error);
     if (!all)
         return EXIT_UNANSWERED;
     return request.list ? list_mutants(&request, all, error)

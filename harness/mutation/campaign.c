@@ -45,6 +45,10 @@ ExitStatus campaign_check_original(const Campaign *campaign, GError **error)
 
     g_auto(Verdict) verdict = progress.trouble.verdict;
     const Outcome *outcome = progress.trouble.subject ? &verdict.report.outcome : NULL;
+    if (!outcome && hunt_beyond(campaign->hunt))
+        warn(
+            "the virtual GPU cannot run %zu of the cases, so they kill nothing; --device runs them",
+            hunt_beyond(campaign->hunt));
     if (!outcome && hunt_passes(campaign->hunt) == 0) {
         fail(error, "the device skips every case");
         return EXIT_UNANSWERED;

@@ -6,8 +6,9 @@
 
 typedef struct Hunt Hunt;
 
-/* `auditor` may be NULL. `timeout` is as in WorkerSettings; 0 derives one from each case's time
- * with the sound kernel. */
+/* The engine of `how` runs every case. `auditor`, which may be NULL or that same engine, then takes
+ * those that are marked for audit. `timeout` is as in WorkerSettings; 0 derives one from each
+ * case's time with the sound kernel. */
 Hunt *hunt_new(const Mutants *mutants, const CaseOptions *how, const Engine *auditor,
                double timeout);
 void hunt_free(Hunt *hunt);
@@ -26,6 +27,9 @@ bool hunt_try_original(Hunt *hunt, Workers *workers, Catch *trouble);
 /* How many of those runs there are, and how many have passed so far. */
 size_t hunt_tests(const Hunt *hunt);
 size_t hunt_passes(Hunt *hunt);
+
+/* How many of them were beyond a simulator that had no device to fall back on. */
+size_t hunt_beyond(const Hunt *hunt);
 
 typedef enum {
     MUTANT_KILLED,

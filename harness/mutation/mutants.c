@@ -112,10 +112,10 @@ static void name_mutants(Mutants *mutants)
 }
 
 /* A text with the names of the probe's kernels, as the device builds it; else NULL. */
-static char *ask_device(Workers *workers, const char *probe, const char *options)
+static char *ask_device(Workers *workers, const EngineSetup *setup, const char *probe,
+                        const char *options)
 {
-    g_autoptr(json_t) kernels =
-        device_kernels(workers, &(EngineSetup){.engine = &engine_plain}, probe, options);
+    g_autoptr(json_t) kernels = device_kernels(workers, setup, probe, options);
     const char *name = NULL;
     const json_t *kernel = NULL;
     char *names = kernels ? g_strdup("") : NULL;
@@ -125,25 +125,27 @@ static char *ask_device(Workers *workers, const char *probe, const char *options
     return names;
 }
 
-static char *settle(Workers *workers, const char *source, const char *options, GError **error)
+static char *settle(Workers *workers, const EngineSetup *setup, const char *source,
+                    const char *options, GError **error)
 {
     g_autofree char *probe = branches_probe(source);
     if (!probe)
         return g_strdup(source);
 
     g_auto(GStrv) arguments = options_for_clang(options);
-    g_autofree char *kept = workers ? ask_device(workers, probe, options) : NULL;
+    g_autofree char *kept = workers ? ask_device(workers, setup, probe, options) : NULL;
     if (!kept)
         kept = clang_run(probe, "-E -P", (const char *const *)arguments, error);
     return kept ? branches_settle(source, kept) : NULL;
 }
 
-static bool add_build(Mutants *mutants, Build *build, const char *added, Workers *workers,
+static bool add_build(Mutants *mutants, Build *build, const CaseOptions *how, Workers *workers,
                       GHashTable *known, GError **error)
 {
-    g_autofree char *options = g_strjoin(" ", build->options, added, NULL);
-    g_autofree char *settled =
-        build_options_check(options, error) ? settle(workers, build->source, options, error) : NULL;
+    g_autofree char *options = g_strjoin(" ", build->options, how->attempt.options, NULL);
+    g_autofree char *settled = build_options_check(options, error)
+                                   ? settle(workers, &how->setup, build->source, options, error)
+                                   : NULL;
     g_autoptr(GArray) edits = settled ? edits_find(build->source, settled, options, build->kernels,
                                                    &mutants->arena, error)
                                       : NULL;
@@ -152,7 +154,7 @@ static bool add_build(Mutants *mutants, Build *build, const char *added, Workers
     return edits != NULL;
 }
 
-Mutants *mutants_find(const Selection *selection, const char *options, const DeviceInfo *device,
+Mutants *mutants_find(const Selection *selection, const CaseOptions *how, const DeviceInfo *device,
                       GError **error)
 {
     g_autoptr(Workers) workers =
@@ -171,7 +173,7 @@ Mutants *mutants_find(const Selection *selection, const char *options, const Dev
     g_ptr_array_sort(mutants->builds, most_cases_first);
 
     for (guint i = 0; i < mutants->builds->len; i++) {
-        if (!add_build(mutants, mutants->builds->pdata[i], options, workers, known, error))
+        if (!add_build(mutants, mutants->builds->pdata[i], how, workers, known, error))
             return NULL;
     }
     g_ptr_array_sort(mutants->mutants, by_place);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mutation/edits.h"
-#include "supervisor/selection.h"
+#include "supervisor/verdict.h"
 
 /* One way of building a source, and the cases that use it. */
 typedef struct {
@@ -26,9 +26,10 @@ typedef struct {
     Arena arena;
 } Mutants;
 
-/* `options` are added to every build, and may be NULL. The device's compiler says which branches
- * are live. If there is no device, or it does not take a build's options, clang does. */
-Mutants *mutants_find(const Selection *selection, const char *options, const DeviceInfo *device,
+/* `how` has the engine, and the options that are added to every build. The device's compiler says
+ * which branches are live. If there is no device, or it does not take a build's options, clang
+ * does. */
+Mutants *mutants_find(const Selection *selection, const CaseOptions *how, const DeviceInfo *device,
                       GError **error);
 void mutants_free(Mutants *mutants);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mutants, mutants_free)

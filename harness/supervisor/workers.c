@@ -52,6 +52,11 @@ void workers_set_timeout(Workers *workers, double seconds)
     workers->settings.timeout = seconds;
 }
 
+void workers_set_coverage(Workers *workers, Coverage *coverage)
+{
+    workers->settings.coverage = coverage;
+}
+
 Workers *workers_for_device(Workers *workers, size_t device)
 {
     if (workers->settings.device == device)

@@ -21,6 +21,7 @@ void workers_free(Workers *workers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workers, workers_free)
 
 void workers_set_timeout(Workers *workers, double seconds);
+void workers_set_coverage(Workers *workers, Coverage *coverage);
 
 /* The same thread's workers for another device, which live as long as these. */
 Workers *workers_for_device(Workers *workers, size_t device);

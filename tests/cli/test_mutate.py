@@ -95,7 +95,8 @@ def test_the_device_says_which_branches_are_live(clvet, suite):
     assert numbers("--build-options=-DOFFSET") == [("2", "11"), ("10", "33")]
     (clvet.folder / "vendors").mkdir()
     no_device = {"OCL_ICD_VENDORS": str(clvet.folder / "vendors"), "OCL_ICD_FILENAMES": ""}
-    assert numbers("--build-options=-DOFFSET", env=no_device) == [("4", "22"), ("12", "44")]
+    words = ["--build-options=-DOFFSET", "--no-audit"]
+    assert numbers(*words, env=no_device) == [("4", "22"), ("12", "44")]
 
 
 def test_without_clang_there_is_no_score(clvet, path):
@@ -111,6 +112,38 @@ def test_the_audit_kills_what_a_run_misses(clvet, path):
     assert (fence["kind"], fence["file"], fence["line"]) == ("data-race", "k.cl", 13)
     assert "100.0% raw" in ran.out
     assert clvet("report", "results.jsonl", "--html", "r.html").status == 0
+
+
+def test_mutants_run_on_the_virtual_gpu_unless_a_device_is_asked_for(clvet, path):
+    words = [path, "--operator", "guard"]
+    assert "on clvet virtual GPU" in mutate(clvet, *words)[0].out
+    assert "virtual GPU" not in mutate(clvet, *words, "--device", "cpu")[0].out
+
+
+SELDOM = """\
+#define LAST 599
+kernel void count(global uint *out, global uint *total)
+{
+    uint i = get_global_id(0);
+    out[i] = i;
+    if (i == LAST)
+        out[i] = i + 0;
+    if (i == 1000)
+        out[i] = 7;
+    switch (i) {
+    case 600: out[0] = 8;
+    }
+    atomic_inc(total);
+}
+"""
+
+
+def test_cases_that_reach_a_mutant_decide_its_fate(clvet, suite):
+    _, mutants = mutate(clvet, suite(*CHANGES, kernel=SELDOM), "--operator", "constant")
+    killers = {re.search("«(.*) →", name)[1]: m.get("killed_by") for name, m in mutants.items()}
+    assert mutants["count: out[i] = i + «0 → 1»;"]["killed_by"] == "s/g/n=600"
+    assert (killers["600"], killers["7"]) == ("s/g/n=600", None)
+    assert "invalid" not in {mutant["status"] for mutant in mutants.values()}
 
 
 def test_a_weaker_table_scores_lower(clvet, path):
