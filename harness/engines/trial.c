@@ -3,12 +3,14 @@
 TrialReport trial_report_new(void)
 {
     return (TrialReport){.faults = g_array_new(FALSE, FALSE, sizeof(TrialFault)),
+                         .branches = g_array_new(FALSE, FALSE, sizeof(TrialBranch)),
                          .hits = g_hash_table_new(NULL, NULL)};
 }
 
 void trial_report_clear(TrialReport *report)
 {
     g_clear_pointer(&report->faults, g_array_unref);
+    g_clear_pointer(&report->branches, g_array_unref);
     g_clear_pointer(&report->hits, g_hash_table_unref);
 }
 
@@ -126,14 +128,20 @@ json_t *trial_report_to_json(const TrialReport *report, const TrialLaunch *trial
     json_t *counts = json_array();
     json_t *faults = json_array();
     json_t *hits = json_array();
+    json_t *branches = json_array();
 
     for (size_t i = 0; i < trial->count; i++)
         json_array_append_new(counts, json_integer((json_int_t)trial->arguments[i].count));
     for (guint i = 0; i < report->faults->len; i++)
         json_array_append_new(faults, fault_to_json(&g_array_index(report->faults, TrialFault, i)));
+    for (guint i = 0; i < report->branches->len; i++) {
+        const TrialBranch *branch = &g_array_index(report->branches, TrialBranch, i);
+        json_array_append_new(branches, LIST_OF(branch->line, branch->place, branch->taken));
+    }
     g_hash_table_foreach(report->hits, append_hits, hits);
 
-    json_t *json = json_pack("{sososo}", "counts", counts, "faults", faults, "hits", hits);
+    json_t *json = json_pack("{sosososo}", "counts", counts, "branches", branches, "faults", faults,
+                             "hits", hits);
     json_set_int(json, "has_run", report->has_run);
     json_set_int(json, "loops", report->loops);
     json_set_int(json, "repeated", report->repeated);
@@ -145,6 +153,7 @@ TrialReport trial_report_from_json(const json_t *json, TrialLaunch *trial)
 {
     const json_t *faults = json_object_get(json, "faults");
     const json_t *hits = json_object_get(json, "hits");
+    const json_t *branches = json_object_get(json, "branches");
     TrialReport report = trial_report_new();
 
     report.has_run = json_get_int(json, "has_run");
@@ -156,6 +165,13 @@ TrialReport trial_report_from_json(const json_t *json, TrialLaunch *trial)
     for (size_t i = 0; i < json_array_size(faults); i++) {
         TrialFault fault = fault_from_json(json_array_get(faults, i));
         g_array_append_val(report.faults, fault);
+    }
+    for (size_t i = 0; i < json_array_size(branches); i++) {
+        const json_t *list = json_array_get(branches, i);
+        TrialBranch branch = {.line = (unsigned)item(list, 0),
+                              .place = (unsigned)item(list, 1),
+                              .taken = item(list, 2)};
+        g_array_append_val(report.branches, branch);
     }
     for (size_t i = 0; i < json_array_size(hits); i += 2)
         g_hash_table_insert(report.hits, GUINT_TO_POINTER(item(hits, i)),

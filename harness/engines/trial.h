@@ -51,9 +51,16 @@ typedef struct {
     uint64_t missed_length;
 } TrialFault;
 
+/* A condition that was come to. */
+typedef struct {
+    unsigned line;
+    unsigned place; /* tells it from others on that line */
+    uint64_t taken; /* how often it was true */
+} TrialBranch;
+
 typedef struct {
     bool has_run;
-    GArray *faults;
+    GArray *faults, *branches;
     GHashTable *hits;         /* how often each line ran, by its number in any file */
     unsigned loops, repeated; /* that took a turn, and that took a second */
     uint64_t work;            /* a measure of its time that is the same on every machine */

@@ -105,6 +105,7 @@ bool dialect_find(const char *source, const char *options, const char *offered, 
 {
     bool may_choose_version = !strstr(options, "-cl-std=");
     g_autoptr(Tokens) tokens = tokens_read(source);
+    g_autofree char *value = g_strdup_printf("%d", GUESSED_MACRO);
     g_auto(Complaints) plain = {0};
     g_auto(Complaints) later = {0};
 
@@ -123,7 +124,7 @@ bool dialect_find(const char *source, const char *options, const char *offered, 
     for (int round = 0; round < MOST_ROUNDS; round++) {
         size_t known = dialect->macros->len;
         guess_macros(dialect, plain.unknown_types, "float");
-        guess_macros(dialect, plain.unknown_values, "32");
+        guess_macros(dialect, plain.unknown_values, value);
         if (dialect->macros->len == known)
             break;
         compile(dialect, source, options, offered, &plain, NULL);

@@ -4,6 +4,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum {
+    GUESSED_MACRO = 32 /* the value of one that is no type */
+};
+
 typedef struct {
     char *options;   /* with which clang reads it */
     GString *macros; /* options for the macros that its host must define, with guessed values */

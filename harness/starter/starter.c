@@ -1,43 +1,22 @@
 #include "starter/starter.h"
 
-#include "plan/suite_text.h"
+#include "program/tokens.h"
 #include "starter/dialect.h"
-#include "starter/draft.h"
-#include "suite/expr.h"
+#include "starter/group_text.h"
+#include "starter/guess.h"
+#include "starter/search.h"
+#include "starter/sizing.h"
 #include "support/error.h"
 #include "support/yaml_text.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #define put g_string_append_printf
 
 enum {
-    LONGEST_NAME = 50 /* characters; they may take four bytes each in a case id */
+    MOST_TRIED = 100, /* kernels of a file */
+    ADRENO_WIDTH = 64,
 };
-
-/* Ends the line with a comment. */
-G_GNUC_PRINTF(2, 3) static void remark(GString *out, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    yaml_append_comment(out, text);
-}
-
-/* A suite's or a group's name, as a case id allows it. A long one ends in `number`. */
-static void write_name(GString *out, const char *text, size_t number)
-{
-    g_autoptr(GString) name = g_string_new(NULL);
-    size_t length = 0;
-
-    for (; *text && length < LONGEST_NAME; text = g_utf8_next_char(text), length++)
-        g_string_append_unichar(name, g_ascii_iscntrl(*text) ? '_' : g_utf8_get_char(text));
-    if (*text)
-        put(name, "-%zu", number);
-    yaml_append_name(out, name->str);
-}
 
 static void write_options(GString *out, const char *options, const Dialect *dialect)
 {
@@ -67,10 +46,10 @@ static void write_heading(GString *out, const Heading *heading, const Dialect *d
         *dot = '\0';
 
     put(out,
-        "# A starter suite, ready for clvet audit. The types are the compiler's; the sizes and\n"
-        "# values are guesses. Where they differ from your host code, findings may be false.\n"
+        "# A starter suite, ready for clvet audit. Its sizes and values are guessed, or inferred\n"
+        "# from trial launches. Where they differ from your host code, findings may be false.\n"
         "format: 1\nsuite: ");
-    write_name(out, stem, 1);
+    group_text_put_name(out, stem, 1);
     put(out, "\nsource: ");
     yaml_append_text(out, heading->source);
     for (char **path = heading->include_paths; *path; path++) {
@@ -86,165 +65,67 @@ static void write_heading(GString *out, const Heading *heading, const Dialect *d
     put(out, "cases:\n");
 }
 
-/* The parameter's name if a suite allows it, or else one from its place that no other has. */
-static char *name_buffer(const Draft *draft, const Slot *slot)
+/* A host may pass the width of a sub-group as a macro. Qualcomm's attributes give it too, but only
+ * Qualcomm's compiler heeds them. */
+static unsigned find_file_width(const char *source, const Dialect *dialect)
 {
-    GString *name = g_string_new(slot->name);
-    if (!is_identifier(slot->name) || name->len > LONGEST_NAME) {
-        g_string_printf(name, "arg%td", slot - draft->slots + 1);
-        for (size_t i = 0; i < draft->count; i++) {
-            while (g_str_has_prefix(draft->slots[i].name, name->str))
-                g_string_append_c(name, '_');
-        }
+    if (g_regex_match_simple("(SIMD|SUB_?GROUP|WARP|WAVE)\\w*(WIDTH|SIZE)=", dialect->macros->str,
+                             0, 0))
+        return GUESSED_MACRO;
+
+    g_autoptr(Tokens) tokens = tokens_read(source);
+    for (int i = 0; i < tokens->count; i++) {
+        const char *name = token_at(tokens, i)->text;
+        if (g_str_has_prefix(name, "qcom_") || g_str_has_prefix(name, "cl_qcom_"))
+            return ADRENO_WIDTH;
     }
-    return g_string_free(name, FALSE);
+    return 0;
 }
 
-static char *times(uint64_t factor, const char *amount)
+/* Without a bench, nothing is tried. */
+static Draft draft_kernel(Bench *bench, const Tree *tree, const Signature *kernel,
+                          unsigned file_width)
 {
-    return factor > 1 ? g_strdup_printf("%" PRIu64 " * %s", factor, amount) : g_strdup(amount);
+    g_auto(Clues) clues = clues_read(kernel);
+    g_auto(Roles) roles = roles_read(tree, kernel, &clues);
+    Subject subject = {
+        .signature = kernel, .clues = clues, .roles = roles, .file_width = file_width};
+    Draft draft = guess_launch(&subject);
+
+    if (draft.obstacle)
+        return draft;
+    if (!bench)
+        draft.untried = lasting_text("only the first %d kernels of a file are tried", MOST_TRIED);
+    else if (search_launch(bench, &subject, &draft))
+        sizing_measure(bench, &subject, &draft);
+    else
+        draft.untried = bench_trouble(bench);
+    return draft;
 }
 
-static const char *image_size(const char *kind)
+static char *write_suite(const Heading *heading, const char *source, const Dialect *dialect,
+                         const Tree *tree, GError **error)
 {
-    if (*kind == '1')
-        return kind[2] ? "'min(room, 65536)'" : "'min(room, 8192)'";
-    return g_str_equal(kind, "2d") ? "[4 * n, 4 * n]" : "[2 * n, 2 * n, 8]";
-}
-
-/* Returns the buffer, which lives in `arena`. */
-static Buffer *write_buffer(GString *out, const Draft *draft, const Slot *slot, Arena *arena)
-{
-    Buffer *buffer = ARENA_NEW(arena, Buffer, 1);
-    /* Bytes stand for larger things in a tensor. */
-    bool is_of_bytes = draft->takes_tensors && vector_type_size(slot->type) == 1;
-    g_autofree char *count = times(is_of_bytes ? 4 * slot->words : slot->words, "room");
-    g_autofree char *comment =
-        g_strdup_printf("%s as plain words, each 1: give real ones", slot->declared);
-    Wording wording = {.amount = slot->image ? image_size(slot->image) : count,
-                       .image = slot->image,
-                       .comment = slot->is_opaque ? comment : NULL};
-
-    buffer->name = arena_keep(arena, name_buffer(draft, slot));
-    buffer_set_element(buffer, slot->type);
-    suite_put_buffer(out, buffer, slot->value, &wording);
-    return buffer;
-}
-
-/* Of any slot but a buffer's. The wording lives in `arena`. */
-static Argument argument_of(const Draft *draft, const Slot *slot, Wording *wording, Arena *arena)
-{
-    static const char *const items[] = {"wg", "wg * wg_y", "wg * wg_y * wg_z"};
-    Argument argument = {.kind = slot->kind, .type = slot->type};
-    const char *advice = "a guess";
-
-    if (slot->kind == ARGUMENT_SAMPLER) {
-        argument.sampler = (Sampler){CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST};
-    } else if (slot->kind == ARGUMENT_LOCAL) {
-        wording->amount =
-            arena_keep(arena, times(draft->local_share * slot->words, items[draft->dims - 1]));
-        advice = "the count is a guess";
-    } else {
-        argument.size = slot->words * vector_type_size(slot->type);
-        wording->amount = slot->value;
-        wording->is_struct = slot->is_opaque;
-        if (slot->is_opaque)
-            advice = arena_keep(
-                arena, g_strconcat(slot->declared, " as plain words; give its members", NULL));
-    }
-    wording->comment = arena_keep(arena, g_strconcat(slot->name, ": ", advice, NULL));
-    return argument;
-}
-
-static LaunchWording word_range(const Draft *draft)
-{
-    static const char *const groups[] = {"wg", "[wg, wg_y]", "[wg, wg_y, wg_z]"};
-    static const char *const pairs[] = {"2 * wg", "[2 * wg, wg_y]", "[2 * wg, wg_y, wg_z]"};
-    static const char *const grids[] = {
-        "round_up(n, wg)", "['round_up(n, wg)', 'round_up(n, wg_y)']",
-        "['round_up(n, wg)', 'round_up(n, wg_y)', 'round_up(n, wg_z)']"};
-    LaunchWording wording = {.global = grids[draft->dims - 1],
-                             .local = groups[draft->dims - 1],
-                             .comment = "a guess: a work-item for each element"};
-
-    if (draft->one_group) {
-        wording.global = wording.local;
-        wording.comment = "one group, as the kernel asks for no global or group id";
-    } else if (draft->takes_tensors) {
-        wording.global = pairs[draft->dims - 1];
-        wording.comment = "a guess: two groups";
-    }
-    return wording;
-}
-
-static void write_launch(GString *out, const Draft *draft)
-{
-    g_autoptr(GString) buffers = g_string_new(NULL);
-    g_autofree Argument *arguments = g_new0(Argument, draft->count);
-    g_autofree Wording *wordings = g_new0(Wording, draft->count);
-    Launch launch = {
-        .kernel = draft->kernel, .argument_count = draft->count, .arguments = arguments};
-    LaunchWording wording = word_range(draft);
-    Arena arena;
-
-    arena_init(&arena);
-    for (size_t i = 0; i < draft->count; i++) {
-        const Slot *slot = &draft->slots[i];
-        if (slot->kind == ARGUMENT_BUFFER)
-            arguments[i] = (Argument){.kind = ARGUMENT_BUFFER,
-                                      .buffer = write_buffer(buffers, draft, slot, &arena)};
-        else
-            arguments[i] = argument_of(draft, slot, &wordings[i], &arena);
-    }
-    if (buffers->len) {
-        put(out, "    let: {room: %s}", draft->room);
-        remark(out, "a guess with slack, which hides overruns: give exact counts");
-        put(out, "    buffers:");
-        remark(out, "take the fill off an output, and unwritten elements will show");
-    }
-    put(out, "%s    steps:\n", buffers->str);
-    wording.arguments = wordings;
-    suite_put_launch(out, &launch, &wording);
-    arena_clear(&arena);
-}
-
-static void write_group(GString *out, const Draft *draft, size_t number)
-{
-    put(out, "  - name: ");
-    write_name(out, draft->kernel, number);
-    put(out, "\n    matrix:\n      n: [%" PRIu64, draft->n);
-    if (!draft->one_group && !draft->takes_tensors)
-        put(out, ", %" PRIu64, 2 * draft->n);
-    put(out, "]");
-    remark(out, "add the awkward lengths, such as 1 and %" PRIu64, draft->n - 1);
-    put(out, "      wg: [%" PRIu64 "]", draft->local[0]);
-    remark(out, "the group size %s", draft->why_local);
-    for (unsigned d = 1; d < draft->dims; d++)
-        put(out, "      wg_%c: [%" PRIu64 "]\n", "xyz"[d], draft -> local[d]);
-    if (draft->is_large) {
-        put(out, "    audit: true");
-        remark(out, "though the buffers are larger than audit takes unasked");
-    }
-    write_launch(out, draft);
-}
-
-static char *write_suite(const Heading *heading, const Dialect *dialect, const Reading *reading,
-                         GError **error)
-{
+    /* As the suite has them for the virtual GPU. */
+    g_autofree char *options = g_strconcat(heading->options, dialect->macros->str,
+                                           dialect->needs_version_2 ? " -cl-std=CL3.0" : "", NULL);
+    g_autoptr(Bench) bench = bench_new(source, options);
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(GString) omissions = g_string_new(NULL);
+    unsigned file_width = find_file_width(source, dialect);
     size_t written = 0;
 
     write_heading(out, heading, dialect);
-    for (guint i = 0; i < reading->tree->kernels->len; i++) {
-        g_auto(Draft) draft = draft_make(reading, reading->tree->kernels->pdata[i]);
+    for (guint i = 0; i < tree->kernels->len; i++) {
+        g_auto(Draft) draft = draft_kernel(written < MOST_TRIED ? bench : NULL, tree,
+                                           tree->kernels->pdata[i], file_width);
         if (draft.obstacle) {
             remark(omissions, "%s is left out: a suite cannot pass its %s", draft.kernel,
                    draft.obstacle);
             continue;
         }
         put(out, "%s", written++ ? "\n" : "");
-        write_group(out, &draft, i + 1);
+        group_text_put(out, &draft, i + 1);
     }
     if (!written) {
         fail(error, "the file has no kernel%s%s", omissions->len ? " that clvet can launch:\n" : "",
@@ -261,11 +142,11 @@ static char *write_suite(const Heading *heading, const Dialect *dialect, const R
 char *starter_write(const Heading *heading, const char *source, const char *offered, GError **error)
 {
     g_auto(Dialect) dialect = {0};
-    g_auto(Reading) reading = {0};
     g_autoptr(GError) cause = NULL;
+    bool is_read = dialect_find(source, heading->options, offered, &dialect, &cause);
+    g_autoptr(Tree) tree = is_read ? clues_read_file(source, dialect.options, &cause) : NULL;
 
-    if (!dialect_find(source, heading->options, offered, &dialect, &cause) ||
-        !reading_make(source, dialect.options, &reading, &cause)) {
+    if (!tree) {
         fail(error, "%s%s", dialect.error ? dialect.error : cause->message,
              dialect.error ? "\nIf the file needs macros or headers from its host code, give them "
                              "with --build-options=-DNAME=VALUE or --include-path."
@@ -274,5 +155,5 @@ char *starter_write(const Heading *heading, const char *source, const char *offe
     }
     if (dialect.error)
         warn("clang cannot compile the file, so a device may not either: %s", dialect.error);
-    return write_suite(heading, &dialect, &reading, error);
+    return write_suite(heading, source, &dialect, tree, error);
 }

@@ -13,6 +13,7 @@ enum {
     BYTES_PER_WORK = 16, /* making so many takes about as long as running a line */
     WORK_PER_FAULT = 8,  /* each time that one happens */
     KEPT_BYTES = 64 << 20,
+    INDEX_BITS = 16,
 };
 
 /* ---- Arguments ---- */
@@ -203,6 +204,12 @@ static void count_coverage(const VirtualCoverage *coverage, void *data)
     if (coverage->kind == COVERAGE_LOOP) {
         report->loops += coverage->counts[0] > 0;
         report->repeated += coverage->counts[1] > 0;
+    }
+    if (coverage->kind == COVERAGE_BRANCH && (coverage->counts[0] || coverage->counts[1])) {
+        TrialBranch branch = {.line = coverage->line,
+                              .place = coverage->column << INDEX_BITS | coverage->index,
+                              .taken = coverage->counts[0]};
+        g_array_append_val(report->branches, branch);
     }
     if (coverage->kind == COVERAGE_LINE && coverage->counts[0]) {
         report->work += coverage->counts[0];
