@@ -129,15 +129,16 @@ cases:
         get_global_size, get_global_id, get_local_size, get_local_id, get_num_groups, get_group_id,
         get_global_offset, get_enqueued_local_size]
       dims: 1..3
-      dimension: [0..3, 1000]
+      dimension: [0..3, 4294967295]
     include:
       - {function: *by-dimension, dims: 2, dimension: 0..3, literal: true}
+      - {function: [get_global_size, get_num_groups], dims: 2, dimension: 4294967295, literal: true}
       - {function: [get_work_dim, get_global_linear_id, get_local_linear_id], dims: 1..3}
 
   - <<: *work-items
     name: work-items-in-full
     tier: full
-    matrix: {function: *by-dimension, dims: [1, 3], dimension: [0..3, 1000], literal: true}
+    matrix: {function: *by-dimension, dims: [1, 3], dimension: [0..3, 4294967295], literal: true}
     include: []
 
   - &structs

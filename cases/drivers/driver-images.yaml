@@ -64,12 +64,17 @@ cases:
     matrix:
       function: read_imagef
       image: &sampled [1d, 1d-array, 2d, 2d-array, 3d]
-      channel: [unorm8, float]
       addressing: &modes [none, clamp-to-edge, clamp, repeat, mirrored-repeat]
       filter: &filters [nearest, linear]
       normalized: &both [false, true]
     include:
-      - {function: read_imagef, image: 2d, order: r, addressing: *modes, filter: *filters, normalized: *both}
+      - function: read_imagef
+        image: 2d
+        order: [r, rgba]
+        channel: unorm8
+        addressing: *modes
+        filter: *filters
+        normalized: *both
       - {function: read_imagei, image: *sampled, channel: int16, addressing: *modes, normalized: *both}
       - {function: read_imageui, image: *sampled, channel: uint8, addressing: *modes, normalized: *both}
     where: is_sampler
@@ -117,14 +122,14 @@ cases:
 
   - name: transfers
     matrix:
-      function: [copy_image_to_buffer, copy_buffer_to_image, host_image, map_image]
+      function: &transfers [copy_image_to_buffer, copy_buffer_to_image, host_image, map_image]
       image: *images
-      order: [r, rgba]
-      channel: [uint8, float]
+    include: [{function: *transfers, image: 2d, order: r, channel: uint8}]
 
   - name: copies
     steps: [{probe: $function, image: $image, to: $to, order: $order, channel: $channel}]
-    matrix: {function: copy_image, image: *images, to: *images, order: [r, rgba], channel: [uint8, float]}
+    matrix: {function: copy_image, image: *images, to: *images, order: rgba, channel: uint8}
+    include: [{function: copy_image, image: 3d, to: 3d, order: [r, rgba], channel: float}]
 
   - name: formats-in-full
     tier: full
@@ -156,3 +161,7 @@ cases:
       coordinates: [int, without-sampler]
       addressing: [none, clamp]
     where: is_format && suits_function && (coordinates == 'int') == (addressing == 'clamp')
+
+  - name: transfers-in-full
+    tier: full
+    matrix: {function: [*transfers, copy_image], image: *images, order: [r, rg], channel: [uint8, half]}

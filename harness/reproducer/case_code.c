@@ -226,7 +226,8 @@ static void append_steps(GString *text, const Reproducer *reproducer, const Scri
     g_autofree char *options = reproducer_options(reproducer, script);
     const json_t *kernels = is_subject ? reproducer->kernels : reproducer->reference_kernels;
     g_autoptr(GPtrArray) preludes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GString) steps = g_string_new(script->source ? "    cl_kernel kernel = NULL;\n" : "");
+    g_autoptr(GString) steps =
+        g_string_new(script_has(script, STEP_LAUNCH) ? "    cl_kernel kernel = NULL;\n" : "");
 
     g_string_append_printf(text, "static void %s_steps(void)\n{\n",
                            is_subject ? "kernel" : "reference");

@@ -143,7 +143,8 @@ char *readme_text(const Reproducer *reproducer, const char *no_simulation, bool 
     json_set_text(words, "trial", trial->story);
     template_take(words, "conditions", describe_conditions(failure));
     g_autofree char *kernels = script_list_kernels(&specimen->plan->script, "`, `");
-    json_object_set_new(words, "kernels", json_sprintf("`%s`", kernels ? kernels : ""));
+    json_object_set_new(words, "kernels",
+                        kernels ? json_sprintf("`%s`", kernels) : json_string("a transfer"));
     template_take(words, "findings", describe_findings(specimen));
     json_object_set_new(words, "elements", json_sprintf("%" PRIu64, specimen_elements(specimen)));
     json_object_set_new(words, "original_elements",

@@ -67,6 +67,7 @@ typedef struct {
     const Function *functions; /* ends with a nameless one */
     Takes takes;
     bool needs_c_2;
+    unsigned most_lanes; /* unless 0, a kernel has only functions with so many lanes in all */
 } Family;
 
 extern const Family family_math, family_exact_math, family_half_math, family_common,

@@ -118,8 +118,10 @@ static void put_case(GString *out, const Function *function, VectorType type, si
     g_string_append_printf(out, "        break;\n    }\n%s", needs_doubles ? "#endif\n" : "");
 }
 
-char *function_kernel(const Family *family, const Function *only, VectorType type)
+char *function_kernel(const Family *family, const Function *asked, bool alone, VectorType type)
 {
+    size_t most = family->most_lanes ? MAX(family->most_lanes / type.lanes, 1) : SIZE_MAX;
+    size_t part = (size_t)(asked - family->functions) / most;
     GString *out =
         g_string_new("#ifdef cl_khr_fp64\n"
                      "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
@@ -135,7 +137,7 @@ char *function_kernel(const Family *family, const Function *only, VectorType typ
     g_string_append(out, "    if (i >= calls)\n        return;\n    switch (function) {\n");
     for (size_t i = 0; family->functions[i].name; i++) {
         const Function *function = &family->functions[i];
-        if (only ? function == only : function_takes(family, function, type))
+        if (alone ? function == asked : i / most == part && function_takes(family, function, type))
             put_case(out, function, type, i);
     }
     g_string_append(out, "    }\n}\n");

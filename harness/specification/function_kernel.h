@@ -8,6 +8,6 @@ VectorType function_type(const Function *function, VectorType type, size_t place
 
 bool function_takes(const Family *family, const Function *function, VectorType type);
 
-/* A kernel that calls the function whose place in the family is its argument. If `only` is not
- * NULL, it has no other. */
-char *function_kernel(const Family *family, const Function *only, VectorType type);
+/* A kernel that calls the function whose place in the family is its argument. It has `asked`, and
+ * unless that is to be `alone`, its neighbours too. */
+char *function_kernel(const Family *family, const Function *asked, bool alone, VectorType type);

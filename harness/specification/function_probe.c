@@ -202,8 +202,8 @@ static void make_probe(const ProbeRequest *request, const Family *family, const 
     for (size_t index = 0; index < call.count; index++)
         call.types[index] = function_type(function, type, index + 1);
     *probe = (Probe){
-        .source = arena_keep(request->arena,
-                             function_kernel(family, request->alone ? function : NULL, type)),
+        .source =
+            arena_keep(request->arena, function_kernel(family, function, request->alone, type)),
         .extension = call.result.scalar == &type_double ? "cl_khr_fp64" : NULL,
         .needs_c_2 = family->needs_c_2,
         .range = probe_range(calls),

@@ -307,6 +307,7 @@ static const Function half_math[] = {
     {0},
 };
 
-const Family family_math = {math, TAKES_REALS};
+/* Mesa inlines each lane of each of these, and takes long over a kernel that has them all. */
+const Family family_math = {math, TAKES_REALS, .most_lanes = 44};
 const Family family_exact_math = {exact_math, TAKES_REALS};
 const Family family_half_math = {half_math, TAKES_FLOAT};

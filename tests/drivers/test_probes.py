@@ -12,7 +12,7 @@ BUILTINS, IMAGES = "driver-builtins", "driver-images"
 def test_the_virtual_gpu_passes_every_quick_case(clvet, suite):
     ran = clvet.audit(suite, "--engine", "virtual")
     assert (ran.status, ran.statuses) == (0, {"pass"}), ran
-    assert len(ran.cases) > 1000
+    assert len(ran.cases) > 900
 
 
 def plant(clvet, macro):
