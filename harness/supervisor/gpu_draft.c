@@ -79,18 +79,19 @@ static void append_extensions(GString *text, const DeviceInfo *device)
     }
 }
 
-/* Each macro that is defined gives the program a kernel, whose name ends with the value. */
+/* Each macro that is defined gives the program a kernel, whose name ends with the value. NVIDIA
+ * fails to describe the arguments of a kernel that has none. */
 static json_t *probe_macros(const DeviceInfo *device)
 {
     g_autoptr(Workers) workers = workers_new(&(WorkerSettings){.device = device->index});
     g_autoptr(GString) source = g_string_new("#define PASTE(a, b) a##b\n"
                                              "#define JOIN(a, b) PASTE(a, b)\n"
-                                             "kernel void probe(void) {}\n");
+                                             "kernel void probe(int unused) {}\n");
 
     for (size_t i = 0; i < G_N_ELEMENTS(vendor_macros); i++)
-        g_string_append_printf(source,
-                               "#ifdef %s\nkernel void JOIN(macro%zu_, %s)(void) {}\n#endif\n",
-                               vendor_macros[i], i, vendor_macros[i]);
+        g_string_append_printf(
+            source, "#ifdef %s\nkernel void JOIN(macro%zu_, %s)(int unused) {}\n#endif\n",
+            vendor_macros[i], i, vendor_macros[i]);
     return device_kernels(workers, &(EngineSetup){.engine = &engine_plain}, source->str, "");
 }
 
