@@ -15,6 +15,9 @@
 
 enum {
     MOST_TRIED = 100, /* kernels of a file */
+    /* Preparing a kernel takes longer in a larger file, so the product of the two is limited too.
+     */
+    MOST_TRIED_TIMES_ALL = 20000,
     ADRENO_WIDTH = 64,
 };
 
@@ -82,6 +85,11 @@ static unsigned find_file_width(const char *source, const Dialect *dialect)
     return 0;
 }
 
+static unsigned most_tried(const Tree *tree)
+{
+    return MIN(MOST_TRIED, MOST_TRIED_TIMES_ALL / tree->kernels->len);
+}
+
 /* Without a bench, nothing is tried. */
 static Draft draft_kernel(Bench *bench, const Tree *tree, const Signature *kernel,
                           unsigned file_width)
@@ -95,7 +103,8 @@ static Draft draft_kernel(Bench *bench, const Tree *tree, const Signature *kerne
     if (draft.obstacle)
         return draft;
     if (!bench)
-        draft.untried = lasting_text("only the first %d kernels of a file are tried", MOST_TRIED);
+        draft.untried =
+            lasting_text("only the first %u kernels of this file are tried", most_tried(tree));
     else if (search_launch(bench, &subject, &draft))
         sizing_measure(bench, &subject, &draft);
     else
@@ -117,7 +126,7 @@ static char *write_suite(const Heading *heading, const char *source, const Diale
 
     write_heading(out, heading, dialect);
     for (guint i = 0; i < tree->kernels->len; i++) {
-        g_auto(Draft) draft = draft_kernel(written < MOST_TRIED ? bench : NULL, tree,
+        g_auto(Draft) draft = draft_kernel(written < most_tried(tree) ? bench : NULL, tree,
                                            tree->kernels->pdata[i], file_width);
         if (draft.obstacle) {
             remark(omissions, "%s is left out: a suite cannot pass its %s", draft.kernel,
