@@ -171,7 +171,9 @@ static ExitStatus try_mutants(const Request *request, const Selection *selection
     if (!results)
         return EXIT_UNANSWERED;
 
-    g_autoptr(Hunt) hunt = hunt_new(all, &options->how, request->no_audit ? NULL : options->auditor,
+    CaseOptions how = options->how;
+    how.device = device;
+    g_autoptr(Hunt) hunt = hunt_new(all, &how, request->no_audit ? NULL : options->auditor,
                                     options->worker_settings.timeout);
     Screen screen = screen_open();
     campaign.mutants = mutants;

@@ -22,7 +22,6 @@ typedef struct {
     bool filled;  /* the suite gives it contents */
     char *data;
     size_t device_bytes; /* unless 0, it is only on the device, and has no bytes here */
-    size_t gaps[2];      /* the bytes before and after a fill that is one stretch */
     cl_mem_flags access; /* of kernels; 0 to read and write */
     Image image;         /* which has no guard zones */
 } HostBuffer;

@@ -142,6 +142,7 @@ void finding_clear(Finding *finding)
         free((char *)FACT_TEXT(&finding->facts, field));
     free(finding->message);
     free(finding->detail);
+    free(finding->doubt);
 }
 
 void outcome_clear(Outcome *outcome)

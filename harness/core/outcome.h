@@ -22,6 +22,7 @@ typedef struct {
     char *message, *detail; /* for people; nothing may depend on their words */
     Place places[2];        /* the second is the other side, or where a value came from */
     bool two_stores;        /* a race between stores, which may be of one value */
+    char *doubt;            /* why it may be no fault, or NULL; no verdict has such a finding */
 } Finding;
 
 /* Why a case was not checked in full, from best to worst. */

@@ -118,10 +118,6 @@ const RuleInfo rule_table[RULE_COUNT] = {
          .wording = RACE "two groups touch one address, and nothing orders groups within a launch",
          .cure = "give each group its own elements, use atomics, or split the kernel into two "
                  "launches"},
-    [RULE_MISSING_HAND_OFF] =
-        {"missing-hand-off", KIND_DATA_RACE,
-         .wording = RACE
-         "two groups touch one address, and no fence with an atomic after it hands it over"},
     [RULE_NARROW_ATOMIC] =
         {"narrow-atomic", KIND_DATA_RACE,
          .wording =
@@ -179,9 +175,8 @@ const RuleInfo rule_table[RULE_COUNT] = {
          .wording =
              "a work-item of {kernel} ends without waiting for this copy; call wait_group_events"},
     [RULE_UNWRITTEN_READ] = {"unwritten-read", KIND_UNINITIALIZED,
-                             .wording = "{object} is read in {kernel} before anything has written "
-                                        "it, and its value changes the "
-                                        "results"},
+                             .wording =
+                                 "{object} is read in {kernel} before anything has written it"},
     [RULE_UNWRITTEN_VALUE] =
         {"unwritten-value", KIND_UNINITIALIZED,
          .wording = "{kernel} {access} a value[ from {object}] that nothing has written",

@@ -20,8 +20,9 @@ typedef struct {
     const Engine *engine;
     uint64_t group_size, local_memory; /* of a simulated device; 0 leaves a limit at its default */
     const Gpu *gpu; /* that it poses as, or NULL; a worker goes by its DeviceInfo instead */
-    bool allow_equal_stores; /* then stores of one value do not race */
-    unsigned ignored;        /* the kinds that it does not look for */
+    const DeviceInfo *stands_in_for; /* whose kind and compute units it has; may be NULL */
+    bool allow_equal_stores;         /* then stores of one value do not race */
+    unsigned ignored;                /* the kinds that it does not look for */
 } EngineSetup;
 
 /* A case, as an engine sees it. */
@@ -30,7 +31,6 @@ typedef struct {
     const DeviceInfo *info;
     cl_device_id device;
     cl_context context;
-    const GArray *outputs; /* the views that the checks look at; if NULL, all memory counts */
     unsigned lock_step;
     double time_limit; /* of its launches together, in seconds; 0 for none */
     Outcome *outcome;
@@ -46,38 +46,43 @@ enum {
     ENGINE_STOPPED = 1
 };
 
+/* How a real device has built a case's kernels. A simulator needs this to stand in for it. */
+typedef struct {
+    const char *macros; /* directives that set those which the source asks about; may be NULL */
+    unsigned width;     /* of its sub-groups; 0 if that is not known */
+} DeviceBuild;
+
 /* An engine that launches kernels of its own in place of a case's. It may have the case run several
  * times, of which the first is judged. */
 typedef struct {
+    /* Again at each refill. The gaps follow, through mark_unwritten(). */
     void (*add_buffer)(void *state, const Memory *memory);
 
-    /* `from` is NULL if the host wrote it. */
     cl_int (*add_copy)(void *state, cl_command_queue queue, cl_mem from, cl_mem to);
+
+    /* `from` is NULL if the host has the bytes. */
+    void (*add_transfer)(void *state, cl_mem from, cl_mem to, size_t bytes);
 
     cl_int (*launch)(void *state, cl_command_queue queue, cl_kernel kernel, Range range,
                      const clvet_argument *arguments);
 
     /* Returns whether it wants another run. `after` is NULL if this one failed. */
     bool (*end_run)(void *state, const HostBuffer *after);
-} Launcher;
 
-/* How an engine learns that two stores which race are of one value, and so are harmless. */
-typedef enum {
-    EQUAL_STORES_AT_ONCE,
-    EQUAL_STORES_BY_RERUN, /* with `allow_equal_stores` */
-    EQUAL_STORES_BY_ORDER, /* that rerun misses races, so one with the ids reversed must agree */
-} EqualStores;
+    /* It holds until the next case. */
+    DeviceBuild (*tell_build)(const void *state);
+} Launcher;
 
 /* What the rest of clvet must work around. An engine without flaws leaves all of this zero. */
 typedef struct {
-    EqualStores equal_stores;
-    unsigned fragile;          /* the kinds whose detection is known to crash it */
-    bool small_cases_only;     /* it is slow; see supervisor/simulator_choice.h */
-    bool partial_language;     /* it fails to build or to load some kernels that are right */
-    bool needs_rows;           /* it must get a launch as range_as_rows() makes it */
-    bool needs_fresh_context;  /* for each case */
-    bool needs_lent_memory;    /* to take a buffer that has no contents for unwritten */
-    bool sums_constant_memory; /* it holds all arguments together to the limit for one */
+    bool misjudges_equal_stores; /* they all race, or with `allow_equal_stores` too few do */
+    unsigned fragile;            /* the kinds whose detection is known to crash it */
+    bool small_cases_only;       /* it is slow; see supervisor/simulator_choice.h */
+    bool partial_language;       /* it fails to build or to load some kernels that are right */
+    bool needs_rows;             /* it must get a launch as range_as_rows() makes it */
+    bool needs_fresh_context;    /* for each case */
+    bool needs_lent_memory;      /* to take a buffer that has no contents for unwritten */
+    bool sums_constant_memory;   /* it holds all arguments together to the limit for one */
     bool sums_local_arrays; /* of each kernel whose name starts with that of the one asked about */
 
     /* Each is NULL, or says why it cannot take a case that has such a thing. */

@@ -58,12 +58,6 @@ HostBuffer *inputs_make(const Plan *plan, size_t guard, Poison *poison, Outcome 
                                  .filled = buffer->fill,
                                  .access = buffer->access,
                                  .image = buffer->image};
-        const View *layout = &buffer->layout;
-        if (buffer->fill && layout->slices == 1 && layout->stride == 1 && layout->length) {
-            before[i].gaps[0] = layout->offset * buffer->type->size;
-            before[i].gaps[1] =
-                (buffer->count - layout->offset - layout->length) * buffer->type->size;
-        }
         if (buffer->on_device)
             before[i] =
                 (HostBuffer){buffer->name, buffer->type, i, .device_bytes = before[i].bytes};

@@ -81,7 +81,7 @@ static const Builtin builtins[] = {
     {"write_image*", EFFECT_IMAGE_WRITE, .extension = IMAGES},
 
     {"work_group_scan*", WORK_GROUP, VARIES, .traits = TRAIT_BY_REAL_ID, .extension = COLLECTIVES},
-    {"work_group_broadcast", WORK_GROUP, UNIFORM, .traits = TRAIT_BY_REAL_ID,
+    {"work_group_broadcast", WORK_GROUP, UNIFORM, .traits = TRAIT_BY_REAL_ID | TRAIT_PARTIAL,
      .extension = COLLECTIVES},
     {"work_group_reduce*", WORK_GROUP, UNIFORM, .extension = COLLECTIVES},
     {"work_group_any", WORK_GROUP, UNIFORM, .extension = COLLECTIVES},
@@ -111,6 +111,14 @@ static const Builtin builtins[] = {
     {"*sub_group*", LANES_OF(NULL)},
 
     {"convert_half*", .extension = HALVES},
+    {"convert_*_sat*", .effect = EFFECT_UNKNOWN},
+    {"convert_*", .traits = TRAIT_CONVERTS},
+    {"clamp", .traits = TRAIT_CLAMPS},
+    {"mul24", .traits = TRAIT_24_BITS},
+    {"mad24", .traits = TRAIT_24_BITS},
+    {"smoothstep", .traits = TRAIT_PARTIAL},
+    {"bitfield_*", .traits = TRAIT_PARTIAL},
+    {"__builtin_unreachable", .traits = TRAIT_PARTIAL},
     {"printf", .effect = EFFECT_NONE},
     {"prefetch", .effect = EFFECT_NONE},
     {"__builtin_prefetch", .effect = EFFECT_NONE},

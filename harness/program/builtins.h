@@ -52,6 +52,12 @@ typedef enum {
     TRAIT_GROUP_SIZE = 1 << 5, /* its result depends on the size of the work-group */
     TRAIT_SUB_GROUPS = 1 << 6, /* it has to do with sub-groups */
     TRAIT_EXCHANGES = 1 << 7,  /* an atomic whose new value does not depend on the old one */
+
+    /* Each of these has no defined result for some arguments: */
+    TRAIT_CONVERTS = 1 << 8, /* for a float that its integer cannot hold */
+    TRAIT_CLAMPS = 1 << 9,   /* for a range that is empty */
+    TRAIT_24_BITS = 1 << 10, /* for a factor that has more */
+    TRAIT_PARTIAL = 1 << 11, /* for some other reason */
 } BuiltinTrait;
 
 typedef struct {

@@ -120,7 +120,8 @@ static void hear_native_audit(Inquiry *inquiry, const DeviceInfo *device)
         return;
     g_auto(Verdict) verdict = hear(inquiry, &way, name);
     inquiry->fault = audit_fault(&verdict);
-    inquiry->audited = verdict.report.judged && !inquiry->fault;
+    inquiry->audited =
+        verdict.report.judged && verdict.report.outcome.gap <= GAP_SKIP && !inquiry->fault;
     if (!inquiry->fault || device->index != inquiry->failing.how.device->index)
         return;
     way.how.attempt.options = inquiry->unoptimised;

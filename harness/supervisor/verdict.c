@@ -4,6 +4,7 @@
 
 #include "program/uses.h"
 #include "supervisor/host_fault.h"
+#include "supervisor/referee.h"
 #include "supervisor/variations.h"
 
 #include <inttypes.h>
@@ -109,10 +110,7 @@ static Report run_attempt(CaseRun *run, const EngineSetup *setup, Shake shake, b
         return survive_simulator(run, *setup, &attempt, &second);
     }
     if (second.receipt == DIED && setup->engine->rewrites_kernels && second.phase == PHASE_BUILD) {
-        outcome_stop(&report.outcome, GAP_ERROR,
-                     "the worker %s; the driver's compiler fails on the kernel or on its checks, "
-                     "and clvet run shows which",
-                     second.how);
+        outcome_stop(&report.outcome, GAP_ENGINE, "the worker %s", second.how);
     } else if (second.receipt == DIED) {
         outcome_add(&report.outcome, RULE_CRASH, facts_of(&second));
     } else if (!setup->engine->has_own_device && report.outcome.finding_count == 0) {
@@ -157,15 +155,14 @@ static bool order_is_harmless(CaseRun *run, const EngineSetup *setup, Report *fo
 static Report run_stores(CaseRun *run, EngineSetup setup)
 {
     Report strict = run_attempt(run, &setup, run->attempt.shake, false);
-    EqualStores way = setup.engine->flaws.equal_stores;
-    if (way == EQUAL_STORES_AT_ONCE || !strict.judged ||
+    if (!setup.engine->flaws.misjudges_equal_stores || !strict.judged ||
         !has_store_race(&strict.outcome, &(Outcome){0}))
         return strict;
 
     setup.allow_equal_stores = true;
     Report lenient = run_attempt(run, &setup, SHAKE_NONE, true);
     bool harmless = lenient.judged && has_store_race(&strict.outcome, &lenient.outcome) &&
-                    (way == EQUAL_STORES_BY_RERUN || order_is_harmless(run, &setup, &lenient));
+                    order_is_harmless(run, &setup, &lenient);
 
     for (size_t i = 0; i < strict.outcome.finding_count; i++) {
         Finding *race = &strict.outcome.findings[i];
@@ -272,10 +269,38 @@ static bool may_vary_on(void *context, const Report *report)
     return may_go_on(((const Varied *)context)->run, report);
 }
 
+static Report run_setup(CaseRun *run, EngineSetup setup);
+
+static Report run_for_referee(void *context, EngineSetup setup, const Attempt *attempt)
+{
+    CaseRun run = *(const CaseRun *)context;
+
+    run.attempt = *attempt;
+    return run_setup(&run, setup);
+}
+
+static Report run_refereed(CaseRun *run, const EngineSetup *setup, Shake shake)
+{
+    Report report = run_attempt(run, setup, shake, false);
+    Referee referee = {.run = run_for_referee,
+                       .context = run,
+                       .engine = setup->engine,
+                       .device = run->how->device,
+                       .subject = run->subject,
+                       .attempt = run->attempt};
+
+    referee.attempt.shake = shake;
+    if (setup->engine->rewrites_kernels)
+        referee_settle(&referee, &report);
+    return report;
+}
+
 static Report run_setup(CaseRun *run, EngineSetup setup)
 {
     const Varier varier = {run_variation, may_vary_on, &(Varied){run, setup}};
 
+    if (setup.engine->rewrites_kernels)
+        return run_refereed(run, &setup, run->attempt.shake);
     if (!setup.engine->vary)
         return run_with_aid(run, setup);
     return variations_run(&varier, run->attempt.variation.width);
@@ -406,7 +431,7 @@ static void excuse_engines_compiler(const CaseRun *run, Report *report)
 
 static void add_shaken(CaseRun *run, Shake way, Report *report)
 {
-    g_auto(Report) shaken = run_attempt(run, &run->how->setup, way, false);
+    g_auto(Report) shaken = run_refereed(run, &run->how->setup, way);
 
     if (shaken.spared == SPARE_ALL_IDS)
         outcome_note(&report->outcome, "not shaken: a kernel uses assembly or a vendor's built-in "

@@ -71,7 +71,7 @@ static bool same_setup(const EngineSetup *a, const EngineSetup *b)
 {
     return a->engine == b->engine && a->gpu == b->gpu && a->group_size == b->group_size &&
            a->local_memory == b->local_memory && a->allow_equal_stores == b->allow_equal_stores &&
-           a->ignored == b->ignored;
+           a->ignored == b->ignored && a->stands_in_for == b->stands_in_for;
 }
 
 static Slot *slot_for(Workers *workers, const EngineSetup *setup)

@@ -114,6 +114,7 @@ static json_t *finding_to_json(const Finding *finding)
     add_place(&finding->places[0], json);
     if (other->file || other->who)
         json_object_set_new(json, "other", add_place(other, json_object()));
+    json_set_text(json, "doubt", finding->doubt);
     if (finding->two_stores)
         json_object_set_new(json, "two_stores", json_true());
     return json;
@@ -169,6 +170,7 @@ static Finding finding_from_json(const json_t *json)
     finding.detail = g_strdup(json_get_text(json, "detail"));
     finding.places[0] = place_from_json(json);
     finding.places[1] = place_from_json(json_object_get(json, "other"));
+    finding.doubt = g_strdup(json_get_text(json, "doubt"));
     finding.two_stores = json_is_true(json_object_get(json, "two_stores"));
     return finding;
 }

@@ -30,6 +30,11 @@
 /* If this one is 1, the device says that it is a CPU too, so that code for CPUs can be checked. */
 #define VIRTUAL_ALSO_CPU "CLVET_VIRTUAL_ALSO_CPU"
 
+/* With these it stands in for a real device, so far that libclvet takes the same path on both. */
+#define VIRTUAL_COMPUTE_UNITS "CLVET_VIRTUAL_COMPUTE_UNITS"
+#define VIRTUAL_ONLY_CPU "CLVET_VIRTUAL_ONLY_CPU"
+#define VIRTUAL_AS_NVIDIA "CLVET_VIRTUAL_AS_NVIDIA"
+
 /* Each comment says what is filled in besides `kernel` and the first place. */
 typedef enum {
     FAULT_OVERRUN,          /* the object, `offset` and `size` */

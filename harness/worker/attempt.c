@@ -149,15 +149,6 @@ static void judge(const Execution *subject, const Runs *runs)
         plan_check(plan, i)->judge(plan_check(plan, i)->settings, &evidence);
 }
 
-/* Checks that only keep inputs as they are do not say which buffers are the outputs. */
-static bool names_outputs(const Plan *plan)
-{
-    guint kept = 0;
-    for (guint i = 0; i < plan->checks->len; i++)
-        kept += plan_check(plan, i)->judge == judge_unchanged;
-    return kept < plan->outputs->len;
-}
-
 static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt, Report *report)
 {
     /* The reference is what the rest is measured by, so it is never replaced. */
@@ -178,7 +169,6 @@ static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt,
         .info = &runtime->info,
         .device = runtime->device,
         .context = runtime->context,
-        .outputs = names_outputs(plan) ? plan->outputs : NULL,
         .lock_step = plan->lock_step,
         .time_limit = attempt->time_limit,
         .outcome = outcome,
@@ -194,6 +184,12 @@ static void run_plan(Runtime *runtime, const Plan *plan, const Attempt *attempt,
         Heeded heeded = engine->take_heeded(runtime->engine_state);
         report->heeded.width |= heeded.width;
         report->heeded.schedule = heeded.schedule;
+    }
+
+    if (engine->launcher) {
+        DeviceBuild build = engine->launcher->tell_build(runtime->engine_state);
+        report->macros = g_strdup(build.macros);
+        report->width = build.width;
     }
 
     /* What an abandoned kernel leaves behind says nothing about the kernel. */

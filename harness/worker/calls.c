@@ -137,8 +137,9 @@ static cl_int run_parts(const Execution *execution, const ReduceCall *reduce,
                                                  results, report) != CLVET_OK)
         return code;
     if (runtime->launcher)
-        runtime->launcher->add_copy(runtime->engine_state, runtime->queue, NULL,
-                                    execution->on.memory[output->buffer].inner);
+        runtime->launcher->add_transfer(runtime->engine_state, NULL,
+                                        execution->on.memory[output->buffer].inner,
+                                        output->length * output->type->size);
     return clEnqueueWriteBuffer(runtime->queue, execution->on.memory[output->buffer].inner, CL_TRUE,
                                 output->offset * output->type->size,
                                 output->length * output->type->size, results, 0, NULL, NULL);

@@ -153,6 +153,28 @@ static bool run_launch(const Execution *execution, const Prepared *prepared, con
     return ok;
 }
 
+/* Tells the engine what a copy, a transfer or a refill has written. */
+static cl_int announce_contents(const Execution *execution, const Step *step)
+{
+    const Runtime *runtime = execution->runtime;
+    const Launcher *launcher = runtime->launcher;
+    const Memory *memory = execution->on.memory;
+    const Memory *to = &memory[step->to->index];
+    const Transfer *transfer = &step->transfer;
+
+    if (launcher && step->kind == STEP_COPY)
+        return launcher->add_copy(runtime->engine_state, runtime->queue,
+                                  memory[step->from->index].whole, to->whole);
+    if (launcher && step->kind == STEP_TRANSFER)
+        launcher->add_transfer(runtime->engine_state,
+                               transfer->method == TRANSFER_FILL ? NULL
+                                                                 : memory[transfer->from].whole,
+                               to->whole, transfer->size);
+    if (launcher && step->kind == STEP_REFILL)
+        launcher->add_buffer(runtime->engine_state, to);
+    return step->kind == STEP_REFILL ? unwritten_mark(runtime, step->to, to->whole) : CL_SUCCESS;
+}
+
 static bool run_step(Execution *execution, size_t index)
 {
     const Step *step = script_step(execution->script, index);
@@ -166,15 +188,8 @@ static bool run_step(Execution *execution, size_t index)
                   : step->kind == STEP_COPY
                       ? executor_copy(&execution->on, step->from->index, step->to->index)
                       : executor_refill(&execution->on, step->to->index);
-    const Runtime *runtime = execution->runtime;
-    const Memory *memory = execution->on.memory;
-    if (code == CL_SUCCESS && step->kind == STEP_REFILL)
-        code = unwritten_mark(runtime, step->to, memory[step->to->index].whole);
-    if (code == CL_SUCCESS && runtime->launcher && step->kind != STEP_REFILL)
-        code = runtime->launcher->add_copy(runtime->engine_state, runtime->queue,
-                                           step->kind == STEP_COPY ? memory[step->from->index].whole
-                                                                   : NULL,
-                                           memory[step->to->index].whole);
+    if (code == CL_SUCCESS)
+        code = announce_contents(execution, step);
     return api_check(execution->outcome, code, "%s '%s'",
                      step->transfer.method == TRANSFER_FILL ? "filling" : "writing",
                      step->to->name);
@@ -250,6 +265,8 @@ HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
     for (guint i = 0; ok && i < buffers->len; i++) {
         bool lent = runtime->engine->flaws.needs_lent_memory && !before[i].filled;
         cl_int code = executor_upload(on, &before[i], lent);
+        if (code == CL_SUCCESS && launcher && !before[i].image.kind)
+            launcher->add_buffer(runtime->engine_state, &on->memory[i]);
         if (code == CL_SUCCESS)
             code = unwritten_mark(runtime, buffers->pdata[i], on->memory[i].whole);
         if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
@@ -261,8 +278,6 @@ HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
             ok = api_check(outcome, code, "%s for '%s'",
                            before[i].image.kind ? "clCreateImage" : "clCreateBuffer",
                            before[i].name);
-        if (ok && launcher && !before[i].image.kind)
-            launcher->add_buffer(runtime->engine_state, &on->memory[i]);
     }
     runtime->launcher = launcher;
     ok = ok && run_script(execution);

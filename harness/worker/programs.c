@@ -63,10 +63,11 @@ static GStrv read_names(const Program *program)
     return g_strsplit(names, ";", -1);
 }
 
-static Program *build(const Runtime *runtime, const char *source, const char *options)
+static Program *build(const Runtime *runtime, const char *source, const char *options,
+                      bool with_names)
 {
-    g_autofree char *all_options =
-        g_strjoin(" ", options, "-cl-kernel-arg-info", runtime->engine->build_options, NULL);
+    g_autofree char *all_options = g_strjoin(" ", options, with_names ? "-cl-kernel-arg-info" : "",
+                                             runtime->engine->build_options, NULL);
     Program *program = g_new0(Program, 1);
 
     runtime_announce(PHASE_BUILD, "building the program");
@@ -117,7 +118,13 @@ Program *program_get(Runtime *runtime, const char *source, const char *options, 
             outcome_stop(outcome, GAP_ERROR, "%s", error->message);
             return NULL;
         }
-        program = build(runtime, source, options);
+        program = build(runtime, source, options, true);
+        /* NVIDIA's assembler rejects the empty list of names of a kernel without parameters. */
+        if (program->log && runtime->info.family == FAMILY_NVIDIA &&
+            strstr(program->log, "ptxas")) {
+            program_free(program);
+            program = build(runtime, source, options, false);
+        }
         g_hash_table_insert(runtime->programs, g_steal_pointer(&key), program);
     }
     if (program->code == CL_BUILD_PROGRAM_FAILURE || program->code == CL_INVALID_BUILD_OPTIONS) {

@@ -68,6 +68,7 @@ void report_clear(Report *report)
     outcome_clear(&report->outcome);
     g_clear_pointer(&report->samples, g_array_unref);
     g_free(report->digest);
+    g_free(report->macros);
     json_decref(report->outputs);
     g_free(report->path);
     g_free(report->output);
@@ -149,6 +150,7 @@ json_t *report_to_json(const Report *report)
     json_set_int(json, "heeds_width", report->heeded.width);
     json_set_int(json, "heeds_schedule", report->heeded.schedule);
     json_set_text(json, "digest", report->digest);
+    json_set_text(json, "macros", report->macros);
     if (report->outputs)
         json_object_set(json, "outputs", report->outputs);
     return json;
@@ -167,6 +169,7 @@ Report report_from_json(const json_t *json)
         .is_not_for_width = json_get_int(json, "is_not_for_width"),
         .heeded = {.width = json_get_int(json, "heeds_width"),
                    .schedule = json_get_int(json, "heeds_schedule")},
+        .macros = g_strdup(json_get_text(json, "macros")),
         .digest = g_strdup(json_get_text(json, "digest")),
         .outputs = json_incref(json_object_get(json, "outputs")),
         .path = g_strdup(json_get_text(json, "path")),

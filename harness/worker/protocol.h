@@ -59,6 +59,7 @@ typedef struct {
     char *digest;    /* of the buffers after the last step, if asked for */
     json_t *outputs; /* of a pinned case */
     char *path;      /* the libclvet path that ran */
+    char *macros; /* as in DeviceBuild, from an engine that rewrites kernels; it sets `width` too */
     GArray *samples; /* a benchmark's times (double) in milliseconds; else NULL */
 
     /* From an engine that varies: */

@@ -33,9 +33,8 @@ CLV_INLINE void clv_end_copy(CLV_ITEM)
         from_space const char *from, uint size, ulong count, ulong stride)                         \
     {                                                                                              \
         for (ulong i = clv_item->item & ~CLV_ASYNC_ITEM; i < count; i += clv_item->items) {        \
-            from_space const char *a =                                                             \
-                clv_##from_space(clv_item, site, CLV_READ | CLV_STRUCT, from_origin,               \
-                                 from + i * from_stride * size, size, size);                       \
+            from_space const char *a = clv_##from_space(                                           \
+                clv_item, site, CLV_READ, from_origin, from + i * from_stride * size, size, size); \
             to_space char *b = clv_##to_space(clv_item, site, CLV_WRITE, to_origin,                \
                                               to + i * to_stride * size, size, size);              \
             for (uint k = 0; k < size; k++)                                                        \
@@ -90,12 +89,4 @@ CLV_INLINE void clv_wait(CLV_ITEM, uint site, int count, const uint *events)
     clv_agree(clv_item, site, clv_retire(clv_item, site, count, events));
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
-
-CLV_INLINE void clv_end(CLV_ITEM)
-{
-    if (clv_item->pending)
-        clv_report(clv_item, CLV_UNWAITED, clv_item->copy_site, 0, CLV_SLOTS, 0, 0, 0);
-}
-#else
-#define clv_end(item)
 #endif

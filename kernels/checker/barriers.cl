@@ -2,7 +2,6 @@
 
 CLV_INLINE uint clv_barrier(CLV_ITEM, uint flags)
 {
-    clv_item->barriers++;
     clv_item->epoch[CLV_LOCAL] += (flags & CLK_LOCAL_MEM_FENCE) != 0;
     clv_item->epoch[CLV_GLOBAL] += (flags & CLK_GLOBAL_MEM_FENCE) != 0;
     if (flags & CLK_LOCAL_MEM_FENCE)
@@ -12,25 +11,12 @@ CLV_INLINE uint clv_barrier(CLV_ITEM, uint flags)
     return flags;
 }
 
-// One whose scope is the whole device is a fence too.
-CLV_INLINE uint clv_wide_barrier(CLV_ITEM, uint flags)
-{
-    clv_fence(clv_item, flags);
-    return clv_barrier(clv_item, flags);
-}
-
 CLV_INLINE uint clv_sub_group_barrier(CLV_ITEM, uint flags)
 {
     clv_item->steps[CLV_LOCAL] += (flags & CLK_LOCAL_MEM_FENCE) != 0;
     clv_item->steps[CLV_GLOBAL] += (flags & CLK_GLOBAL_MEM_FENCE) != 0;
     clv_restamp(clv_item, CLV_LOCAL);
     clv_restamp(clv_item, CLV_GLOBAL);
-    return flags;
-}
-
-CLV_INLINE uint clv_mem_fence(CLV_ITEM, uint flags)
-{
-    clv_fence(clv_item, flags);
     return flags;
 }
 

@@ -1,11 +1,9 @@
 // What a work-item knows of itself, and how it reports a problem.
 //
 // The host defines each of these as a number:
-//   CLV_SUB_GROUPS, CLV_ASYNC, CLV_HAND_OFFS   whether the program has such synchronisation
+//   CLV_SUB_GROUPS, CLV_ASYNC   whether the program has such synchronisation
 //   CLV_LOCK_STEP      the width that the suite declares, or 0
-//   CLV_EQUAL_STORES   whether stores of one value are let pass
-//   CLV_SEARCHED       how many regions a pointer of unknown origin may lie in
-//   CLV_OPEN_SPACES    a bit for each address space in which it may also lie elsewhere
+//   CLV_SEARCHED       how many regions a pointer that comes out of memory may lie in
 //   CLV_POOLED         whether local memory's shadow lies in global memory
 //   CLV_SERIAL         whether a group's items run one after another
 //   CLV_CALLS          whether checks stay out of line, which builds faster
@@ -24,7 +22,7 @@
 #endif
 
 #define CLV_TEAMS (CLV_SUB_GROUPS || CLV_LOCK_STEP || CLV_ASYNC)
-#define CLV_LANE_AT (CLV_FLAG_BITS + (CLV_EQUAL_STORES ? CLV_VALUE_BITS : 0))
+#define CLV_LANE_AT CLV_FLAG_BITS
 
 // The array or buffer that a pointer was derived from.
 typedef struct {
@@ -45,10 +43,9 @@ typedef struct {
     ulong step_unit, team_unit, epoch_unit;
     uint item, items, epoch[2], steps[2];
     bool watching;
-    uint value;                                         // a hash of what is about to be stored
-    uint ballots, split;                                // see barriers.cl
-    uint barriers, fenced_step, fenced_epoch, acquired; // see hand_off.cl
-    ulong pending;                                      // see async.cl
+    uint doubt;          // the last site that had one, counted from 1
+    uint ballots, split; // see barriers.cl
+    ulong pending;       // see async.cl
     uint events, copy_site;
 #if CLV_SEARCHED
     clv_Origin regions[CLV_SEARCHED];
@@ -76,14 +73,8 @@ CLV_INLINE void clv_restamp(CLV_ITEM, uint space)
         epoch = clv_low_bits(epoch, settings->group_at - settings->epoch_at);
         top = settings->launch | clv_item->group << settings->group_at;
     }
-    clv_item->stamp[space] = top | epoch << settings->epoch_at | clv_item->name |
-                             (CLV_SUB_GROUPS || CLV_HAND_OFFS ? step_part : 0);
-}
-
-// Unless the next store gives its value, it counts as unlike that of a nearby item.
-CLV_INLINE void clv_forget_value(CLV_ITEM)
-{
-    clv_item->value = (clv_item->item + 97 * clv_item->group + 1) % (1 << CLV_VALUE_BITS);
+    clv_item->stamp[space] =
+        top | epoch << settings->epoch_at | clv_item->name | (CLV_SUB_GROUPS ? step_part : 0);
 }
 
 CLV_INLINE void clv_begin(CLV_ITEM, global const clv_Settings *settings, global char *state,
@@ -112,15 +103,12 @@ CLV_INLINE void clv_begin(CLV_ITEM, global const clv_Settings *settings, global 
     clv_item->item = item;
     clv_item->items = get_local_size(0) * get_local_size(1) * get_local_size(2);
     clv_item->step_unit = 1UL << (CLV_LANE_AT + lane_bits);
-    clv_item->team_unit = clv_item->step_unit
-                          << (CLV_SUB_GROUPS || CLV_HAND_OFFS ? settings->step_bits : 0);
+    clv_item->team_unit = clv_item->step_unit << (CLV_SUB_GROUPS ? settings->step_bits : 0);
     clv_item->epoch_unit = 1UL << settings->epoch_at;
     clv_item->name = team * clv_item->team_unit | (ulong)lane << CLV_LANE_AT;
     clv_item->watching = settings->watch_count > 0;
     clv_item->epoch[0] = clv_item->epoch[1] = clv_item->steps[0] = clv_item->steps[1] = 0;
-    clv_forget_value(clv_item);
-    clv_item->ballots = clv_item->split = clv_item->barriers = 0;
-    clv_item->fenced_step = clv_item->fenced_epoch = clv_item->acquired = 0;
+    clv_item->doubt = clv_item->ballots = clv_item->split = 0;
     clv_item->pending = clv_item->events = clv_item->copy_site = 0;
 #if CLV_SEARCHED
     for (uint i = 0; i < CLV_SEARCHED; i++)
@@ -156,4 +144,25 @@ CLV_INLINE void clv_report(CLV_ITEM, uint problem, uint site, uint kind, uint fa
     clv_log(clv_item->log, problem, site, kind, facts, offset, size, clv_item->group,
             clv_item->item, is_local ? clv_item->epoch[CLV_LOCAL] : clv_item->epoch[CLV_GLOBAL],
             is_local ? clv_item->steps[CLV_LOCAL] : clv_item->steps[CLV_GLOBAL], other);
+}
+
+// This has no branch, so it is cheap enough to go around arithmetic. An undefined value could spoil
+// it, so whatever makes one is logged at once.
+CLV_INLINE void clv_doubt(CLV_ITEM, uint site, bool holds)
+{
+    clv_item->doubt = holds ? site + 1 : clv_item->doubt;
+}
+
+CLV_COLD void clv_log_doubt(global clv_Log *log, uint doubt)
+{
+    if (doubt)
+        clv_log(log, CLV_DOUBT, doubt - 1, 0, CLV_SLOTS, 0, 0, 0, 0, 0, 0, 0);
+}
+
+// Comes wherever a kernel ends.
+CLV_INLINE void clv_end(CLV_ITEM)
+{
+    clv_log_doubt(clv_item->log, clv_item->doubt);
+    if (CLV_ASYNC && clv_item->pending)
+        clv_report(clv_item, CLV_UNWAITED, clv_item->copy_site, 0, CLV_SLOTS, 0, 0, 0);
 }

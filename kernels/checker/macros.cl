@@ -53,32 +53,10 @@
     }))
 
 // A private scalar that has no initialiser, and whose address is never taken.
+// If it is unwritten it becomes zero, since a compiler may drop any code that reads it as it is.
 #define CLV_SCALAR(site, how, written, variable)                                                   \
-    (*((how & CLV_READ) && !written                                                                \
-           ? clv_spoil_private(clv_item, site, (private uchar *)&(variable), sizeof(variable))     \
-           : (void)0,                                                                              \
-       written |= how & CLV_WRITE, &(variable)))
-
-#if CLV_EQUAL_STORES
-CLV_COLD uint clv_hash(private const uchar *bytes, uint size)
-{
-    uint hash = 0;
-    for (uint i = 0; i < size; i++)
-        hash = (hash * 257 + bytes[i]) % 4093;
-    return hash;
-}
-
-// The right side of an assignment is worked out before the left.
-#define CLV_VALUE(quarters, stored)                                                                \
-    ({                                                                                             \
-        __typeof__(((void)0, (stored))) clv_value = (stored);                                      \
-        clv_item->value =                                                                          \
-            clv_hash((private const uchar *)&clv_value, sizeof clv_value * quarters / 4);          \
-        clv_value;                                                                                 \
-    })
-#else
-#define CLV_VALUE(quarters, stored) (stored)
-#endif
+    (*((how & CLV_READ) && !written ? clv_read_unwritten(clv_item, site),                          \
+       (void)(variable = 0)         : (void)0, written |= how & CLV_WRITE, &(variable)))
 
 // ---- Built-in functions ----
 
@@ -89,31 +67,18 @@ CLV_COLD uint clv_hash(private const uchar *bytes, uint size)
 
 #define CLV_VSTORE(function, space, site, from, size, count, stride, alignment, data, offset,      \
                    pointer)                                                                        \
-    function(CLV_VALUE((count == 3 ? 3 : 4), data), 0,                                             \
+    function(data, 0,                                                                              \
              CLV_SPAN(space, site, CLV_WRITE, from, size *count, alignment,                        \
                       (pointer) + (size_t)(offset)*stride))
 
-#define CLV_RELEASE(is_global, fences, kind)                                                       \
-    (CLV_HAND_OFFS && is_global  ? clv_fence(clv_item, fences ? CLK_GLOBAL_MEM_FENCE : 0),         \
-     clv_release(clv_item, kind) : (void)0)
-
-// The other arguments follow the pointer, and may write what the operation is to release.
-#define CLV_ATOMIC_AT(space, site, kind, from, is_global, fences, pointer)                         \
-    ({                                                                                             \
-        __typeof__((pointer) + 0) clv_target = CLV_POINTER(space, site, kind, from, 4, pointer);   \
-        CLV_RELEASE(is_global, fences, kind);                                                      \
-        clv_target;                                                                                \
-    })
-
 // A compare-and-swap that fails has only read, so it counts as a write once it has succeeded.
-#define CLV_CMPXCHG(function, space, site, from, is_global, pointer, expected, desired)            \
+#define CLV_CMPXCHG(function, space, site, from, pointer, expected, desired)                       \
     ({                                                                                             \
         __typeof__((pointer) + 0) clv_swapped =                                                    \
             CLV_POINTER(space, site, CLV_ATOMIC_READ, from, 4, pointer);                           \
         __typeof__(function(clv_swapped, *clv_swapped, *clv_swapped)) clv_expected = (expected),   \
                                                                       clv_desired = (desired),     \
                                                                       clv_old;                     \
-        CLV_RELEASE(is_global, 0, CLV_ATOMIC);                                                     \
         clv_old = function(clv_swapped, clv_expected, clv_desired);                                \
         if (clv_old == clv_expected)                                                               \
             clv_##space(clv_item, site, CLV_ATOMIC, from, (space char *)clv_swapped,               \

@@ -23,12 +23,13 @@ CLV_INLINE ulong clv_async_team(CLV_ITEM)
 
 typedef struct {
     ulong word;
-    uint rivals; // the earlier kinds that race with this access
-    uint reach;  // the CLV_MANY flag for how far off they are
+    uint rivals;     // the earlier kinds that race with this access
+    uint reach;      // the CLV_MANY flag for how far off they are
+    bool is_in_step; // the declared lock-step orders them
 } clv_Update;
 
 // The highest field in which two stamps differ says how their accesses are related.
-CLV_INLINE clv_Update clv_update(CLV_ITEM, uint space, uint site, uint kind, ulong old, ulong stamp)
+CLV_INLINE clv_Update clv_update(CLV_ITEM, uint space, uint kind, ulong old, ulong stamp)
 {
     global const clv_Settings *settings = clv_item->settings;
     ulong apart = old ^ stamp;
@@ -36,13 +37,7 @@ CLV_INLINE clv_Update clv_update(CLV_ITEM, uint space, uint site, uint kind, ulo
     uint added = kind * 0x111 | (kind & (CLV_WRITE | CLV_ATOMIC) ? CLV_WRITTEN : 0);
     ulong fresh = stamp | added | (flags & CLV_WRITTEN);
     bool is_global = space == CLV_GLOBAL;
-    clv_Update update = {old | added, 0, 0};
-
-    if (CLV_EQUAL_STORES && kind == CLV_WRITE &&
-        !(apart >> CLV_FLAG_BITS & ((1 << CLV_VALUE_BITS) - 1)))
-        rivals &= ~CLV_WRITE;
-    if (CLV_EQUAL_STORES && (kind & CLV_WRITE))
-        update.word ^= apart & (((1UL << CLV_VALUE_BITS) - 1) << CLV_FLAG_BITS);
+    clv_Update update = {old | added, 0, 0, false};
 
     if (is_global && apart >> settings->launch_at) {
         update.word = fresh;
@@ -59,16 +54,19 @@ CLV_INLINE clv_Update clv_update(CLV_ITEM, uint space, uint site, uint kind, ulo
     } else if (apart >= clv_item->team_unit || (flags & CLV_MANY_TEAMS)) {
         update.reach = CLV_MANY_TEAMS;
         update.rivals = flags >> 4 & rivals;
-    } else if ((CLV_SUB_GROUPS || CLV_HAND_OFFS) && apart >= clv_item->step_unit) {
+    } else if (CLV_SUB_GROUPS && apart >= clv_item->step_unit) {
         update.word = fresh | (flags & 0xff0);
     } else if (CLV_TEAMS && (apart >> CLV_LANE_AT || (flags & CLV_MANY_LANES))) {
         update.reach = CLV_MANY_LANES;
         update.rivals = flags & rivals;
+        // Running in step does not order two lanes' stores, so the word names the last writer.
+        ulong lanes_apart = apart >> CLV_LANE_AT;
+        bool both_write = (kind & flags & CLV_WRITE) && lanes_apart;
+        update.is_in_step = lanes_apart < CLV_LOCK_STEP && !both_write;
+        if (CLV_LOCK_STEP && (kind & CLV_WRITE))
+            update.word ^= lanes_apart << CLV_LANE_AT;
     }
     update.word |= update.reach;
-
-    if (CLV_HAND_OFFS && is_global && update.rivals && clv_was_handed_over(clv_item, site, old))
-        return (clv_Update){fresh, 0, 0};
     return update;
 }
 
@@ -94,13 +92,12 @@ CLV_INLINE bool clv_touch(CLV_ITEM, uint space, uint site, uint kind, uint facts
 {
     volatile global ulong *far = (global ulong *)shadow;
     volatile CLV_LOCAL_SHADOW ulong *near = (CLV_LOCAL_SHADOW ulong *)shadow;
-    ulong stamp =
-        clv_item->stamp[space] | (CLV_EQUAL_STORES ? (ulong)clv_item->value << CLV_FLAG_BITS : 0);
+    ulong stamp = clv_item->stamp[space];
     ulong old = space == CLV_GLOBAL ? *far : *near;
     clv_Update update;
 
     for (;;) {
-        update = clv_update(clv_item, space, site, kind, old, stamp);
+        update = clv_update(clv_item, space, kind, old, stamp);
         if (update.word == old)
             break;
         if (space == CLV_LOCAL && CLV_SERIAL) {
@@ -118,9 +115,7 @@ CLV_INLINE bool clv_touch(CLV_ITEM, uint space, uint site, uint kind, uint facts
         // A word is known by its place in the shadow, which two arguments may share.
         global const clv_Region *region = &clv_item->settings->regions[facts & CLV_SLOTS];
         ulong place = region->place + (offset >> (facts >> CLV_SHIFT_AT & 3));
-        bool in_step = CLV_LOCK_STEP && update.reach == CLV_MANY_LANES &&
-                       (uint)((old ^ stamp) >> CLV_LANE_AT) < CLV_LOCK_STEP;
-        uint problem = in_step                                           ? CLV_LOCK_STEP_RACE
+        uint problem = update.is_in_step                                 ? CLV_LOCK_STEP_RACE
                        : kind == CLV_WRITE && update.rivals == CLV_WRITE ? CLV_STORE_RACE
                                                                          : CLV_RACE;
         if (clv_item->watching)

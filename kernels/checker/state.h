@@ -10,8 +10,7 @@ enum {
     CLV_ATOMIC = 4,      // an atomic operation that writes
     CLV_ATOMIC_READ = 8, // one that does not
     CLV_KINDS = 15,
-    CLV_STRUCT = 16,      // added to a kind: the access may take in padding
-    CLV_ONLY_STORES = 32, // likewise: an atomic operation that reads nothing
+    CLV_ONLY_STORES = 16, // added to a kind: an atomic operation that reads nothing
 };
 
 enum {
@@ -33,14 +32,14 @@ enum {
     CLV_DIVERGED,
     CLV_UNWAITED,
     CLV_BAD_EVENT,
-    CLV_OVERFLOW,
+    CLV_DOUBT,   // something that the checks cannot decide; its site says what
     CLV_PARTNER, // an access that races with a watched one
 };
 
 // A shadow word has flags in its low 16 bits, and above them a stamp that says who touched the
-// memory and when. From the top, its fields are launch, group, epoch, team, step, lane and value.
+// memory and when. From the top, its fields are launch, group, epoch, team, step and lane.
 // An epoch lies between two barriers of a group. A team is a sub-group, or else one item, and a
-// step lies between two of its sub-group barriers or fences.
+// step lies between two of its sub-group barriers.
 enum {
     // Three sets of kinds come first: those of this step, of this epoch, and of the launch.
     CLV_MANY_LANES = 1 << 12,
@@ -48,7 +47,6 @@ enum {
     CLV_MANY_GROUPS = 1 << 14,
     CLV_WRITTEN = 1 << 15,
     CLV_FLAG_BITS = 16,
-    CLV_VALUE_BITS = 12, // a hash of what was stored, where equal stores are let pass
     CLV_EVENT_BITS = 6,
 };
 
@@ -58,7 +56,7 @@ enum {
     CLV_SHIFT_AT = 8,        // two bits: a shadow word stands for 1 << shift bytes
     CLV_FILLED = 1 << 10,    // all of it counts as written
     CLV_UNWATCHED = 1 << 11, // it has no shadow, since nothing is expected to write it
-    CLV_UNKNOWN = 1 << 12,   // the pointer's origin was lost, so its address must tell
+    CLV_UNKNOWN = 1 << 12,   // the pointer's origin is lost
     CLV_READ_ONLY = 1 << 13,
     CLV_WRITE_ONLY = 1 << 14,
     CLV_SPACE_AT = 15,
@@ -77,7 +75,6 @@ enum {
     CLV_SPARE_WORDS = 16,  // of the places to which stray accesses go
     CLV_BALLOT_WORDS = 16, // at the start of the checker's local memory
     CLV_ASYNC_ITEM = 1 << 30,
-    CLV_EVERY_SITE = 1 << 30,
 };
 
 typedef struct {
@@ -95,13 +92,10 @@ typedef struct {
 } clv_Region;
 
 typedef struct {
-    ulong garbage_words[CLV_SPARE_WORDS];
     ulong launch; // the top field of this launch's stamps, in place
     ulong step_bits, epoch_at, group_at, launch_at;
     ulong local_words; // of a group's shadow
     ulong local_at;    // where the pool has those, if local memory has no room
-    ulong hand_offs_at;
-    ulong garbage, garbage_site; // what unwritten memory reads as there
     ulong watch_count;
 
     clv_Region regions[CLV_MOST_REGIONS];

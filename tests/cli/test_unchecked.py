@@ -126,11 +126,7 @@ def test_one_engine_answers_for_a_case_that_is_beyond_another(clvet, suite):
     name = suite(argument, kernel=COUNT.replace("*out", "*out, local uchar *all"))
 
     native = clvet.audit(name, "--engine", "native")
-    assert (native.status, native.statuses) == (2, {"error"})
-    assert "the native engine did not check count" in native.out
-    assert "--engine virtual" in native.out
-
-    both = clvet.audit(name, "--engine", "all")
-    assert both.status == 0
-    assert "the native engine gives no second opinion" in both.out
+    assert (native.status, native.statuses) == (0, {"pass"}), native
+    assert "the virtual GPU decided this case: it needs 256 bytes" in native.out
+    assert clvet.audit(name, "--engine", "all").status == 0
     assert clvet.audit(suite(SIZES), "--engine", "all").status == 0

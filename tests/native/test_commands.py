@@ -56,7 +56,8 @@ def test_waivers_reruns_and_reports(clvet):
 def test_the_engines_say_where_they_disagree(clvet, kernel, status, note):
     ran = clvet.audit(suite(clvet, kernel), "--engine", "all", "--jobs", 1)
     assert ran.status == status, ran
-    assert ran.cases[0].get("notes") == ([f"the engines disagree: {note}"] if note else None)
+    disagreements = [note for note in ran.cases[0].get("notes", []) if "disagree" in note]
+    assert disagreements[-1:] == ([f"the engines disagree: {note}"] if note else [])
 
 
 def test_the_virtual_gpu_points_here_when_it_cannot_run_a_kernel(clvet):

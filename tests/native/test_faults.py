@@ -54,6 +54,7 @@ def test_divergence(expect):
             "other turns": (f"for (int k = 0; k < 2; k++) if (k == t % 2) {BARRIER}", DIVERGES),
             "more turns": (f"for (int k = t; k < 6; k += 4) {BARRIER}", DIVERGES),
             "break": (f"for (int k = 0; k < 4; k++) {{ {BARRIER} if (k == t) break; }}", DIVERGES),
+            "flags": ("barrier(t ? CLK_LOCAL_MEM_FENCE : 0);", DIVERGES),
             "switch": (f"switch (t) {{ case 0: break; default: {BARRIER} }}", DIVERGES),
             "maybe after a continue": (
                 f"for (int k = 0; k < 3; k++) {{ if (t == k) continue; if (in[1]) {BARRIER} }}",
@@ -127,7 +128,7 @@ def test_unwritten_memory(expect):
             ),
             "written out of sight": (
                 "int x; struct { int *p; } s = {&x}; *s.p = 1; out[i] = x;",
-                "pass",
+                "note",
             ),
             "a counter": ("local int n; atomic_inc(&n); " + BARRIER + "out[i] = n;", UNWRITTEN),
         }
@@ -157,23 +158,9 @@ def test_unwritten_memory_is_followed_across_launches_and_copies(clvet):
         """
     ran = clvet.audit(clvet.write("s.yaml", suite), "--engine", "native", "--jobs", 1)
     assert [case["status"] for case in ran.cases] == ["fail", "pass"]
-    assert "b[3] is read in use" in ran.findings[0]["message"]
+    assert "use stores a value" in ran.findings[0]["message"]
 
 
 def test_the_devices_own_macros_choose_the_branch(expect):
     body = "#if __OPENCL_VERSION__ >= 120 && defined cl_khr_int64_base_atomics\nout[0] = i;\n#endif"
     expect({"": (body, "data-race")})
-
-
-def test_assembly_runs_and_is_named_as_unseen(clvet, audit):
-    case = audit({"": '__asm__ volatile("" : : "r"(out) : "memory"); out[i] = 1;'})[""]
-    if "driver's compiler fails" in case.get("reason", ""):
-        # PoCL 6.0 does on any assembly. That is no fault of the checks, if it does without them.
-        clvet.write("plain.yaml", (clvet.folder / "s.yaml").read_text() + "check: [unchanged: in]")
-        plain = clvet.run("plain.yaml")
-        assert (case["status"], plain.kinds) == ("error", {"crash"}), plain
-        pytest.xfail("the driver's compiler crashes on inline assembly")
-    assert (case["status"], case["notes"]) == (
-        "pass",
-        ["k0.cl:3: an access in inline assembly is unseen, and so not checked"],
-    )

@@ -92,12 +92,12 @@ def test_atomics_and_equal_stores(expect):
             "atomic and read": ("atomic_inc(out); out[1 + i] = out[0];", RACE),
             "compare-and-swap loop": (
                 "int old; do old = *out; while (atomic_cmpxchg(out, old, old + i) != old);",
-                "pass",
+                "note",
             ),
             "seed spelt otherwise": (
                 "int old = out[ 0 ], was; do { was = old; "
                 "old = atomic_cmpxchg((out), was, was + i); } while (old != was);",
-                "pass",
+                "note",
             ),
             "read that seeds nothing": (
                 "int old, first = *out; out[1 + i] = first; "
@@ -123,9 +123,9 @@ def test_a_hand_off_needs_its_fence(expect):
     own = "if (t == 0) for (int k = 0; k < 4; k++) out[8 + i + k] = i;"
     expect(
         {
-            "own writes": (last_group(own, FENCE), "pass"),
-            "fence, then barrier": (last_group(write + FENCE + LOCAL), "pass"),
-            "barrier, then fence": (last_group(write + GLOBAL, FENCE), "pass"),
+            "own writes": (last_group(own, FENCE), "note"),
+            "fence, then barrier": (last_group(write + FENCE + LOCAL), "note"),
+            "barrier, then fence": (last_group(write + GLOBAL, FENCE), "note"),
             "no fence": (last_group(own), RACE),
             "fence too early": (last_group(FENCE + own), RACE),
             "others' writes": (last_group(write, FENCE), RACE),
@@ -152,14 +152,20 @@ def test_asynchronous_copies(expect):
     )
 
 
+@pytest.mark.usefixtures("modern_device")
 def test_a_declared_lock_step_makes_notes_of_races_inside_it(expect):
     exchange = f"cells[t] = i; {LOCAL} cells[t] += cells[t ^ {{}}];"
     expect(
-        {"inside": (exchange.format(1), "note"), "beyond": (exchange.format(2), RACE)},
+        {
+            "inside": (exchange.format(1), "note"),
+            "beyond": (exchange.format(2), RACE),
+            "a lost update": ("out[i / 2]++;", "error"),
+        },
         keys="lock-step: 2",
     )
 
 
+@pytest.mark.usefixtures("modern_device")
 def test_a_race_names_both_sides_in_three_dimensions(audit):
     body = (
         "int z = get_local_id(2), mine = t == 1 && get_local_id(1) == 0 && g == 1;\n"
@@ -173,6 +179,7 @@ def test_a_race_names_both_sides_in_three_dimensions(audit):
     assert race["detail"].startswith("item (1,0,0) of group (1,0,0) writes out[5]")
 
 
+@pytest.mark.usefixtures("modern_device")
 def test_one_racy_group_in_32768(audit):
     body = f"local int a[512]; a[t] = i; {LOCAL} int x = a[511 - t]; "
     body += "if (g == 20011 && t == 7) a[0] = x;"
@@ -194,7 +201,7 @@ def test_sub_groups_and_opencl_2(expect, modern_device):
     )
     expect(
         {
-            "own sub-group": (swap.format(sub, 1), "pass"),
+            "own sub-group": (swap.format(sub, 1), "note"),
             "another sub-group": (swap.format(sub, 8), RACE),
             "PTX's warp barrier": (swap.format(warp, 1), "pass"),
             "another warp": (swap.format(warp, 8), RACE),
@@ -208,7 +215,7 @@ def test_sub_groups_and_opencl_2(expect, modern_device):
                 "if (t) out[i] = work_group_reduce_add(i);",
                 "barrier-divergence",
             ),
-            "release": (give.format("memory_order_acq_rel"), "pass"),
+            "release": (give.format("memory_order_acq_rel"), "note"),
             "relaxed": (give.format("memory_order_relaxed"), RACE),
             "relaxed, in a variable": (
                 "const memory_order loose = memory_order_relaxed; " + give.format("loose"),
@@ -216,7 +223,7 @@ def test_sub_groups_and_opencl_2(expect, modern_device):
             ),
             "order chosen at run time": (
                 give.format("in[0] ? memory_order_relaxed : memory_order_acq_rel"),
-                "error",
+                "note",
             ),
             "generic": (
                 "void put(int *p, int v) { *p = v; } --- int x; put(&x, i); put(cells + t % 8, x);",
@@ -224,9 +231,9 @@ def test_sub_groups_and_opencl_2(expect, modern_device):
             ),
             "generic, right": (
                 "int *same(int *p) { return p; } --- int x; *same(&x) = i; *same(out + i) = x;",
-                "pass",
+                "note",
             ),
-            "vendor's function": ("out[i] = intel_sub_group_shuffle(i, 0u);", "pass"),
+            "vendor's function": ("out[i] = intel_sub_group_shuffle(i, 0u);", "note"),
         },
         launch="global: 32, local: 16",
         keys="options: -cl-std=CL2.0",

@@ -7,9 +7,8 @@
 
 static void print_kernel(const CheckedKernel *kernel)
 {
-    printf("// kernel %s: needs_local %d, unseen %u, writes_unseen %d %d\n", kernel->name,
-           kernel->needs_local, kernel->unseen->len, kernel->writes_unseen[SPACE_LOCAL],
-           kernel->writes_unseen[SPACE_GLOBAL]);
+    printf("// kernel %s: needs_local %d, doubt %d, poll %d, synchronization %u\n", kernel->name,
+           kernel->needs_local, kernel->doubt, kernel->poll, kernel->synchronization);
     if (kernel->obstacle)
         printf("//   obstacle: %s\n", kernel->obstacle);
     for (guint i = 0; i < kernel->slots->len; i++) {
@@ -23,18 +22,15 @@ static void print_kernel(const CheckedKernel *kernel)
 static void print_rewritten(const Rewritten *rewritten)
 {
     printf("%s", rewritten->text);
-    printf("// sub-group barriers %d, async copies %d, hand-offs %d, generic pointers %d\n",
-           rewritten->has_sub_group_barriers, rewritten->has_async_copies, rewritten->has_hand_offs,
-           rewritten->has_generic_pointers);
-    printf("// searched %u, open spaces %u\n// constants:", rewritten->searched,
-           rewritten->open_spaces);
-    for (guint i = 0; i < rewritten->constants->len; i++)
-        printf(" %u", g_array_index(rewritten->constants, guint, i));
-    printf("\n// sites:");
+    printf("// sub-group barriers %d, async copies %d, generic pointers %d, searched %u\n// sites:",
+           rewritten->has_sub_group_barriers, rewritten->has_async_copies,
+           rewritten->has_generic_pointers, rewritten->searched);
     for (guint i = 0; i < rewritten->sites->len; i++) {
         const Site *site = &g_array_index(rewritten->sites, Site, i);
         printf(" %" PRId64 ":%s", tree_place(rewritten->tree, site->at).line,
-               site->name ? site->name : "");
+               site->doubt  ? "?"
+               : site->name ? site->name
+                            : "");
     }
     printf("\n");
     for (guint i = 0; i < rewritten->kernels->len; i++)

@@ -10,12 +10,14 @@
 /* A program that a worker has built, with its checked forms. */
 typedef struct {
     cl_program plain;
-    char *options;          /* for the checked forms */
+    char *options; /* for the checked forms */
+    char *macros;  /* directives that give another compiler the device's macros; may be NULL */
     Rewritten *rewritten;   /* NULL if it could not be rewritten */
     char *trouble;          /* then why */
     GHashTable *forms;      /* by the macros that they are built with */
     GHashTable *kernels;    /* by those and their name */
     GHashTable *raggedness; /* as in Needs, for each array (Slot) */
+    bool uses_sub_groups;
 } CheckedProgram;
 
 /* A whole buffer on the device, and what is known of it. */
@@ -24,7 +26,9 @@ typedef struct {
     size_t bytes;
     const HostBuffer *start; /* NULL for libclvet's scratch memory */
     unsigned number, shift;
-    bool filled; /* all of it counts as written */
+    bool filled;  /* all of it counts as written */
+    GArray *gaps; /* else NULL if none of it starts so, or the stretches (cl_buffer_region) that do
+                     not */
 } Shadow;
 
 /* What earlier runs of the case have shown that a buffer needs. */
@@ -37,21 +41,18 @@ typedef struct {
 typedef struct {
     clv_Report report;
     const CheckedProgram *program;
-    const char *kernel;
+    const CheckedKernel *kernel;
     unsigned launch;
     Range range;
     const char *region;    /* its name; NULL if it has no slot */
     int64_t offset;        /* of the access in that, in bytes */
     unsigned element_size; /* 0 if it is not known */
     bool may_have_wrapped; /* the stamps had too few bits for its barriers */
-
-    bool matters; /* unwritten memory that was read here changes the results */
 } Sighting;
 
 typedef enum {
     ROUND_FIRST,
-    ROUND_WATCH,   /* looks for the other side of each race */
-    ROUND_GARBAGE, /* gives unwritten memory other values */
+    ROUND_WATCH, /* looks for the other side of each race */
     ROUND_DONE,
 } Round;
 
@@ -68,33 +69,20 @@ typedef struct {
     GArray *partners;  /* of the watching round; each one's `other` is a place in `sightings` */
     bool diverged, is_log_full;
     Round round;
-    struct {
-        enum {
-            TRYING_VALUES,
-            CONFIRMING,
-            BLAMING
-        } stage;
-        guint next;      /* a place in the list of values, or in `sightings` */
-        uint64_t digest; /* of the outputs without garbage */
-        bool is_off, is_unsteady;
-    } garbage;
-    uint32_t garbage_value;
-    Sighting *garbage_at; /* NULL for every site */
+    DeviceBuild build;
 
     /* For a run: */
     GPtrArray *shadows;
     unsigned launches;
     uint64_t last_stamp;
     bool must_refine,
-        may_refine;   /* the second if there was a race, which sharing a word could fake */
-    bool went_astray; /* garbage has led to a problem that the first round did not have */
+        may_refine; /* the second if there was a race, which sharing a word could fake */
 } Checker;
 
 /* ---- programs.c, device_macros.c ---- */
 
 void checked_program_free(CheckedProgram *program);
 
-/* The program of a plain kernel; NULL after making the outcome say why it cannot be checked. */
 CheckedProgram *checked_program_of(Checker *checker, cl_kernel plain);
 
 /* `pooled` as in kernels/checker/item.cl. NULL after making the outcome say why. */
@@ -105,9 +93,13 @@ cl_program checker_build(const Checker *checker, const char *source, const char 
                          GError **error);
 
 /* clang's -D and -U for each name that the source's conditions ask about, as the device's compiler
- * has them under `options`. The checker owns them. */
-const char *const *device_macros(Checker *checker, const char *source, const char *options,
-                                 GError **error);
+ * has them under `options`, which define none. `definitions` are the options that do. The checker
+ * owns the result. */
+const char *const *device_macros(Checker *checker, const char *source, const char *definitions,
+                                 const char *options, GError **error);
+
+/* The same as directives, for the names that the program uses and `options` do not set. */
+char *macros_as_directives(const char *const *macros, const char *source, const char *options);
 
 /* ---- shadows.c ---- */
 
@@ -120,6 +112,12 @@ Needs *shadow_needs(const Checker *checker, const Shadow *shadow);
 
 /* Gives the shadow its words, if it has none. */
 cl_int shadow_allocate(Checker *checker, cl_command_queue queue, Shadow *shadow);
+
+/* Forgets all that has been written, and then counts either all of it as written or none. */
+void shadow_reset(Shadow *shadow, bool filled);
+
+/* Right after a reset to written, and in the order of their offsets. */
+void shadow_add_gap(Shadow *shadow, cl_buffer_region gap);
 
 cl_int shadow_copy(Checker *checker, cl_command_queue queue, cl_mem from, cl_mem to);
 
@@ -135,14 +133,10 @@ static inline unsigned shift_for(unsigned ragged, unsigned most)
     return (unsigned)__builtin_ctz(ragged | 1U << most);
 }
 
-/* ---- launch.c, garbage.c, findings.c ---- */
+/* ---- launch.c, findings.c ---- */
 
 cl_int checker_launch(void *state, cl_command_queue queue, cl_kernel kernel, Range range,
                       const clvet_argument *arguments);
-
-/* These two choose what unwritten memory holds in the next run, and return whether there is one. */
-bool garbage_begin(Checker *checker, const HostBuffer *after);
-bool garbage_go_on(Checker *checker, const HostBuffer *after);
 
 void findings_add(const Checker *checker, const Files *files, Outcome *outcome);
 

@@ -1,6 +1,7 @@
 /* Which branch of an #if is live depends on the device's compiler, so a kernel asks it. */
 #include "engines/native/checker.h"
 #include "program/tokens.h"
+#include "source/build_options.h"
 #include "support/error.h"
 
 #include <string.h>
@@ -9,12 +10,6 @@ enum {
     ANSWER_BYTES = 1 << 16
 };
 
-static bool looks_predefined(const char *name)
-{
-    return g_str_has_prefix(name, "cl_") || g_str_has_prefix(name, "CL_VERSION_") ||
-           g_str_has_prefix(name, "__opencl_c_") || g_str_has_prefix(name, "__OPENCL_");
-}
-
 /* These are the preprocessor's own, and have no value that holds for a whole program. */
 static bool is_of_preprocessor(const char *name)
 {
@@ -22,27 +17,78 @@ static bool is_of_preprocessor(const char *name)
            g_str_equal(name, "__LINE__") || g_str_equal(name, "__COUNTER__");
 }
 
-/* The names in conditions, and those in macros that look like a compiler's. */
+static void add_names(const Tokens *tokens, int first, int last, GTree *names)
+{
+    for (int i = first; i <= last; i++) {
+        const Token *token = token_at(tokens, i);
+        if (token->kind == TOKEN_NAME && !is_of_preprocessor(token->text))
+            g_tree_insert(names, (void *)token->text, names);
+    }
+}
+
+/* The names in conditions, and those in the macros that a condition can reach. */
 static GTree *find_names(const Tokens *tokens)
 {
     GTree *names = g_tree_new((GCompareFunc)strcmp);
 
-    g_tree_insert(names, "__OPENCL_C_VERSION__", NULL);
-    g_tree_insert(names, "__opencl_c_generic_address_space", NULL);
-    for (int first = 0; first < tokens->count; first = token_ending_line(tokens, first) + 1) {
-        const char *directive = token_directive(tokens, first);
-        bool is_condition =
-            g_str_has_prefix(directive, "if") || g_str_has_prefix(directive, "elif");
-        bool is_macro = g_str_equal(directive, "define");
-        for (int i = first + 2, last = token_ending_line(tokens, first); i <= last; i++) {
-            const char *name = token_at(tokens, i)->text;
-            if (token_at(tokens, i)->kind != TOKEN_NAME || is_of_preprocessor(name))
-                continue;
-            if (is_condition || (is_macro && looks_predefined(name)))
-                g_tree_insert(names, (void *)name, NULL);
+    g_tree_insert(names, "__OPENCL_C_VERSION__", names);
+    g_tree_insert(names, "__opencl_c_generic_address_space", names);
+    for (int known = 0; known < g_tree_nnodes(names);) {
+        known = g_tree_nnodes(names);
+        for (int first = 0; first < tokens->count; first = token_ending_line(tokens, first) + 1) {
+            const char *directive = token_directive(tokens, first);
+            bool is_reached = g_str_equal(directive, "define") &&
+                              g_tree_lookup(names, token_at(tokens, first + 2)->text);
+            if (is_reached || g_str_has_prefix(directive, "if") ||
+                g_str_has_prefix(directive, "elif"))
+                add_names(tokens, first + 2, token_ending_line(tokens, first), names);
         }
     }
     return names;
+}
+
+/* Each -D as a #define. */
+static char *definitions_as_directives(const char *options)
+{
+    g_auto(GStrv) words = options_split(options);
+    GString *text = g_string_new(NULL);
+
+    for (char **word = words; *word; word++) {
+        if (!g_str_has_prefix(*word, "-D"))
+            continue;
+        const char *definition = (*word)[2] || !word[1] ? *word + 2 : word[1];
+        int length = (int)strcspn(definition, "=");
+        g_string_append_printf(text, "#define %.*s %s\n", length, definition,
+                               definition[length] ? definition + length + 1 : "1");
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *macros_as_directives(const char *const *macros, const char *source, const char *options)
+{
+    g_autofree char *own = definitions_as_directives(options);
+    GString *text = g_string_new(NULL);
+
+    /* Each name has a -U, and then a -D if the device defines it. */
+    for (; *macros; macros++) {
+        if (!g_str_equal(*macros, "-U"))
+            continue;
+        const char *name = macros[1];
+        const char *value = macros[2] && macros[2][1] == 'D' ? strchr(macros[2], '=') + 1 : NULL;
+        g_autofree char *start = g_strconcat("#define ", name, NULL);
+        const char *set = strstr(own, start);
+        while (set && !strchr(" (", set[strlen(start)]))
+            set = strstr(set + 1, start);
+        if (set || !(strstr(source, name) || strstr(own, name)))
+            continue;
+        if (!value)
+            g_string_append_printf(text, "#undef %s\n", name);
+        else if (g_str_equal(value, name))
+            g_string_append_printf(text, "#ifndef %s\n%s %s\n#endif\n", name, start, name);
+        else
+            g_string_append_printf(text, "#undef %s\n%s %s\n", name, start, value);
+    }
+    return g_string_free(text, FALSE);
 }
 
 static gboolean append_question(void *name, G_GNUC_UNUSED void *unused, void *text)
@@ -104,10 +150,12 @@ static GStrv read_answer(const char *answer)
     return g_strv_builder_end(options);
 }
 
-const char *const *device_macros(Checker *checker, const char *source, const char *options,
-                                 GError **error)
+const char *const *device_macros(Checker *checker, const char *source, const char *definitions,
+                                 const char *options, GError **error)
 {
-    g_autoptr(Tokens) tokens = tokens_read(source);
+    g_autofree char *defined = definitions_as_directives(definitions);
+    g_autofree char *all = g_strconcat(defined, source, NULL);
+    g_autoptr(Tokens) tokens = tokens_read(all);
     g_autoptr(GTree) names = find_names(tokens);
     g_autoptr(GString) probe = g_string_new("#define CLV_QUOTE(x) #x\n#define CLV_TEXT(x) "
                                             "CLV_QUOTE(x)\nconstant char clv_answer[] =\n");

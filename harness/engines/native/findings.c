@@ -1,4 +1,5 @@
-/* Turns what the checked kernels have reported into findings. */
+/* Turns what the checked kernels have reported into findings. One that may be no fault has a doubt,
+ * which supervisor/referee.c settles. */
 #include "engines/native/checker.h"
 
 #include <inttypes.h>
@@ -71,14 +72,18 @@ static char *name_element(const Sighting *sighting)
 /* A finding at the place of the sighting, with the facts that every sighting has. */
 static Finding describe(const Sighting *sighting, Rule rule, Facts facts, const Files *files)
 {
-    facts.kernel = sighting->kernel;
+    facts.kernel = sighting->kernel->name;
     Finding finding = finding_new(rule, facts, NULL);
     finding.places[0] = place_of(sighting, files);
     return finding;
 }
 
-static void add_once(Outcome *outcome, Finding finding)
+/* `doubt` may be NULL. */
+static void add_once(const Checker *checker, Finding finding, const char *doubt, Outcome *outcome)
 {
+    if (!doubt && checker->watched.info->family == FAMILY_POCL)
+        doubt = "PoCL may have miscompiled the checks";
+    finding.doubt = doubt ? text_format("%s", doubt) : NULL;
     if (!outcome_has_site(outcome, &finding))
         outcome_take(outcome, &finding);
     finding_clear(&finding);
@@ -89,8 +94,7 @@ static void add_once(Outcome *outcome, Finding finding)
 static Rule race_rule(const Sighting *race)
 {
     if (race->report.other == CLV_MANY_GROUPS)
-        return race->program->rewritten->has_hand_offs ? RULE_MISSING_HAND_OFF
-                                                       : RULE_RACE_BETWEEN_GROUPS;
+        return RULE_RACE_BETWEEN_GROUPS;
     return race->report.facts >> CLV_SPACE_AT == CLV_LOCAL ? RULE_MISSING_LOCAL_BARRIER
                                                            : RULE_MISSING_GLOBAL_BARRIER;
 }
@@ -125,6 +129,26 @@ static Finding describe_race(const Sighting *race, const Sighting *partner, cons
     return finding;
 }
 
+/* The shadow knows of barriers alone, and nothing of values. */
+static const char *doubt_of_race(const Checker *checker, const Sighting *race,
+                                 const Sighting *partner)
+{
+    unsigned has = race->kernel->synchronization;
+
+    if (has & HAS_ATOMICS && (has & HAS_ORDERS || race->report.other == CLV_MANY_GROUPS))
+        return "atomics may order the two accesses";
+    if (has & HAS_COPIES)
+        return "a wait for a copy may order the two accesses";
+    if (checker->watched.lock_step && race->report.other == CLV_MANY_LANES)
+        return "the declared lock-step may order the two accesses";
+    if (!partner && race->may_have_wrapped)
+        return "it may have lost count of the barriers";
+    if (partner ? race->report.kind == CLV_WRITE && partner->report.kind == CLV_WRITE
+                : race->report.problem == CLV_STORE_RACE)
+        return "both may store the same value";
+    return NULL;
+}
+
 static void add_race(const Checker *checker, guint index, const Files *files, Outcome *outcome)
 {
     const Sighting *race = SIGHTING(checker->sightings, index);
@@ -132,15 +156,15 @@ static void add_race(const Checker *checker, guint index, const Files *files, Ou
 
     for (guint i = 0; i < checker->partners->len; i++) {
         const Sighting *partner = SIGHTING(checker->partners, i);
-        if (partner->report.other == index)
-            add_once(outcome, describe_race(race, partner, files));
-        confirmed = confirmed || partner->report.other == index;
+        if (partner->report.other != index)
+            continue;
+        add_once(checker, describe_race(race, partner, files),
+                 doubt_of_race(checker, race, partner), outcome);
+        confirmed = true;
     }
-    if (!confirmed && race->may_have_wrapped)
-        outcome_stop(outcome, GAP_ENGINE,
-                     "%s has more barriers than it can count in so large a launch", race->kernel);
-    else if (!confirmed)
-        add_once(outcome, describe_race(race, NULL, files));
+    if (!confirmed)
+        add_once(checker, describe_race(race, NULL, files), doubt_of_race(checker, race, NULL),
+                 outcome);
 }
 
 /* ---- The rest ---- */
@@ -181,34 +205,29 @@ static Finding describe_stray(const Sighting *sighting, const Files *files)
     return describe(sighting, facts.total ? RULE_OVERRUN : RULE_WILD_POINTER, facts, files);
 }
 
-static void add_note(const Sighting *sighting, const char *text, const Files *files,
-                     Outcome *outcome)
+static char *name_line(const Sighting *sighting, const Files *files)
 {
-    Finding site = {.places = {place_of(sighting, files)}};
-    outcome_note(outcome, "%s:%" PRId64 ": %s", site.places[0].file, site.places[0].line, text);
-    finding_clear(&site);
+    Place place = place_at(sighting, site_of(sighting, sighting->report.site)->at, files);
+    char *text = g_strdup_printf("%s:%" PRId64, place.file, place.line);
+
+    place_clear(&place);
+    return text;
 }
 
-static void add_unwritten(const Checker *checker, const Sighting *read, const Files *files,
-                          Outcome *outcome)
+static const char *doubt_of_stray(const Sighting *stray)
 {
-    g_autofree char *element = name_element(read);
-
-    if (read->matters)
-        add_once(outcome, describe(read, RULE_UNWRITTEN_READ, (Facts){.object = element}, files));
-    else if (checker->garbage.is_unsteady && !outcome->finding_count)
-        outcome_stop(outcome, GAP_ENGINE,
-                     "%s reads %s unwritten, and as its results differ from run to run, that "
-                     "cannot be shown to be harmless",
-                     read->kernel, element);
-    else if (!outcome->finding_count)
-        add_note(read, "unwritten memory is read here, but no output depends on it", files,
-                 outcome);
+    bool is_private = stray->report.facts >> CLV_SPACE_AT == CLV_PRIVATE;
+    return stray->report.problem == CLV_MISALIGNED && is_private
+               ? "the kernel may have aligned the address itself"
+               : NULL;
 }
 
 static void add_sighting(const Checker *checker, guint index, const Files *files, Outcome *outcome)
 {
     const Sighting *sighting = SIGHTING(checker->sightings, index);
+    const Site *site = site_of(sighting, sighting->report.site);
+    g_autofree char *line = name_line(sighting, files);
+    g_autofree char *element = name_element(sighting);
 
     switch (sighting->report.problem) {
     case CLV_RACE:
@@ -216,27 +235,33 @@ static void add_sighting(const Checker *checker, guint index, const Files *files
         add_race(checker, index, files, outcome);
         break;
     case CLV_LOCK_STEP_RACE:
-        add_note(sighting, "this relies on the lock-step that the suite declares", files, outcome);
+        outcome_note(outcome, "%s: this relies on the lock-step that the suite declares", line);
         break;
     case CLV_OUTSIDE:
     case CLV_MISALIGNED:
     case CLV_BAD_INDEX:
     case CLV_FORBIDDEN:
-        add_once(outcome, describe_stray(sighting, files));
+        add_once(checker, describe_stray(sighting, files), doubt_of_stray(sighting), outcome);
+        break;
+    case CLV_UNWRITTEN:
+        add_once(checker,
+                 describe(sighting, RULE_UNWRITTEN_READ, (Facts){.object = element}, files),
+                 "an unwritten value may be dropped unused", outcome);
         break;
     case CLV_DIVERGED:
-        add_once(outcome, describe_divergence(sighting, files));
+        add_once(checker, describe_divergence(sighting, files),
+                 site->is_presumed ? "no work-item may have been going to reach it" : NULL,
+                 outcome);
         break;
     case CLV_UNWAITED:
-        add_once(outcome, describe(sighting, RULE_UNWAITED_COPY, (Facts){0}, files));
+        add_once(checker, describe(sighting, RULE_UNWAITED_COPY, (Facts){0}, files), NULL, outcome);
         break;
     case CLV_BAD_EVENT:
-        add_once(outcome, describe(sighting, RULE_UNKNOWN_EVENT, (Facts){0}, files));
+        add_once(checker, describe(sighting, RULE_UNKNOWN_EVENT, (Facts){0}, files), NULL, outcome);
         break;
-    case CLV_OVERFLOW:
-        outcome_stop(outcome, GAP_ENGINE,
-                     "%s has more fences or barriers than it can count in so large a launch",
-                     sighting->kernel);
+    case CLV_DOUBT:
+        outcome_stop(outcome, GAP_ENGINE, "%s has %s", line,
+                     site->doubt ? site->doubt : "an access through a pointer of unknown origin");
         break;
     default:
         break;
@@ -247,19 +272,10 @@ void findings_add(const Checker *checker, const Files *files, Outcome *outcome)
 {
     for (guint i = 0; i < checker->sightings->len; i++)
         add_sighting(checker, i, files, outcome);
-    /* Unwritten reads often follow from the rest, so they come last, and those that matter first.
-     */
-    for (int matters = 1; matters >= 0; matters--) {
-        for (guint i = 0; i < checker->sightings->len; i++) {
-            const Sighting *read = SIGHTING(checker->sightings, i);
-            if (read->report.problem == CLV_UNWRITTEN && read->matters == matters)
-                add_unwritten(checker, read, files, outcome);
-        }
-    }
     if (checker->is_log_full)
-        outcome_stop(outcome, GAP_ERROR,
-                     "a launch has problems at more than the %d sites that are shown",
+        outcome_stop(outcome, GAP_ENGINE, "a launch has reports from more than %d sites",
                      CLV_MOST_REPORTS);
     if (checker->diverged)
-        outcome_stop(outcome, GAP_ERROR, "after a divergent barrier, nothing more can be checked");
+        outcome_stop(outcome, GAP_ENGINE,
+                     "it can check nothing after what may be a divergent barrier");
 }

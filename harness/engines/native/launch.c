@@ -1,13 +1,12 @@
 /* Launches the checked form of a kernel, and reads what it reports. */
 #include "engines/native/checker.h"
 
-#include <inttypes.h>
+#include <CL/cl_ext.h>
 #include <string.h>
 
 enum {
     NEAR_BYTES = 8 * (CLV_BALLOT_WORDS + CLV_SPARE_WORDS),
     LOCAL_ALIGNMENT = 128,
-    HAND_OFF_BYTES = 12, /* of a record in kernels/checker/hand_off.cl */
 };
 
 typedef struct {
@@ -57,22 +56,20 @@ static cl_int lay_out_stamps(Launch *launch)
     const Rewritten *rewritten = launch->program->rewritten;
     const WatchedCase *watched = &launch->checker->watched;
     clv_Settings *settings = &launch->settings;
-    unsigned value = watched->setup->allow_equal_stores ? CLV_VALUE_BITS : 0;
     unsigned item = bits_for(range_group_size(&launch->range));
 
     if (rewritten->has_sub_group_barriers || watched->lock_step)
         item = MAX(item + 1, rewritten->has_sub_group_barriers ? 8 : bits_for(watched->lock_step));
     item += rewritten->has_async_copies ? CLV_EVENT_BITS + 1 : 0;
-    int left = 64 - CLV_FLAG_BITS - (int)(value + item + bits_for(launch->groups));
+    int left = 64 - CLV_FLAG_BITS - (int)(item + bits_for(launch->groups));
     if (left < 6) {
         outcome_stop(watched->outcome, GAP_ENGINE, "it cannot tell so many work-items apart");
         return ENGINE_STOPPED;
     }
     unsigned time = (unsigned)CLAMP(left - 8, MIN(left - 2, 12), 24);
-    settings->step_bits =
-        rewritten->has_sub_group_barriers || rewritten->has_hand_offs ? time / 2 : 0;
-    settings->epoch_at = CLV_FLAG_BITS + value + item + settings->step_bits;
-    settings->group_at = CLV_FLAG_BITS + value + item + time;
+    settings->step_bits = rewritten->has_sub_group_barriers ? time / 2 : 0;
+    settings->epoch_at = CLV_FLAG_BITS + item + settings->step_bits;
+    settings->group_at = CLV_FLAG_BITS + item + time;
     settings->launch_at = settings->group_at + bits_for(launch->groups);
     return shadows_stamp(launch->checker, launch->queue, (unsigned)settings->launch_at,
                          &settings->launch);
@@ -89,8 +86,7 @@ static void describe_array(Launch *launch, guint i)
     unsigned shift = shift_for(ragged | slot->element_size, 2);
 
     region->bytes = slot->parameter < 0 ? slot->bytes : launch->arguments[slot->parameter].size;
-    region->facts |= shift << CLV_SHIFT_AT |
-                     (!is_local || launch->kernel->writes_unseen[SPACE_LOCAL] ? CLV_FILLED : 0);
+    region->facts |= shift << CLV_SHIFT_AT | (is_local ? 0 : CLV_FILLED);
     region->first_word = *words;
     region->place = *words | UINT64_C(1) << (63 - is_local);
     *words += (region->bytes + (1U << shift) - 1) >> shift;
@@ -128,7 +124,6 @@ static cl_int describe_buffer(Launch *launch, guint i)
         return CL_SUCCESS;
     }
     cl_int code = shadow_allocate(launch->checker, launch->queue, shadow);
-    shadow->filled |= launch->kernel->writes_unseen[SPACE_GLOBAL] && !slot_at(launch, i)->is_const;
     region->facts |= shadow->shift << CLV_SHIFT_AT | (shadow->filled ? CLV_FILLED : 0);
     region->first_word = launch->origins[i] >> shadow->shift;
     region->place = region->first_word | (uint64_t)shadow->number << 48;
@@ -193,13 +188,6 @@ static cl_int lay_out_pool(Launch *launch)
         limit;
     settings->local_at = launch->pool_words;
     launch->pool_words += launch->pooled ? launch->groups * settings->local_words : 0;
-    settings->hand_offs_at = launch->pool_words;
-    if (launch->program->rewritten->has_hand_offs) {
-        unsigned lane_at =
-            CLV_FLAG_BITS + (checker->watched.setup->allow_equal_stores ? CLV_VALUE_BITS : 0);
-        uint64_t places = UINT64_C(1) << (settings->epoch_at - settings->step_bits - lane_at);
-        launch->pool_words += launch->groups * (places + 1) * HAND_OFF_BYTES / 8 + 1;
-    }
     cl_int code =
         reserve(checker, &checker->pool, &checker->pool_bytes, 8 * launch->pool_words + 8);
     return code || !launch->pool_words
@@ -211,15 +199,6 @@ static void describe_round(Launch *launch)
 {
     Checker *checker = launch->checker;
     clv_Settings *settings = &launch->settings;
-    const Sighting *suspect = checker->garbage_at;
-
-    settings->garbage_site = UINT64_MAX;
-    if (checker->round == ROUND_GARBAGE && !checker->garbage.is_off &&
-        (!suspect || suspect->program == launch->program))
-        settings->garbage_site = suspect ? suspect->report.site : CLV_EVERY_SITE;
-    settings->garbage = checker->garbage_value;
-    for (size_t i = 0; i < CLV_SPARE_WORDS; i++)
-        settings->garbage_words[i] = checker->garbage_value * UINT64_C(0x100000001);
 
     for (guint i = 0; checker->round == ROUND_WATCH && i < checker->sightings->len; i++) {
         Sighting *race = SIGHTING(checker->sightings, i);
@@ -284,7 +263,7 @@ static Sighting describe_report(const Launch *launch, const clv_Report *report)
     bool is_local = report->facts >> CLV_SPACE_AT == CLV_LOCAL;
     Sighting sighting = {*report,
                          launch->program,
-                         launch->kernel->name,
+                         launch->kernel,
                          launch->checker->launches,
                          launch->range,
                          .offset = (int64_t)report->offset,
@@ -321,21 +300,27 @@ static void take_report(const Launch *launch, const clv_Report *report)
         sighting.report.other =
             (uint64_t)(launch->watches[report->other] - SIGHTING(checker->sightings, 0));
         g_array_append_val(checker->partners, sighting);
-    } else if (is_known(checker->sightings, &sighting)) {
-        return;
-    } else if (checker->round == ROUND_FIRST && !checker->diverged) {
+    } else if (checker->round == ROUND_FIRST && !checker->diverged &&
+               !is_known(checker->sightings, &sighting)) {
         g_array_append_val(checker->sightings, sighting);
-    } else {
-        checker->went_astray |= report->problem == CLV_OUTSIDE ||
-                                report->problem == CLV_BAD_INDEX || report->problem == CLV_DIVERGED;
     }
+}
+
+/* For a site of the kernel's, or -1. */
+static void take_doubt(const Launch *launch, int site)
+{
+    if (site >= 0)
+        take_report(launch,
+                    &(clv_Report){.problem = CLV_DOUBT, .site = (ulong)site, .facts = CLV_SLOTS});
 }
 
 static void take_log(const Launch *launch, const clv_Log *log)
 {
     Checker *checker = launch->checker;
-    const GArray *unseen = launch->kernel->unseen;
 
+    take_doubt(launch, launch->kernel->doubt);
+    if (launch->groups > checker->watched.info->limits[LIMIT_COMPUTE_UNITS])
+        take_doubt(launch, launch->kernel->poll);
     for (guint i = 0; i < launch->kernel->slots->len; i++) {
         if (log->needs[i] && checker->round == ROUND_FIRST)
             take_needs(launch, i, log->needs[i]);
@@ -344,14 +329,19 @@ static void take_log(const Launch *launch, const clv_Log *log)
         take_report(launch, &log->reports[i]);
     checker->diverged |= log->diverged && checker->round == ROUND_FIRST;
     checker->is_log_full |= log->count > CLV_MOST_REPORTS && checker->round == ROUND_FIRST;
+}
 
-    for (guint i = 0; i < unseen->len; i++) {
-        const Site *site = &g_array_index(launch->program->rewritten->sites, Site,
-                                          g_array_index(unseen, guint, i));
-        SourcePlace place = tree_place(launch->program->rewritten->tree, site->at);
-        outcome_note(checker->watched.outcome, "%s:%" PRId64 ": %s is unseen, and so not checked",
-                     place.file, place.line, site->name);
-    }
+/* The checks take registers and local memory, so the device may refuse this launch and no other. */
+static cl_int enqueue(const Launch *launch, cl_kernel kernel)
+{
+    const WatchedCase *watched = &launch->checker->watched;
+    cl_int code = watched->enqueue(watched->worker, launch->queue, kernel, launch->range);
+
+    if (code != CL_OUT_OF_RESOURCES && code != CL_INVALID_WORK_GROUP_SIZE)
+        return code;
+    outcome_stop(watched->outcome, GAP_ENGINE, "its form of %s is refused with %s",
+                 launch->kernel->name, clvet_cl_error_name(code));
+    return ENGINE_STOPPED;
 }
 
 static cl_int run(Launch *launch, cl_kernel plain, cl_kernel kernel)
@@ -366,9 +356,7 @@ static cl_int run(Launch *launch, cl_kernel plain, cl_kernel kernel)
                 : clEnqueueWriteBuffer(launch->queue, checker->state, CL_TRUE, 0, bytes, state, 0,
                                        NULL, NULL);
     code = code ? code : set_arguments(launch, plain, kernel);
-    code = code ? code
-                : checker->watched.enqueue(checker->watched.worker, launch->queue, kernel,
-                                           launch->range);
+    code = code ? code : enqueue(launch, kernel);
     code = code ? code
                 : clEnqueueReadBuffer(launch->queue, checker->state, CL_TRUE, CLV_LOG_AT,
                                       sizeof(clv_Log), state, 0, NULL, NULL);
@@ -376,6 +364,25 @@ static cl_int run(Launch *launch, cl_kernel plain, cl_kernel kernel)
         take_log(launch, (const clv_Log *)state);
     checker->launches++;
     return code;
+}
+
+/* Of the sub-groups in which the device runs the kernel as it is; 0 if it has none. */
+static unsigned ask_width(const Launch *launch, cl_kernel plain)
+{
+    const WatchedCase *watched = &launch->checker->watched;
+    clGetKernelSubGroupInfoKHR_fn ask = NULL;
+    cl_platform_id platform = NULL;
+    size_t width = 0;
+
+    if (!device_has_any(watched->info, builtin_named("sub_group_barrier")->extension))
+        return 0;
+    clGetDeviceInfo(watched->device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    *(void **)&ask =
+        clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSubGroupInfoKHR");
+    if (ask)
+        ask(plain, watched->device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR,
+            launch->range.dims * sizeof(size_t), launch->range.local, sizeof width, &width, NULL);
+    return (unsigned)width;
 }
 
 cl_int checker_launch(void *state, cl_command_queue queue, cl_kernel kernel, Range range,
@@ -387,8 +394,15 @@ cl_int checker_launch(void *state, cl_command_queue queue, cl_kernel kernel, Ran
 
     *launch = (Launch){checker, queue, checked_program_of(checker, kernel), .range = range,
                        .arguments = arguments};
-    if (!launch->program)
+    count_groups(launch);
+    checker->build.macros = launch->program->macros;
+    if (launch->program->uses_sub_groups)
+        checker->build.width = ask_width(launch, kernel);
+    if (!launch->program->rewritten) {
+        outcome_stop(checker->watched.outcome, GAP_ENGINE, "it cannot rewrite the program: %s",
+                     launch->program->trouble);
         return ENGINE_STOPPED;
+    }
     clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     launch->kernel = rewritten_kernel(launch->program->rewritten, name);
     if (!launch->kernel || launch->kernel->obstacle) {
@@ -397,7 +411,6 @@ cl_int checker_launch(void *state, cl_command_queue queue, cl_kernel kernel, Ran
         return ENGINE_STOPPED;
     }
 
-    count_groups(launch);
     describe_round(launch);
     cl_int code = lay_out_stamps(launch);
     code = code ? code : describe_regions(launch);

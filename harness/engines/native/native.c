@@ -59,8 +59,7 @@ static void begin_case(void *state, const WatchedCase *watched)
     g_array_set_size(checker->needs, 0);
     checker->watched = *watched;
     checker->round = ROUND_FIRST;
-    checker->garbage_at = NULL;
-    memset(&checker->garbage, 0, sizeof checker->garbage);
+    checker->build = (DeviceBuild){0};
 }
 
 static void add_buffer(void *state, const Memory *memory)
@@ -68,12 +67,44 @@ static void add_buffer(void *state, const Memory *memory)
     cl_buffer_region region;
     Shadow *shadow = shadow_of(state, memory->whole, &region);
     shadow->start = memory->start;
-    shadow->filled = memory->start->filled && !memory->start->gaps[0] && !memory->start->gaps[1];
+    shadow_reset(shadow, true);
+}
+
+/* Images, and the buffers of a reference's run, have no shadows. */
+static cl_int mark_unwritten(void *state, cl_mem memory, size_t offset, size_t size)
+{
+    const Checker *checker = state;
+
+    for (guint i = 0; i < checker->shadows->len; i++) {
+        Shadow *shadow = checker->shadows->pdata[i];
+        if (shadow->buffer == memory && size == shadow->start->bytes)
+            shadow_reset(shadow, false);
+        else if (shadow->buffer == memory)
+            shadow_add_gap(shadow, (cl_buffer_region){offset, size});
+    }
+    return CL_SUCCESS;
 }
 
 static cl_int add_copy(void *state, cl_command_queue queue, cl_mem from, cl_mem to)
 {
     return shadow_copy(state, queue, from, to);
+}
+
+/* This errs towards unwritten, which is only ever a doubt. */
+static void add_transfer(void *state, cl_mem from, cl_mem to, size_t bytes)
+{
+    cl_buffer_region region;
+    Shadow *target = shadow_of(state, to, &region);
+
+    if (from && !shadow_of(state, from, &region)->filled)
+        shadow_reset(target, false);
+    else if (bytes == target->start->bytes)
+        shadow_reset(target, true);
+}
+
+static DeviceBuild tell_build(const void *state)
+{
+    return ((const Checker *)state)->build;
 }
 
 static bool has_race(const Checker *checker)
@@ -86,20 +117,15 @@ static bool has_race(const Checker *checker)
 }
 
 /* The first round is run again until the shadows are fine enough for its accesses. */
-static Round next_round(Checker *checker, const HostBuffer *after)
+static Round next_round(Checker *checker, bool has_ended)
 {
-    if (checker->round == ROUND_GARBAGE)
-        return garbage_go_on(checker, after) ? ROUND_GARBAGE : ROUND_DONE;
-    if (checker->round == ROUND_DONE || !after)
+    if (checker->round != ROUND_FIRST || !has_ended)
         return ROUND_DONE;
-    if (checker->round == ROUND_FIRST &&
-        (checker->must_refine || (checker->may_refine && has_race(checker)))) {
+    if (checker->must_refine || (checker->may_refine && has_race(checker))) {
         forget_reports(checker);
         return ROUND_FIRST;
     }
-    if (checker->round == ROUND_FIRST && has_race(checker))
-        return ROUND_WATCH;
-    return !checker->diverged && garbage_begin(checker, after) ? ROUND_GARBAGE : ROUND_DONE;
+    return has_race(checker) ? ROUND_WATCH : ROUND_DONE;
 }
 
 static bool end_run(void *state, const HostBuffer *after)
@@ -107,11 +133,11 @@ static bool end_run(void *state, const HostBuffer *after)
     const size_t most_kept = 16 << 20;
     Checker *checker = state;
 
-    checker->round = next_round(checker, after);
+    checker->round = next_round(checker, after != NULL);
     g_ptr_array_set_size(checker->shadows, 0);
     checker->launches = 0;
     checker->last_stamp = 0;
-    checker->must_refine = checker->may_refine = checker->went_astray = false;
+    checker->must_refine = checker->may_refine = false;
     if (checker->pool_bytes > most_kept) {
         g_clear_pointer(&checker->pool, clReleaseMemObject);
         checker->pool_bytes = 0;
@@ -133,6 +159,8 @@ static bool is_spent(const void *state)
 static const Launcher launcher = {
     .add_buffer = add_buffer,
     .add_copy = add_copy,
+    .add_transfer = add_transfer,
+    .tell_build = tell_build,
     .launch = checker_launch,
     .end_run = end_run,
 };
@@ -145,12 +173,12 @@ const Engine engine_native = {
     .build_options = "",
     .rewrites_kernels = true,
     .replay = REPLAY_WITH_CLVET,
-    .flaws.equal_stores = EQUAL_STORES_BY_RERUN,
     .launcher = &launcher,
     .describe = describe,
     .start = start,
     .stop = stop,
     .begin_case = begin_case,
+    .mark_unwritten = mark_unwritten,
     .collect = collect,
     .is_spent = is_spent,
 };

@@ -1,5 +1,6 @@
 /* Makes the checked forms of a program that the device has built. */
 #include "engines/native/checker.h"
+#include "program/uses.h"
 #include "source/build_options.h"
 #include "support/error.h"
 
@@ -65,14 +66,27 @@ static char *without_preprocessing(const char *options)
     return g_string_free(kept, FALSE);
 }
 
-static Rewritten *rewrite_program(Checker *checker, const CheckedProgram *program,
-                                  const char *options, GError **error)
+/* The checks need OpenCL C 1.2, but the macros must be those of the version that was asked for. */
+static char *options_for_macros(const CheckedProgram *program, const char *options)
+{
+    const char *old = strstr(options, "-cl-std=CL1.0")   ? " -cl-std=CL1.0"
+                      : strstr(options, "-cl-std=CL1.1") ? " -cl-std=CL1.1"
+                                                         : "";
+    return g_strconcat(program->options, old, NULL);
+}
+
+static Rewritten *rewrite_program(Checker *checker, CheckedProgram *program, const char *options,
+                                  GError **error)
 {
     g_autofree char *source = program_text(program->plain, NULL, CL_PROGRAM_SOURCE);
-    const char *const *macros = device_macros(checker, source, program->options, error);
+    g_autofree char *asked_with = options_for_macros(program, options);
+    const char *const *macros = device_macros(checker, source, options, asked_with, error);
+
+    program->uses_sub_groups = source_may_use(source, USE_SUB_GROUPS);
     if (!macros)
         return NULL;
 
+    program->macros = macros_as_directives(macros, source, options);
     g_auto(SourceLanguage) language =
         language_of_device(macros, checker->watched.info->extensions, is_nvidia(checker), options);
     Tree *tree = tree_read(source, &language, 0, error);
@@ -97,6 +111,7 @@ void checked_program_free(CheckedProgram *program)
     rewritten_free(program->rewritten);
     clReleaseProgram(program->plain);
     g_free(program->trouble);
+    g_free(program->macros);
     g_free(program->options);
     g_free(program);
 }
@@ -125,10 +140,7 @@ CheckedProgram *checked_program_of(Checker *checker, cl_kernel plain)
         program->trouble = error ? g_strdup(error->message) : NULL;
         checker->watched.building(false);
     }
-    if (program->trouble)
-        outcome_stop(checker->watched.outcome, GAP_ENGINE, "it cannot rewrite the program: %s",
-                     program->trouble);
-    return program->trouble ? NULL : program;
+    return program;
 }
 
 /* The macros that kernels/checker/item.cl lists. */
@@ -142,14 +154,11 @@ static char *describe_form(const Checker *checker, const Rewritten *rewritten, b
     } macros[] = {
         {"SUB_GROUPS", rewritten->has_sub_group_barriers},
         {"ASYNC", rewritten->has_async_copies},
-        {"HAND_OFFS", rewritten->has_hand_offs},
         {"LOCK_STEP", watched->lock_step},
-        {"EQUAL_STORES", watched->setup->allow_equal_stores},
         {"SEARCHED", rewritten->searched},
-        {"OPEN_SPACES", rewritten->open_spaces},
         {"POOLED", pooled},
         {"SERIAL", watched->info->runs_items_in_turn},
-        {"CALLS", !is_gpu || rewritten->sites->len > MOST_INLINED_SITES},
+        {"CALLS", !is_gpu || rewritten->accesses > MOST_INLINED_SITES},
         {"GENERIC", rewritten->has_generic_pointers},
         {"NVIDIA", is_nvidia(checker)},
     };
@@ -163,8 +172,9 @@ static char *describe_form(const Checker *checker, const Rewritten *rewritten, b
 static cl_program build_form(const Checker *checker, const CheckedProgram *program,
                              const char *macros)
 {
-    static const char *const files[] = {"state.h",     "item.cl",     "hand_off.cl", "races.cl",
-                                        "accesses.cl", "barriers.cl", "async.cl",    "macros.cl"};
+    static const char *const files[] = {"state.h",  "item.cl",       "origins.cl",
+                                        "races.cl", "accesses.cl",   "barriers.cl",
+                                        "async.cl", "arithmetic.cl", "macros.cl"};
     g_autoptr(GString) source = g_string_new(macros);
     g_autoptr(GError) error = NULL;
     /* With more registers, a group of 1,024 items would not start. */

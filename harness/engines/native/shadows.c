@@ -4,10 +4,24 @@
 
 #include <inttypes.h>
 
+void shadow_reset(Shadow *shadow, bool filled)
+{
+    g_clear_pointer(&shadow->words, clReleaseMemObject);
+    g_clear_pointer(&shadow->gaps, g_array_unref);
+    shadow->filled = filled;
+}
+
+void shadow_add_gap(Shadow *shadow, cl_buffer_region gap)
+{
+    if (!shadow->gaps)
+        shadow->gaps = g_array_new(FALSE, FALSE, sizeof gap);
+    g_array_append_val(shadow->gaps, gap);
+    shadow->filled = false;
+}
+
 void shadow_free(Shadow *shadow)
 {
-    if (shadow->words)
-        clReleaseMemObject(shadow->words);
+    shadow_reset(shadow, false);
     clReleaseMemObject(shadow->buffer);
     g_free(shadow);
 }
@@ -70,19 +84,33 @@ cl_int checker_allocate(const Checker *checker, size_t bytes, cl_mem *buffer)
     return code;
 }
 
-/* For a buffer that the suite fills only in part. */
+/* Marks what lies between the gaps as written. The words go over in pieces, and those of a long gap
+ * not at all. */
 static cl_int mark_fill(cl_command_queue queue, const Shadow *shadow)
 {
-    const HostBuffer *start = shadow->start;
-    size_t first = (start->guard + start->gaps[0]) >> shadow->shift;
-    size_t count =
-        ((start->guard + start->bytes - start->gaps[1] - 1) >> shadow->shift) + 1 - first;
-    g_autofree uint64_t *words = g_new(uint64_t, count);
+    const size_t piece = 1 << 20;
+    const size_t guard = shadow->start->guard;
+    const size_t end = (guard + shadow->start->bytes) >> shadow->shift;
+    const cl_buffer_region *gap = (const cl_buffer_region *)shadow->gaps->data;
+    const cl_buffer_region *last = gap + shadow->gaps->len;
+    g_autofree uint64_t *words = g_new(uint64_t, MIN(piece, end));
+    cl_int code = CL_SUCCESS;
 
-    for (size_t i = 0; i < count; i++)
-        words[i] = CLV_WRITTEN;
-    return clEnqueueWriteBuffer(queue, shadow->words, CL_TRUE, first * sizeof *words,
-                                count * sizeof *words, words, 0, NULL, NULL);
+    for (size_t first = guard >> shadow->shift; first < end && code == CL_SUCCESS; first += piece) {
+        size_t count = MIN(piece, end - first);
+        bool has_any = false;
+        for (size_t i = 0; i < count; i++) {
+            size_t at = ((first + i) << shadow->shift) - guard;
+            while (gap < last && gap->origin + gap->size <= at)
+                gap++;
+            words[i] = gap < last && gap->origin <= at ? 0 : CLV_WRITTEN;
+            has_any |= words[i] != 0;
+        }
+        if (has_any)
+            code = clEnqueueWriteBuffer(queue, shadow->words, CL_TRUE, first * sizeof *words,
+                                        count * sizeof *words, words, 0, NULL, NULL);
+    }
+    return code;
 }
 
 cl_int shadow_allocate(Checker *checker, cl_command_queue queue, Shadow *shadow)
@@ -95,18 +123,16 @@ cl_int shadow_allocate(Checker *checker, cl_command_queue queue, Shadow *shadow)
         shadow_needs(checker, shadow)->ragged | (size == 1 && shadow->filled ? 4 : size), 3);
     cl_int code = checker_allocate(checker, shadow_bytes(shadow), &shadow->words);
     code = code ? code : buffer_fill(queue, shadow->words, shadow_bytes(shadow), 0);
-    return code || shadow->filled || !shadow->start || !shadow->start->filled
-               ? code
-               : mark_fill(queue, shadow);
+    return code || !shadow->gaps ? code : mark_fill(queue, shadow);
 }
 
 cl_int shadow_copy(Checker *checker, cl_command_queue queue, cl_mem from, cl_mem to)
 {
     cl_buffer_region region;
     Shadow *target = shadow_of(checker, to, &region);
-    Shadow *source = from ? shadow_of(checker, from, &region) : NULL;
+    Shadow *source = shadow_of(checker, from, &region);
 
-    target->filled = !source || source->filled;
+    target->filled = source->filled;
     if (target->filled)
         return CL_SUCCESS;
     cl_int code = shadow_allocate(checker, queue, source);

@@ -127,7 +127,7 @@ const Engine engine_oclgrind = {
     .replay = REPLAY_UNDER_OCLGRIND,
     .flaws =
         {
-            .equal_stores = EQUAL_STORES_BY_ORDER,
+            .misjudges_equal_stores = true,
             .fragile = KIND_BIT(KIND_UNINITIALIZED),
             .small_cases_only = true,
             .partial_language = true,

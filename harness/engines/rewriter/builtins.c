@@ -1,12 +1,14 @@
-/* The driver's functions that touch memory or synchronise, and inline assembly. */
+/* The driver's functions that touch memory or synchronise. */
 #include "engines/rewriter/rewriter.h"
 
-#include <string.h>
-
-static bool matches(const char *pattern, const char *text)
-{
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
-}
+/* As clang's header numbers them. */
+enum {
+    ORDER_RELAXED = 0,
+    ORDER_SEQ_CST = 5,
+    SCOPE_OF_GROUP = 1,
+    SCOPE_OF_DEVICE = 2,
+    SCOPE_OF_ALL_DEVICES = 3,
+};
 
 static const Ast *argument(const Ast *call, size_t i)
 {
@@ -24,12 +26,10 @@ static const Ast *as_written(const Ast *pointer)
 
 static const char *space_of(Rewriter *rewriter, const Ast *pointer)
 {
-    Space space = pointer_space(as_written(pointer));
-    rewriter->result->has_generic_pointers |= space == SPACE_GENERIC;
-    return space_keywords[space];
+    return checked_space(rewriter, as_written(pointer));
 }
 
-static void walk_argument(Rewriter *rewriter, const Ast *node)
+void walk_argument(Rewriter *rewriter, const Ast *node)
 {
     emit_before(rewriter, node, "(");
     walk_operand(rewriter, node);
@@ -99,29 +99,72 @@ static unsigned atomic_access(BuiltinEffect effect)
     }
 }
 
+void add_poll(Rewriter *rewriter, const Ast *read)
+{
+    Function *function = rewriter->function;
+    const Ast *loop = read;
+
+    while (loop && !ast_is(loop, AST_LOOPS))
+        loop = loop->parent;
+    if (function->poll < 0 && (loop || !function->is_kernel || function->has_goto))
+        function->poll = (int)add_doubtful_site(
+            rewriter, read, "what may be a wait for a group that need not have started");
+}
+
+static bool polls(const Ast *call)
+{
+    int64_t operand = 0;
+    bool changes_nothing = call->builtin->effect == EFFECT_ATOMIC_UPDATE && call->count > 2 &&
+                           ast_evaluate(argument(call, 1), &operand) && operand == 0;
+    bool is_dropped =
+        ast_is(call->parent, AST_BLOCK, AST_IF, AST_LOOPS) && call != ast_condition(call->parent);
+    return (call->builtin->traits & TRAIT_POLLS || changes_nothing) && !is_dropped;
+}
+
+/* Orders and the scope are the only enums among the arguments, and the scope comes last. The checks
+ * take each atomic to reach all items that share its memory. */
+static void read_orders(Rewriter *rewriter, const Ast *call, bool is_local)
+{
+    size_t orders = call->builtin->effect == EFFECT_ATOMIC_COMPARE_EXCHANGE ? 2 : 1;
+    size_t seen = 0;
+
+    for (size_t i = 1; i < call->count; i++) {
+        if (call->children[i]->type->kind != CTYPE_ENUM)
+            continue;
+        int64_t value = 0;
+        bool is_known = ast_evaluate(call->children[i], &value);
+        bool is_order = seen++ < orders;
+        bool is_wide = value == SCOPE_OF_DEVICE || value == SCOPE_OF_ALL_DEVICES ||
+                       (value == SCOPE_OF_GROUP && is_local);
+        if (is_order && !(is_known && (value == ORDER_RELAXED || value == ORDER_SEQ_CST)))
+            add_doubt(rewriter, call, "an atomic that may acquire or release");
+        if (!is_order && !(is_known && is_wide))
+            add_doubt(rewriter, call, "an atomic whose scope may leave out a work-item");
+    }
+}
+
 static void walk_atomic(Rewriter *rewriter, const Ast *call, const char *name)
 {
     const Ast *pointer = argument(call, 0);
-    const char *space = space_of(rewriter, pointer);
-    const char *origin = origin_of_pointer(rewriter, pointer);
-    unsigned site = add_site(rewriter, call, NULL);
-    bool is_global = pointer_space(as_written(pointer)) != SPACE_LOCAL;
+    bool is_local = pointer_space(as_written(pointer)) == SPACE_LOCAL;
+    bool is_ordered = call->builtin->traits & TRAIT_ORDERED;
     BuiltinEffect effect = call->builtin->effect;
-    bool fences = call->builtin->traits & TRAIT_ORDERED && effect != EFFECT_ATOMIC_LOAD &&
-                  releases(rewriter, call);
 
-    rewriter->has_atomics |= is_global;
-    rewriter->has_fences |= is_global && fences;
+    rewriter->function->synchronization |= HAS_ATOMICS;
+    if (is_ordered || effect == EFFECT_ATOMIC_CMPXCHG)
+        rewriter->function->synchronization |= HAS_ORDERS;
+    if (is_ordered)
+        read_orders(rewriter, call, is_local);
+    if (!is_local && polls(call))
+        add_poll(rewriter, call);
     if (effect == EFFECT_ATOMIC_CMPXCHG) {
-        emit_before(rewriter, call, "CLV_CMPXCHG(%s, %s, %u, %s, %d, ", name, space, site, origin,
-                    is_global);
+        emit_before(rewriter, call, "CLV_CMPXCHG(%s, %s, %u, %s, ", name,
+                    space_of(rewriter, pointer), add_site(rewriter, call, NULL),
+                    origin_of_pointer(rewriter, pointer));
         walk_as_macro(rewriter, call);
         return;
     }
-    emit_before(rewriter, pointer, "CLV_ATOMIC_AT(%s, %u, %u, %s, %d, %d, ", space, site,
-                atomic_access(effect), origin, is_global, fences);
-    walk_argument(rewriter, pointer);
-    emit(rewriter, ")");
+    walk_pointer_to(rewriter, pointer, atomic_access(effect));
     for (size_t i = 2; i < call->count; i++) {
         if (i == 2 && effect == EFFECT_ATOMIC_COMPARE_EXCHANGE)
             walk_pointer_to(rewriter, call->children[i], CLV_READ | CLV_WRITE);
@@ -130,39 +173,31 @@ static void walk_atomic(Rewriter *rewriter, const Ast *call, const char *name)
     }
 }
 
-/* The checker sees the flags on their way to the driver's function. */
-static void walk_flags(Rewriter *rewriter, const Ast *call, const char *observer)
-{
-    emit_before(rewriter, argument(call, 0), "%s(clv_item, ", observer);
-    walk_argument(rewriter, argument(call, 0));
-    emit(rewriter, ")");
-    for (size_t i = 2; i < call->count; i++)
-        walk(rewriter, call->children[i]);
-}
-
-static void walk_fence(Rewriter *rewriter, const Ast *call)
-{
-    if (!releases(rewriter, call)) {
-        walk_children(rewriter, call);
-        return;
-    }
-    rewriter->has_fences = true;
-    walk_flags(rewriter, call, "clv_mem_fence");
-}
-
 /* ---- Barriers ---- */
 
+/* The checker sees the flags on their way to the driver's function. */
 static void walk_barrier(Rewriter *rewriter, const Ast *call)
 {
+    const Ast *flags = argument(call, 0);
     bool of_sub_group = call->builtin->scope == CALLED_BY_SUB_GROUP;
-    bool is_wide = !of_sub_group && call->count > 2 && releases(rewriter, call);
+    bool needs_ballot = !of_sub_group && is_varying(rewriter, flags);
 
     rewriter->result->has_sub_group_barriers |= of_sub_group;
-    rewriter->has_fences |= is_wide;
-    walk_flags(rewriter, call,
-               of_sub_group ? "clv_sub_group_barrier"
-               : is_wide    ? "clv_wide_barrier"
-                            : "clv_barrier");
+    rewriter->function->takes_ballots |= needs_ballot;
+    emit_before(rewriter, flags, "clv_%sbarrier(clv_item, ", of_sub_group ? "sub_group_" : "");
+    if (needs_ballot)
+        emit(rewriter, "clv_agree(clv_item, %u,", add_site(rewriter, call, NULL));
+    walk_argument(rewriter, flags);
+    emit(rewriter, needs_ballot ? "))" : ")");
+    if (call->count <= 2)
+        return;
+
+    int64_t scope = 0;
+    rewriter->function->synchronization |= HAS_ORDERS;
+    if (!ast_evaluate(argument(call, 1), &scope) || scope < SCOPE_OF_GROUP ||
+        scope > SCOPE_OF_ALL_DEVICES)
+        add_doubt(rewriter, call, "a barrier whose scope may leave out a work-item");
+    walk(rewriter, argument(call, 1));
 }
 
 static void walk_async(Rewriter *rewriter, const Ast *call)
@@ -170,6 +205,7 @@ static void walk_async(Rewriter *rewriter, const Ast *call)
     unsigned site = add_site(rewriter, call, NULL);
 
     rewriter->function->takes_ballots = true;
+    rewriter->function->synchronization |= HAS_COPIES;
     if (call->builtin->effect == EFFECT_ASYNC_WAIT)
         emit_before(rewriter, call, "clv_wait(clv_item, %u, ", site);
     else
@@ -182,12 +218,6 @@ static void walk_async(Rewriter *rewriter, const Ast *call)
 }
 
 /* ---- What cannot be checked ---- */
-
-static void add_unseen(Rewriter *rewriter, const Ast *node, const char *what)
-{
-    guint site = add_site(rewriter, node, what);
-    g_array_append_val(rewriter->function->unseen, site);
-}
 
 static void walk_unknown(Rewriter *rewriter, const Ast *call, const char *name)
 {
@@ -210,7 +240,9 @@ static void walk_effect(Rewriter *rewriter, const Ast *call)
         walk_barrier(rewriter, call);
         break;
     case EFFECT_FENCE:
-        walk_fence(rewriter, call);
+    case EFFECT_READ_FENCE:
+        rewriter->function->synchronization |= HAS_ORDERS;
+        walk_children(rewriter, call);
         break;
     case EFFECT_ATOMIC_INIT:
     case EFFECT_ATOMIC_LOAD:
@@ -232,8 +264,9 @@ static void walk_effect(Rewriter *rewriter, const Ast *call)
     case EFFECT_ASYNC_WAIT:
         walk_async(rewriter, call);
         break;
+    case EFFECT_IMAGE_READ:
     case EFFECT_IMAGE_WRITE:
-        add_unseen(rewriter, call, "a write to an image");
+        add_doubt(rewriter, call, "an access to an image");
         walk_children(rewriter, call);
         break;
     case EFFECT_NONE:
@@ -248,48 +281,12 @@ void walk_builtin(Rewriter *rewriter, const Ast *call)
 {
     bool asks = is_collective(call) && may_be_split(rewriter->function, call);
 
+    if (call->builtin->scope == CALLED_BY_SUB_GROUP)
+        add_doubt(rewriter, call, "a call that the items of a sub-group must make together");
     if (asks)
         emit_before(rewriter, call, "(clv_together(clv_item, %u) ? ",
                     add_site(rewriter, call, NULL));
     walk_effect(rewriter, call);
     if (asks)
         emit_after(rewriter, call, call->type->kind == CTYPE_VOID ? " : (void)0)" : " : 0)");
-}
-
-void walk_assembly(Rewriter *rewriter, const Ast *statement)
-{
-    g_autofree char *text = tree_text(rewriter->tree, statement);
-    bool has_address = matches("^[^:]*(\\[|\\(%)|\"[=+]?m\"", text);
-    bool is_local = strstr(text, ".shared");
-    bool is_barrier = matches("\\b(bar|barrier)(\\.cta)?\\.sync", text);
-
-    for (size_t i = 0; i < statement->count; i++) {
-        const Ast *operand = statement->children[i];
-        has_address |= ast_is_pointer(operand);
-        is_local |= ast_is_pointer(operand) && pointer_space(operand) == SPACE_LOCAL;
-    }
-    if (has_address)
-        add_unseen(rewriter, statement, "an access in inline assembly");
-    if (has_address &&
-        (!matches("\\b(ld|prefetch)\\.", text) || matches("\\b(st|atom|red|cp)\\.", text)))
-        rewriter->function->writes_unseen[is_local ? SPACE_LOCAL : SPACE_GLOBAL] = true;
-
-    bool is_fence = matches("\\b(membar\\.(gl|sys)|fence\\.[\\w.]*(gpu|sys))", text);
-    bool is_warp_barrier = matches("\\bbar\\.warp\\.sync", text);
-    rewriter->has_fences |= is_fence;
-    rewriter->result->has_sub_group_barriers |= is_warp_barrier;
-    emit_before(rewriter, statement, "{ %s",
-                is_barrier ? "clv_barrier(clv_item, CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
-                : is_warp_barrier
-                    ? "clv_sub_group_barrier(clv_item, CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
-                : is_fence ? "clv_fence(clv_item, CLK_GLOBAL_MEM_FENCE);"
-                           : "");
-    for (size_t i = 0; i < statement->count; i++) {
-        if (statement->children[i]->is_lvalue)
-            walk_access(rewriter, statement->children[i], CLV_WRITE);
-        else
-            walk(rewriter, statement->children[i]);
-    }
-    copy_to(rewriter, tree_statement_end(rewriter->tree, statement));
-    emit(rewriter, " }");
 }

@@ -139,14 +139,12 @@ static void walk_checked(Rewriter *rewriter, const Ast *node, unsigned how)
     const Ast *vector =
         ast_is(node, AST_SUBSCRIPT) && node->children[0]->type->lanes ? node->children[0] : NULL;
     const char *space = space_keywords[node->type->space];
-    bool is_struct = !ctype_is_scalar(node->type) && !node->type->lanes;
 
     if (vector && ast_is(ast_without_parentheses(vector), AST_SWIZZLE))
         add_obstacle(rewriter, node, "an index into a swizzle");
     emit_before(rewriter, node, "%s(%s, %u, %u, %s, %d, (",
                 is_packed(rewriter, node) ? "CLV_PACKED" : "CLV_AT", space, site_of(rewriter, node),
-                how | (is_struct ? CLV_STRUCT : 0), origin_of_lvalue(rewriter, node),
-                node->type->lanes == 3 ? 3 : 4);
+                how, origin_of_lvalue(rewriter, node), node->type->lanes == 3 ? 3 : 4);
     if (vector) {
         /* A lane has no address, but its place in memory has. */
         emit(rewriter, "((%s %s *)&(", space, node->type->number->name);
@@ -167,8 +165,8 @@ void walk_access(Rewriter *rewriter, const Ast *lvalue, unsigned how)
     bool by_pointer = ast_is(root, AST_MEMBER, AST_SWIZZLE, AST_SUBSCRIPT, AST_UNARY);
 
     rewriter->result->has_generic_pointers |= node->type->space == SPACE_GENERIC;
-    if (how == CLV_READ && by_pointer && seeds_compare_and_swap(rewriter, node))
-        how = CLV_ATOMIC_READ;
+    if (how == CLV_READ && node->type->is_volatile && node->type->space == SPACE_GLOBAL)
+        add_poll(rewriter, node);
     if (rewriter->unevaluated) {
         walk_parts(rewriter, node, ONLY_NAMED);
     } else if (variable && variable->is_flagged && has_single_flag(variable)) {
@@ -191,53 +189,42 @@ static void walk_assignment(Rewriter *rewriter, const Ast *node)
     const Ast *left = node->children[0];
     const Ast *right = node->children[1];
     const Variable *variable = variable_named(rewriter, left);
-    Space space = left->type->space;
-    bool is_shared = space != SPACE_PRIVATE || ast_is(ast_lvalue_root(left), AST_SWIZZLE);
-    const Ast *stored = ast_bare(right);
 
-    if (variable && variable->is_followed && !rewriter->unevaluated) {
-        emit_before(rewriter, node, "(");
+    if (!variable || !variable->is_followed || rewriter->unevaluated) {
         walk_access(rewriter, left, CLV_WRITE);
-        walk_pointer(rewriter, right);
-        copy_to(rewriter, node->end);
-        emit(rewriter, ", clv_from%u = %s, %s)", variable->number,
-             origin_of_pointer(rewriter, right), variable->declaration->name);
-        return;
-    }
-    walk_access(rewriter, left, CLV_WRITE);
-    if (!is_shared || ast_is_pointer(left) ||
-        !(ctype_is_scalar(stored->type) || stored->type->lanes) || right->begin < 0 ||
-        right->end < 0) {
         walk(rewriter, right);
         return;
     }
-    emit_before(rewriter, right, "CLV_VALUE(%d, (", stored->type->lanes == 3 ? 3 : 4);
-    walk(rewriter, right);
-    emit_after(rewriter, right, "))");
+    if (may_dangle(rewriter, node))
+        add_doubt(rewriter, node, "a pointer that may outlive what it points to");
+    emit_before(rewriter, node, "(");
+    walk_access(rewriter, left, CLV_WRITE);
+    walk_pointer(rewriter, right);
+    copy_to(rewriter, node->end);
+    emit(rewriter, ", clv_from%u = %s, %s)", variable->number, origin_of_pointer(rewriter, right),
+         variable->declaration->name);
 }
 
 static void walk_call(Rewriter *rewriter, const Ast *call, const Function *callee)
 {
-    const Ast *name = ast_bare(call->children[0]);
-    int callee_end = call->children[0]->end;
-
     if (callee->is_kernel)
-        emit_before(rewriter, name, "clv_called_");
-    copy_to(rewriter, callee_end + (int)strcspn(rewriter->tree->text + callee_end, "(") + 1);
-    emit(rewriter, "clv_item");
+        emit_before(rewriter, ast_bare(call->children[0]), "clv_called_");
+    for (size_t i = 1; i < call->count; i++)
+        walk_operand(rewriter, call->children[i]);
+    copy_to(rewriter, call->end - 1);
+    emit(rewriter, "%sclv_item", call->count > 1 ? ", " : "");
     for (size_t i = 1; i < call->count; i++) {
         if (ast_is_pointer(call->children[i]))
             emit(rewriter, ", %s", origin_of_pointer(rewriter, call->children[i]));
     }
-    emit(rewriter, "%s", call->count > 1 ? ", " : "");
-    for (size_t i = 1; i < call->count; i++)
-        walk_operand(rewriter, call->children[i]);
 }
 
 static void walk_operation(Rewriter *rewriter, const Ast *node)
 {
     bool was_unevaluated = rewriter->unevaluated;
 
+    if (!rewriter->unevaluated && walk_arithmetic(rewriter, node))
+        return;
     if (node->op == OPERATOR_ASSIGN) {
         walk_assignment(rewriter, node);
     } else if (ast_changes_operand(node)) {
@@ -257,15 +244,49 @@ static void walk_operation(Rewriter *rewriter, const Ast *node)
     }
 }
 
+/* ---- Pointers ---- */
+
+/* Each side of a `?:` puts its own origin aside. */
+static void walk_choice(Rewriter *rewriter, const Ast *choice)
+{
+    walk(rewriter, choice->children[0]);
+    for (size_t i = 1; i < choice->count; i++) {
+        const Ast *side = choice->children[i];
+        emit_before(rewriter, side, "CLV_KEEP(%s, %s, (", origin_of_pointer(rewriter, choice),
+                    origin_of_pointer(rewriter, side));
+        walk_pointer(rewriter, side);
+        emit_after(rewriter, side, "))");
+    }
+}
+
+/* A pointer that comes out of memory or a call has the origin in which it lies. */
+static void walk_found(Rewriter *rewriter, const Ast *node)
+{
+    if (ast_is(node, AST_CAST, AST_IMPLICIT_CAST) && node->op != CAST_LOAD)
+        add_doubt(rewriter, node, "a pointer that is made from a number");
+    if (ast_changes_operand(node) && node->op != OPERATOR_ASSIGN)
+        add_doubt(rewriter, node, "a pointer that moves while it lies in memory");
+    rewriter->searches |= pointer_space(node) != SPACE_PRIVATE;
+    emit_before(rewriter, node, "CLV_FIND(%s, %s, (", origin_of_pointer(rewriter, node),
+                checked_space(rewriter, node));
+    walk_operation(rewriter, node);
+    emit_after(rewriter, node, "))");
+}
+
 void walk_pointer(Rewriter *rewriter, const Ast *node)
 {
-    const Ast *operand = origin_operand(rewriter, node);
-    if (!operand || g_hash_table_contains(rewriter->guards, node)) {
+    bool is_source = !rewriter->unevaluated && find_origin(rewriter, node).source == node;
+
+    if (is_source && ast_is(node, AST_CONDITIONAL)) {
+        walk_choice(rewriter, node);
+    } else if (is_source) {
+        walk_found(rewriter, node);
+    } else if (origin_operand(rewriter, node) && !g_hash_table_contains(rewriter->guards, node)) {
+        for (size_t i = 0; i < node->count; i++)
+            walk_operand(rewriter, node->children[i]);
+    } else {
         walk_operation(rewriter, node);
-        return;
     }
-    for (size_t i = 0; i < node->count; i++)
-        walk_operand(rewriter, node->children[i]);
 }
 
 void walk_operand(Rewriter *rewriter, const Ast *node)
@@ -276,16 +297,16 @@ void walk_operand(Rewriter *rewriter, const Ast *node)
         walk(rewriter, node);
 }
 
-/* Whether nothing keeps the pointer that a node gives, to write through it later. */
-static bool is_dropped(const Ast *node)
+/* Whether the pointer that a node gives goes on without its origin. */
+static bool parts_from_origin(const Ast *node)
 {
     const Ast *user = node->parent;
-    while (ast_is(user, AST_PARENTHESES) || user->op == OPERATOR_COMMA)
-        user = user->parent;
-    if (ast_is(user, AST_BINARY))
-        return !ast_is_pointer(user);
-    return ast_is(user, AST_IF, AST_LOOPS) || user->op == OPERATOR_NOT ||
-           (ast_is(user, AST_BLOCK) && !ast_is(user->parent, AST_STATEMENT_EXPRESSION));
+
+    if (ast_is(user, AST_CALL))
+        return ast_is_pointer(user);
+    if (ast_is(user, AST_BLOCK))
+        return ast_is(user->parent, AST_STATEMENT_EXPRESSION);
+    return ast_is(user, AST_RETURN, AST_INITIALIZERS, AST_VARIABLE) || user->op == OPERATOR_ASSIGN;
 }
 
 void walk_expression(Rewriter *rewriter, const Ast *node)
@@ -298,14 +319,15 @@ void walk_expression(Rewriter *rewriter, const Ast *node)
         walk_operation(rewriter, node);
         return;
     }
-    bool may_be_flagged =
-        pointer_space(node) >= SPACE_PRIVATE && !is_dropped(node) && !rewriter->unevaluated;
-    Origin origin = may_be_flagged ? find_origin(rewriter, node) : (Origin){0};
-    bool escapes = origin.kind == ORIGIN_FOLLOWED ||
-                   (origin.kind == ORIGIN_VARIABLE && origin.variable->is_flagged);
-    if (escapes)
-        emit_before(rewriter, node, "(clv_escape(%s), ", origin_of_pointer(rewriter, node));
+    Origin origin = find_origin(rewriter, node);
+    bool parts = !rewriter->unevaluated && (origin.variable || origin.source) &&
+                 pointer_space(node) != SPACE_PRIVATE && parts_from_origin(node);
+    if (parts)
+        emit_before(
+            rewriter, node, "CLV_PART(%u, %s, %s, (",
+            add_doubtful_site(rewriter, node, "a pointer that has strayed into another array"),
+            origin_of_pointer(rewriter, node), checked_space(rewriter, node));
     walk_pointer(rewriter, node);
-    if (escapes)
-        emit_after(rewriter, node, ")");
+    if (parts)
+        emit_after(rewriter, node, "))");
 }

@@ -36,8 +36,8 @@ static bool jumps_out(const Ast *node, const Ast *from)
     return found;
 }
 
-/* A barrier that a node is sure to reach, or NULL. A loop is taken to have a turn. */
-static const Ast *sure_barrier(const Rewriter *rewriter, const Ast *node)
+/* A barrier that a node is sure to reach, or NULL. `loops_turn` takes each loop to have a turn. */
+static const Ast *find_sure(const Rewriter *rewriter, bool loops_turn, const Ast *node)
 {
     const Function *callee = function_called(rewriter, node);
     const Ast *condition = ast_condition(node);
@@ -46,19 +46,33 @@ static const Ast *sure_barrier(const Rewriter *rewriter, const Ast *node)
     if (!any_barrier(rewriter, node) || is_collective(node))
         return any_barrier(rewriter, node);
     if (callee)
-        return sure_barrier(rewriter, ast_body(callee->definition));
+        return find_sure(rewriter, loops_turn, ast_body(callee->definition));
+    if (ast_is(node, AST_FOR, AST_WHILE) && !loops_turn)
+        return NULL;
     if (ast_is(node, AST_LOOPS))
-        return sure_barrier(rewriter, ast_body(node));
-    if (ast_is(node, AST_IF) && node->count == 3 && sure_barrier(rewriter, node->children[2]))
-        return sure_barrier(rewriter, node->children[1]);
+        return find_sure(rewriter, loops_turn, ast_body(node));
+    if (ast_is(node, AST_IF) && node->count == 3 &&
+        find_sure(rewriter, loops_turn, node->children[2]))
+        return find_sure(rewriter, loops_turn, node->children[1]);
     if (condition)
-        return sure_barrier(rewriter, condition);
+        return find_sure(rewriter, loops_turn, condition);
     for (size_t i = 0; !found && i < node->count; i++) {
-        found = sure_barrier(rewriter, node->children[i]);
+        found = find_sure(rewriter, loops_turn, node->children[i]);
         if (jumps_out(node->children[i], node->children[i]))
             break;
     }
     return found;
+}
+
+/* Drivers build a ballot best if all items go one way after it, so loops are presumed to turn. */
+static const Ast *sure_barrier(const Rewriter *rewriter, const Ast *node)
+{
+    return find_sure(rewriter, true, node);
+}
+
+static const Ast *certain_barrier(const Rewriter *rewriter, const Ast *node)
+{
+    return find_sure(rewriter, false, node);
 }
 
 typedef const Ast *Finder(const Rewriter *, const Ast *);
@@ -173,6 +187,7 @@ static void guard_condition(Rewriter *rewriter, Function *function, const Ast *n
     const Ast *condition = ast_condition(node);
     const Ast *any = NULL;
     const Ast *sure = NULL;
+    bool is_certain = false;
 
     for (size_t i = 0; i < node->count; i++) {
         const Ast *child = node->children[i];
@@ -180,11 +195,14 @@ static void guard_condition(Rewriter *rewriter, Function *function, const Ast *n
             continue;
         any = any ? any : any_barrier(rewriter, child);
         sure = sure ? sure : sure_barrier(rewriter, child);
+        is_certain = is_certain || certain_barrier(rewriter, child);
     }
     if (!any)
         return;
     bool splits = ast_is(node, AST_SWITCH) || (!sure && ast_is_statement(node));
-    guard_of(rewriter, node, sure ? sure : any)->ballot = splits ? BALLOT_SPLIT : BALLOT_AGREE;
+    Guard *guard = guard_of(rewriter, node, sure ? sure : any);
+    guard->ballot = splits ? BALLOT_SPLIT : BALLOT_AGREE;
+    guard->is_presumed |= !is_certain;
     function->takes_ballots = true;
     /* A loop's condition is met again after the group has split. */
     if (splits)
@@ -213,6 +231,8 @@ static void guard_jump(Rewriter *rewriter, Function *function, const Ast *jump)
         bool splits = may_pass(rewriter, function, jump, node);
         guard->splits_rest = splits && (guard->splits_rest || !guard->defers);
         guard->defers = true;
+        guard->is_presumed |=
+            ast_is(jump, AST_GOTO) || !barrier_after(rewriter, node, scope, certain_barrier);
         function->takes_ballots = true;
         if (!splits)
             continue;

@@ -38,7 +38,7 @@ static void add_function(Rewriter *rewriter, const Ast *definition)
     function->variables = g_ptr_array_new();
     function->calls = g_ptr_array_new();
     function->splits = g_array_new(FALSE, FALSE, sizeof(int));
-    function->unseen = g_array_new(FALSE, FALSE, sizeof(guint));
+    function->doubt = function->poll = -1;
     function->is_kernel = ast_child(definition, AST_KERNEL_ATTRIBUTE);
     g_ptr_array_add(rewriter->all_functions, function);
     g_hash_table_insert(rewriter->functions, (void *)definition->declaration, function);
@@ -52,31 +52,10 @@ static void add_variable(Rewriter *rewriter, const Ast *node, Function *function
         *variable = (Variable){node, function, g_hash_table_size(rewriter->variables), .slot = -1};
         if (function)
             g_ptr_array_add(function->variables, variable);
-        if (!function && node->type->space == SPACE_GLOBAL)
+        if (node->type->space == SPACE_GLOBAL)
             g_ptr_array_add(rewriter->globals, variable);
     }
     g_hash_table_insert(rewriter->variables, (void *)node->declaration, variable);
-    /* A pointer of unknown origin may point into these, which kernels do not list. */
-    if (node->type->space == SPACE_CONSTANT || node->type->space == SPACE_GLOBAL)
-        rewriter->result->open_spaces |= 1U << node->type->space;
-}
-
-/* Garbage that equals one of these could choose a branch. */
-static void note_constant(Rewriter *rewriter, const Ast *literal)
-{
-    const guint most = 4;
-    const Ast *user = literal->parent;
-    GArray *constants = rewriter->result->constants;
-    guint value = (guint)literal->value;
-
-    while (ast_is(user, AST_PARENTHESES, AST_IMPLICIT_CAST, AST_CONSTANT))
-        user = user->parent;
-    bool is_new = value > 1 && (ast_is(user, AST_CASE) || user->op == OPERATOR_EQUAL ||
-                                user->op == OPERATOR_UNEQUAL);
-    for (guint i = 0; i < constants->len; i++)
-        is_new = is_new && g_array_index(constants, guint, i) != value;
-    if (is_new && constants->len < most)
-        g_array_append_val(constants, value);
 }
 
 static void read_node(Rewriter *rewriter, const Ast *node, Function *function)
@@ -90,10 +69,6 @@ static void read_node(Rewriter *rewriter, const Ast *node, Function *function)
         escaping->escapes = true;
     if (ast_is(node, AST_VARIABLE, AST_PARAMETER))
         add_variable(rewriter, node, function);
-    if (ast_is(node, AST_INTEGER))
-        note_constant(rewriter, node);
-    if (ast_is(node, AST_STRING))
-        rewriter->result->open_spaces |= 1U << SPACE_CONSTANT;
     if (function && ast_is(node, AST_CALL))
         g_ptr_array_add(function->calls, (void *)node);
     if (function && function_called(rewriter, node))
@@ -116,15 +91,23 @@ static bool names(const Ast *node, const Ast *declaration)
     return found;
 }
 
+/* Whether it starts with no value, or could be read in its own initialiser. */
+static bool starts_unwritten(const Ast *node)
+{
+    CTypeKind kind = ctype_innermost(node->type)->kind;
+
+    if (!ast_is(node, AST_VARIABLE) || kind == CTYPE_HANDLE || kind == CTYPE_SAMPLER)
+        return false;
+    return !node->initializer || names(node->initializer, node);
+}
+
 /* An array's flags are declared after it, so nothing may use it earlier or jump past them. */
 static bool can_flag(const Variable *variable)
 {
     const Ast *node = variable->declaration;
     const Ast *block = node->parent->parent;
-    const CType *type = ctype_innermost(node->type);
 
-    if (!ast_is(node, AST_VARIABLE) || node->initializer || type->kind == CTYPE_HANDLE ||
-        type->kind == CTYPE_SAMPLER)
+    if (node->initializer)
         return false;
     return has_single_flag(variable) ||
            (ast_is(block, AST_BLOCK) && !ast_is(block->parent, AST_SWITCH) &&
@@ -140,7 +123,8 @@ static void settle_variables(Function *function)
             continue;
         variable->is_followed = ast_is_pointer(node) && !variable->escapes &&
                                 !ast_is(node->initializer, AST_INITIALIZERS);
-        variable->is_flagged = can_flag(variable);
+        variable->is_flagged = starts_unwritten(node) && can_flag(variable);
+        variable->is_untracked = starts_unwritten(node) && !variable->is_flagged;
         variable->is_varying = variable->escapes;
     }
 }

@@ -58,8 +58,22 @@ static int place_of(const Ast *node)
 unsigned add_site(Rewriter *rewriter, const Ast *node, const char *name)
 {
     GArray *sites = rewriter->result->sites;
-    g_array_append_vals(sites, &(Site){place_of(node), -1, name}, 1);
+    g_array_append_vals(sites, &(Site){.at = place_of(node), .guard_at = -1, .name = name}, 1);
+    rewriter->result->accesses++;
     return sites->len - 1;
+}
+
+unsigned add_doubtful_site(Rewriter *rewriter, const Ast *node, const char *what)
+{
+    GArray *sites = rewriter->result->sites;
+    g_array_append_vals(sites, &(Site){.at = place_of(node), .guard_at = -1, .doubt = what}, 1);
+    return sites->len - 1;
+}
+
+void add_doubt(Rewriter *rewriter, const Ast *node, const char *what)
+{
+    if (rewriter->function->doubt < 0 && !rewriter->unevaluated)
+        rewriter->function->doubt = (int)add_doubtful_site(rewriter, node, what);
 }
 
 void add_obstacle(Rewriter *rewriter, const Ast *node, const char *what)

@@ -44,8 +44,8 @@ static CheckedKernel *new_kernel(Rewriter *rewriter, const Function *function)
             add_slot(slots, variable, -1);
         }
     }
-    *kernel = (CheckedKernel){function->definition->name, slots,
-                              .unseen = g_array_new(FALSE, FALSE, sizeof(guint))};
+    *kernel = (CheckedKernel){
+        .name = function->definition->name, .slots = slots, .doubt = -1, .poll = -1};
     for (guint i = 0; i < slots->len; i++) {
         const Slot *slot = &g_array_index(slots, Slot, i);
         kernel->needs_local |= slot->space == SPACE_LOCAL;
@@ -68,7 +68,18 @@ static int parameters_end(const Rewriter *rewriter, const Ast *node)
     return tree_past_parentheses(rewriter->tree, node->name_at) - 1;
 }
 
-/* A helper gets the item, and an origin for each pointer. */
+static void write_end_of_parameters(Rewriter *rewriter, const Ast *node)
+{
+    if (ast_child(node, AST_PARAMETER)) {
+        copy_to(rewriter, parameters_end(rewriter, node));
+        emit(rewriter, ", ");
+    } else {
+        skip_to(rewriter, parameters_end(rewriter, node));
+    }
+}
+
+/* A helper gets the item, and an origin for each pointer. They come last, since clang works out
+ * arguments from left to right and an origin holds only after its pointer. */
 static void write_helper_parameters(Rewriter *rewriter, const Ast *node)
 {
     emit(rewriter, "CLV_ITEM");
@@ -81,22 +92,10 @@ static void write_helper_parameters(Rewriter *rewriter, const Ast *node)
         if (variable)
             emit(rewriter, " clv_from%u", variable->number);
     }
-    if (ast_child(node, AST_PARAMETER))
-        emit(rewriter, ", ");
-    else
-        skip_to(rewriter, parameters_end(rewriter, node));
-    copy_to(rewriter, parameters_end(rewriter, node));
 }
 
-static void write_kernel_parameters(Rewriter *rewriter, const Ast *node,
-                                    const CheckedKernel *kernel)
+static void write_kernel_parameters(Rewriter *rewriter, const CheckedKernel *kernel)
 {
-    if (ast_child(node, AST_PARAMETER)) {
-        copy_to(rewriter, parameters_end(rewriter, node));
-        emit(rewriter, ", ");
-    } else {
-        skip_to(rewriter, parameters_end(rewriter, node));
-    }
     for (guint i = 0; i < kernel->slots->len; i++) {
         const Slot *slot = &g_array_index(kernel->slots, Slot, i);
         if (slot->parameter >= 0 && slot->space != SPACE_LOCAL)
@@ -121,29 +120,54 @@ static void write_kernel_start(Rewriter *rewriter, const CheckedKernel *kernel)
     }
 }
 
+/* Some pragmas must come first in their block. */
+static int past_pragmas(const char *text, int at)
+{
+    for (;;) {
+        int next = at + (int)strspn(text + at, " \t\n");
+        if (text[next] != '#')
+            return at;
+        at = next + (int)strcspn(text + next, "\n") + 1;
+    }
+}
+
+static void write_variables(Rewriter *rewriter, const Function *function)
+{
+    for (guint i = 0; i < function->variables->len; i++) {
+        const Variable *variable = function->variables->pdata[i];
+        const Ast *node = variable->declaration;
+        if (variable->is_followed && !is_parameter(variable))
+            emit(rewriter, " clv_Origin clv_from%u = CLV_NOWHERE;", variable->number);
+        if (variable->is_flagged && has_single_flag(variable))
+            emit(rewriter, " uint clv_written%u = 0;", variable->number);
+        if (variable->is_untracked)
+            add_doubt(rewriter, node, "a variable that may be read before it is written");
+        if (!variable->is_followed && is_parameter(variable) && ast_is_pointer(node))
+            add_doubt(rewriter, node, "a pointer parameter whose address is taken");
+    }
+    g_hash_table_remove_all(rewriter->kept);
+    declare_kept_origins(rewriter, ast_body(function->definition));
+}
+
 static void write_body(Rewriter *rewriter, const Function *function, const CheckedKernel *kernel)
 {
     const Ast *body = ast_body(function->definition);
     const CType *type = function->definition->type;
+    bool has_result = type->element->kind != CTYPE_VOID;
 
-    copy_to(rewriter, body->begin + 1);
+    copy_to(rewriter, past_pragmas(rewriter->tree->text, body->begin + 1));
     if (kernel)
         write_kernel_start(rewriter, kernel);
-    if (function->takes_ballots && type->element->kind != CTYPE_VOID)
+    if (function->takes_ballots && has_result)
         emit(rewriter, " %.*s clv_result;", (int)strcspn(type->spelling, "("), type->spelling);
-    for (guint i = 0; i < function->variables->len; i++) {
-        const Variable *variable = function->variables->pdata[i];
-        if (variable->is_followed && !is_parameter(variable))
-            emit(rewriter, " clv_Origin clv_from%u = CLV_NOWHERE;", variable->number);
-        if (!variable->is_followed && is_parameter(variable) &&
-            ast_is_pointer(variable->declaration))
-            emit(rewriter, " clv_escape(clv_from%u);", variable->number);
-        if (variable->is_flagged && has_single_flag(variable))
-            emit(rewriter, " uint clv_written%u = 0;", variable->number);
-    }
+    write_variables(rewriter, function);
     walk_children(rewriter, body);
     copy_to(rewriter, body->end - 1);
-    emit(rewriter, "%s", kernel ? "clv_end(clv_item);" : "");
+    if (kernel)
+        emit(rewriter, "clv_end(clv_item);");
+    if (has_result && !(body->count && ast_is(body->children[body->count - 1], AST_RETURN)))
+        emit(rewriter, "clv_log_doubt(clv_item->log, %u + 1);",
+             add_doubtful_site(rewriter, body, "a function that ends without a result"));
     copy_to(rewriter, body->end);
 }
 
@@ -170,8 +194,9 @@ static void write_function(Rewriter *rewriter, const Ast *node, Function *functi
         emit(rewriter, " __attribute__((always_inline)) ");
     }
     copy_to(rewriter, parameters_begin(rewriter, node));
+    write_end_of_parameters(rewriter, node);
     if (kernel)
-        write_kernel_parameters(rewriter, node, kernel);
+        write_kernel_parameters(rewriter, kernel);
     else
         write_helper_parameters(rewriter, node);
     if (node != function->definition)
@@ -223,9 +248,9 @@ static void gather(const Rewriter *rewriter, CheckedKernel *kernel, const Functi
         return;
     kernel->obstacle = kernel->obstacle ? kernel->obstacle : function->obstacle;
     kernel->needs_local |= function->takes_ballots;
-    g_array_append_vals(kernel->unseen, function->unseen->data, function->unseen->len);
-    for (size_t i = 0; i < G_N_ELEMENTS(kernel->writes_unseen); i++)
-        kernel->writes_unseen[i] |= function->writes_unseen[i];
+    kernel->doubt = kernel->doubt < 0 ? function->doubt : kernel->doubt;
+    kernel->poll = kernel->poll < 0 ? function->poll : kernel->poll;
+    kernel->synchronization |= function->synchronization;
     for (guint i = 0; i < function->calls->len; i++)
         gather(rewriter, kernel, function_called(rewriter, function->calls->pdata[i]), seen);
 }
@@ -246,7 +271,6 @@ static void finish_kernels(const Rewriter *rewriter)
         if (rewriter->searches)
             result->searched = MAX(result->searched, kernel->slots->len);
     }
-    result->has_hand_offs = rewriter->has_fences && rewriter->has_atomics;
 }
 
 static void free_function(void *data)
@@ -255,14 +279,12 @@ static void free_function(void *data)
     g_ptr_array_unref(function->variables);
     g_ptr_array_unref(function->calls);
     g_array_unref(function->splits);
-    g_array_unref(function->unseen);
 }
 
 static void free_kernel(void *data)
 {
     CheckedKernel *kernel = data;
     g_array_unref(kernel->slots);
-    g_array_unref(kernel->unseen);
     g_free(kernel);
 }
 
@@ -274,6 +296,7 @@ Rewritten *rewrite(Tree *tree)
     g_autoptr(GHashTable) varying = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) syncs = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) guards = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) globals = g_ptr_array_new();
     g_autoptr(TextEdits) edits = text_edits_new(tree->text);
     Rewriter rewriter = {
@@ -284,6 +307,7 @@ Rewritten *rewrite(Tree *tree)
         .varying = varying,
         .syncs = syncs,
         .guards = guards,
+        .kept = kept,
         .all_functions = g_ptr_array_new_with_free_func(free_function),
         .globals = globals,
         .edits = edits,
@@ -292,7 +316,6 @@ Rewritten *rewrite(Tree *tree)
     result->tree = tree;
     result->sites = g_array_new(FALSE, FALSE, sizeof(Site));
     result->kernels = g_ptr_array_new_with_free_func(free_kernel);
-    result->constants = g_array_new(FALSE, FALSE, sizeof(guint));
     arena_init(&rewriter.arena);
     outline_read(&rewriter);
     uniformity_find(&rewriter);
@@ -320,7 +343,6 @@ void rewritten_free(Rewritten *rewritten)
     g_free(rewritten->text);
     g_array_unref(rewritten->sites);
     g_ptr_array_unref(rewritten->kernels);
-    g_array_unref(rewritten->constants);
     g_free(rewritten);
 }
 

@@ -5,10 +5,19 @@
 
 /* A place in the source that can report a problem. */
 typedef struct {
-    int at;           /* in the tree's text */
-    int guard_at;     /* of the condition that decides whether a barrier is reached; else -1 */
-    const char *name; /* of the variable that it is about; may be NULL */
+    int at;            /* in the tree's text */
+    int guard_at;      /* of the condition that decides whether a barrier is reached; else -1 */
+    const char *name;  /* of the variable that it is about; may be NULL */
+    const char *doubt; /* a noun phrase for what cannot be decided here; NULL at an access */
+    bool is_presumed;  /* its ballot is for a barrier that might not have been reached anyway */
 } Site;
+
+/* What some code has that bears on the meaning of a race in it. */
+typedef enum {
+    HAS_ATOMICS = 1 << 0,
+    HAS_ORDERS = 1 << 1, /* fences, memory orders or compare-and-swaps */
+    HAS_COPIES = 1 << 2, /* asynchronous ones */
+} Synchronization;
 
 /* Memory that a kernel's pointers can come from. Its slot is its place in the kernel's list. */
 typedef struct {
@@ -25,10 +34,11 @@ typedef struct {
 typedef struct {
     const char *name;
     GArray *slots;
-    const char *obstacle;  /* why it cannot be checked, or NULL */
-    GArray *unseen;        /* the sites (guint) of accesses that cannot be checked */
-    bool writes_unseen[2]; /* whether those may write local, or global, memory */
-    bool needs_local;      /* whether the checker needs local memory of its own */
+    const char *obstacle; /* why it cannot be checked, or NULL */
+    int doubt;            /* a site whose doubt each launch has; -1 if there is none */
+    int poll;             /* a site at which it may wait for another group; likewise */
+    unsigned synchronization;
+    bool needs_local; /* whether the checker needs local memory of its own */
 } CheckedKernel;
 
 typedef struct {
@@ -36,9 +46,9 @@ typedef struct {
     char *text; /* goes after the checker's */
     GArray *sites;
     GPtrArray *kernels;
-    GArray *constants; /* a few numbers (guint) that it compares values with */
-    bool has_sub_group_barriers, has_async_copies, has_hand_offs, has_generic_pointers;
-    unsigned searched, open_spaces; /* as kernels/checker/item.cl describes them */
+    unsigned accesses; /* how many of the sites are no doubts */
+    bool has_sub_group_barriers, has_async_copies, has_generic_pointers;
+    unsigned searched; /* as kernels/checker/item.cl describes it */
 } Rewritten;
 
 /* Takes over the tree. */

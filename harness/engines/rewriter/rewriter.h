@@ -17,8 +17,9 @@ typedef struct {
     bool is_kernel, is_called, has_goto;
     bool returns_varying, called_when_split;
     const char *obstacle;
-    GArray *unseen;
-    bool writes_unseen[2], takes_ballots;
+    int doubt, poll; /* these three as in CheckedKernel */
+    unsigned synchronization;
+    bool takes_ballots;
 } Function;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     bool escapes;     /* its address is taken, or it is used as a pointer */
     bool is_followed; /* a pointer, whose origin is kept in clv_fromN */
     bool is_flagged;  /* private and without an initialiser, so clv_writtenN says what is written */
+    bool is_untracked; /* it would need those flags, but cannot have them */
     bool is_varying;
 } Variable;
 
@@ -45,6 +47,7 @@ typedef struct {
     bool defers;        /* jumps out of it wait at its end, for a ballot */
     bool splits_rest;   /* a barrier only may come in what those leave out */
     bool rejoins;       /* items that such a jump has split meet again at its end */
+    bool is_presumed;   /* as in Site */
     GPtrArray *jumps;   /* one of each kind that has been deferred */
     const Ast *barrier; /* the one that is at stake */
 } Guard;
@@ -56,8 +59,9 @@ typedef struct {
     GHashTable *varying;               /* the nodes whose value or flow differs between items */
     GHashTable *syncs;                 /* nodes, to the first barrier in each */
     GHashTable *guards;                /* by node */
+    GHashTable *kept; /* pointers whose origins are in clv_keptN, to N; of the function at hand */
     GPtrArray *all_functions, *globals;
-    bool has_packing, has_fences, has_atomics, searches;
+    bool has_packing, searches;
     Arena arena;
 
     TextEdits *edits;
@@ -115,10 +119,16 @@ void emit_after(Rewriter *rewriter, const Ast *node, const char *text);
 /* Returns the new site's number. */
 unsigned add_site(Rewriter *rewriter, const Ast *node, const char *name);
 
-/* Makes the function at hand, and each kernel that calls it, one that cannot be checked. */
+/* The same for a site at which the checks may meet `what`, which they cannot decide. */
+unsigned add_doubtful_site(Rewriter *rewriter, const Ast *node, const char *what);
+
+/* Puts in doubt each launch of a kernel that has or calls the function at hand. */
+void add_doubt(Rewriter *rewriter, const Ast *node, const char *what);
+
+/* Makes the function at hand, and each kernel that calls it, one that cannot be rewritten. */
 void add_obstacle(Rewriter *rewriter, const Ast *node, const char *what);
 
-/* ---- statements.c, expressions.c, origins.c, builtins.c, atomics.c ---- */
+/* ---- statements.c, expressions.c, arithmetic.c, builtins.c, assembly.c ---- */
 
 void walk(Rewriter *rewriter, const Ast *node);
 void walk_children(Rewriter *rewriter, const Ast *node);
@@ -136,32 +146,49 @@ void walk_access(Rewriter *rewriter, const Ast *lvalue, unsigned how);
 void walk_builtin(Rewriter *rewriter, const Ast *call);
 void walk_assembly(Rewriter *rewriter, const Ast *statement);
 
-/* Whether a read only fetches the first guess for a loop of compare-and-swaps. */
-bool seeds_compare_and_swap(const Rewriter *rewriter, const Ast *lvalue);
+/* Writes a call's argument in parentheses. */
+void walk_argument(Rewriter *rewriter, const Ast *node);
 
-/* Whether a call orders earlier accesses before itself, across the device. */
-bool releases(Rewriter *rewriter, const Ast *call);
+/* Returns false, and writes nothing, for an operation that has a result for all operands. */
+bool walk_arithmetic(Rewriter *rewriter, const Ast *node);
+
+/* Says that an atomic or volatile read may be waiting for another group. */
+void add_poll(Rewriter *rewriter, const Ast *read);
+
+/* ---- origins.c ---- */
 
 /* The array that a pointer was derived from. */
 typedef struct {
     enum {
-        ORIGIN_ANYWHERE, /* it is not known, so each access must search for its region */
-        ORIGIN_NOWHERE,  /* the pointer is null */
+        ORIGIN_LOST,
+        ORIGIN_NOWHERE, /* the pointer is null */
         ORIGIN_VARIABLE,
         ORIGIN_FOLLOWED, /* it is that of the pointer in `variable` */
+        ORIGIN_KEPT,     /* it is put aside when `source` is worked out */
     } kind;
     const Variable *variable;
+    const Ast *source;
 } Origin;
 
-Origin find_origin(Rewriter *rewriter, const Ast *pointer);
+Origin find_origin(const Rewriter *rewriter, const Ast *pointer);
 
-/* Expressions of the type clv_Origin, which the rewriter owns. They have no side effects. */
+/* Declares a variable for each origin that a function's body puts aside. */
+void declare_kept_origins(Rewriter *rewriter, const Ast *node);
+
+/* Expressions of the type clv_Origin, which the rewriter owns. They have no side effects, and hold
+ * once the pointer has been worked out. */
 const char *origin_of_pointer(Rewriter *rewriter, const Ast *pointer);
 const char *origin_of_lvalue(Rewriter *rewriter, const Ast *lvalue);
 const char *origin_of_variable(Rewriter *rewriter, const Variable *variable);
 
 /* The operand from which a pointer has its origin, or NULL. */
-const Ast *origin_operand(Rewriter *rewriter, const Ast *pointer);
+const Ast *origin_operand(const Rewriter *rewriter, const Ast *pointer);
+
+/* Whether an assignment to a followed pointer could leave it pointing into a block that ends. */
+bool may_dangle(const Rewriter *rewriter, const Ast *assignment);
 
 /* Where a pointer points. */
 Space pointer_space(const Ast *pointer);
+
+/* That space's keyword, for the name of a check. */
+const char *checked_space(Rewriter *rewriter, const Ast *pointer);

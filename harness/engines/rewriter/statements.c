@@ -16,10 +16,10 @@ static void walk_variable(Rewriter *rewriter, const Ast *node)
     if (!variable->is_followed) {
         walk(rewriter, value);
     } else if (find_origin(rewriter, value).kind != ORIGIN_NOWHERE) {
-        emit_before(rewriter, value, "(clv_from%u = %s, ", variable->number,
+        emit_before(rewriter, value, "CLV_KEEP(clv_from%u, %s, (", variable->number,
                     origin_of_pointer(rewriter, value));
         walk_pointer(rewriter, value);
-        emit_after(rewriter, value, ")");
+        emit_after(rewriter, value, "))");
     }
 }
 
@@ -32,9 +32,10 @@ static void walk_declarations(Rewriter *rewriter, const Ast *statement)
         const Ast *node = statement->children[i];
         const Variable *variable =
             ast_is(node, AST_VARIABLE) ? variable_declared(rewriter, node) : NULL;
-        if (variable && variable->slot >= 0 && !rewriter->as_kernel)
+        bool is_local = variable && node->type->space == SPACE_LOCAL;
+        if (is_local && !rewriter->as_kernel)
             add_obstacle(rewriter, node, "a local variable in a kernel that another one calls");
-        if (variable && variable->slot >= 0)
+        if (is_local)
             emit(rewriter, " clv_list(clv_item, %d, %s);", variable->slot,
                  origin_of_variable(rewriter, variable));
         if (!variable || !variable->is_flagged)
@@ -43,9 +44,6 @@ static void walk_declarations(Rewriter *rewriter, const Ast *statement)
             emit(rewriter, " clv_written%u = 0;", variable->number);
         else
             emit(rewriter, " uchar clv_written%u[sizeof %s] = {0};", variable->number, node->name);
-        /* A struct's padding may be copied to an output, which should be the same in every run. */
-        if (!element_size(node->type) && !ctype_is_scalar(node->type))
-            emit(rewriter, " clv_zero((private uchar *)&%s, sizeof %s);", node->name, node->name);
     }
 }
 
@@ -120,7 +118,10 @@ static void emit_ballot(Rewriter *rewriter, const Guard *guard, bool splits, con
                         const Ast *place)
 {
     unsigned site = add_site(rewriter, guard->barrier, NULL);
-    g_array_index(rewriter->result->sites, Site, site).guard_at = choice->begin;
+    Site *added = &g_array_index(rewriter->result->sites, Site, site);
+
+    added->guard_at = choice->begin;
+    added->is_presumed = !splits && guard->is_presumed;
     emit(rewriter, "clv_%s%s(clv_item, %u, ", splits ? "split" : "agree",
          may_be_split(rewriter->function, place) ? "_unless_split" : "", site);
 }
@@ -195,6 +196,14 @@ static void walk_unguarded(Rewriter *rewriter, const Ast *node)
         break;
     case AST_ASSEMBLY:
         walk_assembly(rewriter, node);
+        break;
+    case AST_ATTRIBUTED:
+        /* A hint to unroll must stand right before its loop, and would only slow the build. */
+        if (ast_is(node->children[node->count - 1], AST_LOOPS)) {
+            copy_to(rewriter, node->begin);
+            skip_to(rewriter, node->children[node->count - 1]->begin);
+        }
+        walk_children(rewriter, node);
         break;
     case AST_REPEATED:
         break;

@@ -39,6 +39,14 @@ static void pose_as(const Gpu *gpu, GStrv *environment)
     set_list(environment, VIRTUAL_MACROS, gpu->macros);
 }
 
+/* libclvet chooses its path by these. */
+static void stand_in_for(const DeviceInfo *device, GStrv *environment)
+{
+    set_limit(environment, VIRTUAL_COMPUTE_UNITS, device->limits[LIMIT_COMPUTE_UNITS]);
+    set_limit(environment, VIRTUAL_ONLY_CPU, device->type == DEVICE_CPU);
+    set_limit(environment, VIRTUAL_AS_NVIDIA, device->family == FAMILY_NVIDIA);
+}
+
 bool virtual_driver_select(const EngineSetup *setup, GStrv *environment, GError **error)
 {
     g_autofree char *folder = folder_beside_program(CLVET_MODULES_FROM_BINDIR, ".", DRIVER);
@@ -56,6 +64,8 @@ bool virtual_driver_select(const EngineSetup *setup, GStrv *environment, GError 
         pose_as(setup->gpu, environment);
     else
         set_limit(environment, VIRTUAL_ALSO_CPU, true);
+    if (setup->stands_in_for)
+        stand_in_for(setup->stands_in_for, environment);
     set_limit(environment, VIRTUAL_GROUP_SIZE, setup->group_size);
     set_limit(environment, VIRTUAL_LOCAL_MEMORY, setup->local_memory);
 

@@ -14,6 +14,10 @@ enum {
                   CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
 };
 
+enum {
+    HOPPER = 9 /* a compute capability of NVIDIA's */
+};
+
 /* From cl_ext_float_atomics, which older headers lack. */
 enum {
     FLOAT_ATOMICS_QUERY = 0x4231,
@@ -262,6 +266,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, QUERY_PARAMETER
         return answer(query, gpu->name, strlen(gpu->name) + 1);
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
         return answer_sub_group_sizes(query);
+    case CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV:
+        return gpu->is_as_nvidia ? answer(query, &(cl_uint){HOPPER}, sizeof(cl_uint))
+                                 : refuse_query();
     case CL_DEVICE_EXTENSIONS:
         return answer_names(query, gpu->extensions);
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:

@@ -54,6 +54,7 @@ __attribute__((visibility("default"))) cl_int
 clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, QUERY_PARAMETERS)
 {
     static const char *const extensions[] = {"cl_khr_icd", NULL};
+    const char *vendor = the_device()->is_as_nvidia ? VENDOR ", as NVIDIA" : VENDOR;
     Query query = QUERY;
 
     ENTER();
@@ -61,8 +62,8 @@ clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, QUERY_PARAMETE
     switch (name) {
         ANSWER_TEXT(CL_PLATFORM_PROFILE, "FULL_PROFILE");
         ANSWER_TEXT(CL_PLATFORM_VERSION, OPENCL_VERSION);
-        ANSWER_TEXT(CL_PLATFORM_NAME, "clvet");
-        ANSWER_TEXT(CL_PLATFORM_VENDOR, VENDOR);
+        ANSWER_TEXT(CL_PLATFORM_NAME, vendor);
+        ANSWER_TEXT(CL_PLATFORM_VENDOR, vendor);
         ANSWER_TEXT(CL_PLATFORM_ICD_SUFFIX_KHR, "CLVET");
         ANSWER(CL_PLATFORM_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 0, 0));
         ANSWER(CL_PLATFORM_HOST_TIMER_RESOLUTION, cl_ulong, 1);

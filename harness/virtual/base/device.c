@@ -171,6 +171,10 @@ static void read_settings(void)
         device.macros = lines_of(macros, "");
     if (setting(VIRTUAL_ALSO_CPU, false, true))
         device.type |= CL_DEVICE_TYPE_CPU;
+    if (setting(VIRTUAL_ONLY_CPU, false, true))
+        device.type = CL_DEVICE_TYPE_CPU;
+    device.is_as_nvidia = setting(VIRTUAL_AS_NVIDIA, false, true);
+    device.compute_units = setting(VIRTUAL_COMPUTE_UNITS, device.compute_units, UINT16_MAX);
     read_group_sizes();
     read_sub_group_sizes();
     device.local_memory = setting(VIRTUAL_LOCAL_MEMORY, device.local_memory, INT32_MAX);

@@ -21,6 +21,7 @@ typedef struct {
     unsigned sub_group_sizes; /* the sum of those that it has, which are powers of two */
     unsigned alignment;       /* of buffers and sub-buffers, in bytes */
 
+    bool is_as_nvidia;      /* it gives that vendor, and a compute capability */
     bool flushes_denormals; /* of float, in arithmetic */
     bool has_uneven_groups;
 

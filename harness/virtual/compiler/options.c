@@ -102,6 +102,9 @@ static void describe_device(Words *command, bool has_feature_macros)
         APPEND(*command, format_text("-D__IMAGE_SUPPORT__"));
     if (!device->has_uneven_groups)
         APPEND(*command, format_text("-cl-uniform-work-group-size"));
+    /* Then only a kernel that reaches some assembly is beyond it, and not the whole program. */
+    if (device->is_as_nvidia)
+        APPEND(*command, format_text("-Dasm=__asm__"));
     for (const char *const *macro = device->macros; *macro; macro++)
         APPEND(*command, format_text("-D%s", *macro));
 }

@@ -88,18 +88,6 @@ static inline uint observe32(global const uint *word)
     return x;
 }
 
-static inline void publish64(global ulong *word, ulong x)
-{
-    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(x) : "memory");
-}
-
-static inline ulong observe64(global const ulong *word)
-{
-    ulong x;
-    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(x) : "l"(word) : "memory");
-    return x;
-}
-
 /* The whole group asks for a range to be brought into the level 2 cache. */
 static inline void prefetch_bytes(global const void *start, uint bytes)
 {
