@@ -180,19 +180,21 @@ Report workers_run(Workers *workers, const EngineSetup *setup, const Suite *suit
         return report;
     }
 
+    /* A stand-in sees only some of the cases, so its counts would mislead. */
+    bool covers = workers->settings.coverage && !setup->stands_in_for;
     Attempt limited = *attempt;
     limited.time_limit = timeout;
     if (setup->engine->keeps_time)
         timeout += GRACE;
-    g_autoptr(json_t) request = json_pack("{sosb}", "attempt", attempt_to_json(&limited), "covers",
-                                          workers->settings.coverage != NULL);
+    g_autoptr(json_t) request =
+        json_pack("{sosb}", "attempt", attempt_to_json(&limited), "covers", covers);
     g_autoptr(json_t) reply = NULL;
     process_send(slot->process, request);
     ending->receipt = await_reply(slot->process, timeout,
                                   is_quick ? BUILDS_PER_TIMEOUT * attempt->timeout : OTHER_TIMEOUT,
                                   ending, &reply);
 
-    if (workers->settings.coverage)
+    if (covers)
         coverage_add_json(workers->settings.coverage, json_object_get(reply, "coverage"));
 
     const json_t *answer = json_object_get(reply, "report");
