@@ -116,7 +116,7 @@ def test_unwritten_memory(expect):
             "reaches an output": (half + "out[i] = x;", UNWRITTEN),
             "dropped": (half + "if (t < 2) out[i] = x * 3;", "note"),
             "a branch": ("int x; if (x == 77) out[i] = 1;", UNWRITTEN),
-            "an address": (half + "int y = in[x];", UNWRITTEN),
+            "an address": (half + "int y = in[x & 63];", UNWRITTEN),
             "a lane": ("int4 v; v.xyw = 1; out[i] = v.z;", UNWRITTEN),
             "a member": (
                 "typedef struct { int a, b; } S; --- S s, c; s.a = 1; c = s; out[i] = c.b;",

@@ -115,7 +115,8 @@ def test_atomics_and_equal_stores(expect):
 def test_a_hand_off_needs_its_fence(expect):
     def last_group(before, after=""):
         return (
-            f"{before} if (t == 0) {{ {after} cells[0] = atomic_inc(out) == 1; }} {LOCAL}"
+            f"{before} if (t == 0) {{ {after} cells[0] = atomic_inc(out) == 1; }}"
+            "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
             "if (cells[0]) out[16 + t] = out[8 + t] + out[12 + t];"
         )
 
@@ -124,7 +125,7 @@ def test_a_hand_off_needs_its_fence(expect):
     expect(
         {
             "own writes": (last_group(own, FENCE), "note"),
-            "fence, then barrier": (last_group(write + FENCE + LOCAL), "note"),
+            "fence, then a local barrier": (last_group(write + FENCE + LOCAL), RACE),
             "barrier, then fence": (last_group(write + GLOBAL, FENCE), "note"),
             "no fence": (last_group(own), RACE),
             "fence too early": (last_group(FENCE + own), RACE),
