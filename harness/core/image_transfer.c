@@ -15,7 +15,7 @@ static ImageBox image_box(const Memory *memory, size_t offset, const Transfer *t
     const size_t *size = image->size;
 
     if (!image->kind)
-        return (ImageBox){memory->inner};
+        return (ImageBox){.memory = memory->inner};
     size_t pixel_size = memory->start->bytes / (size[0] * size[1] * size[2]);
     size_t first = offset / pixel_size;
     return (ImageBox){
