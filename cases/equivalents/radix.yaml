@@ -1,7 +1,6 @@
 # Mutants that survive because they behave as the original does. The reasons are model-labelled.
 - reason: the other operand of & is still unsigned, so the shift is too, and wrapped sums keep their bits
   mutants:
-    - 'digit_of: static inline uint digit_of(«uint → int» key, uint mask, int shift)'
     - 'digit_of: static inline uint digit_of(uint key, «uint → int» mask, int shift)'
 
 - reason: adding and subtracting 2^31 are the same modulo 2^32

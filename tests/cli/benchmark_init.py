@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `clvet init` on files with many kernels, and prints the table of docs/speed.md.
+"""Times `clvet init` on files with many kernels, and prints a table of the times.
 
 Usage: benchmark_init.py CLVET
 
