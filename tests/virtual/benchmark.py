@@ -33,7 +33,7 @@ def audit(engine, case):
         wall = time.monotonic() - start
         records = map(json.loads, Path(results.name).read_text().splitlines())
         (record,) = (record for record in records if record["type"] == "case")
-    assert status == 0 and record["status"] == "pass", record
+    assert (status, record["status"]) == (0, "pass"), record
     return record["seconds"], wall, usage.ru_maxrss * 1024
 
 
