@@ -144,8 +144,8 @@ cases:
   - &structs
     name: struct-layout
     source: ../../kernels/drivers/layouts.cl
-    options: -DT=$type -DSPACE=$space -DGROUP=4
-    defaults: {space: global}
+    options: -DT=$type -DSPACE=$space -DGROUP=4 -DPART_$part
+    defaults: {space: global, part: sizes}
     matrix: {type: &members [char, short3, float4, long16]}
     let:
       size: sizeof(type)
@@ -161,6 +161,7 @@ cases:
 
   - <<: *structs
     name: struct-argument
+    defaults: {space: global, part: copies}
     matrix: {type: [char, float4]}
     buffers:
       value: {type: $type, count: 1}
@@ -181,6 +182,7 @@ cases:
 
   - <<: *structs
     name: struct-copy
+    defaults: {space: global, part: copies}
     matrix: {type: *members, space: global}
     include: [{type: short3, space: constant}]
     buffers:
@@ -210,6 +212,7 @@ cases:
 
   - <<: *structs
     name: constant-tables
+    defaults: {space: global, part: tables}
     matrix: {type: char}
     buffers:
       found: {type: long, count: 11}
@@ -218,6 +221,7 @@ cases:
 
   - <<: *structs
     name: constant-arguments
+    defaults: {space: global, part: arguments}
     matrix: {type: [char, float4], n: [8, 1000]}
     buffers:
       even: {type: $type, count: n, fill: random}

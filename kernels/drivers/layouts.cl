@@ -1,4 +1,6 @@
-/* Structs and constant memory, for cases/drivers/driver-builtins.yaml. */
+/* Structs and constant memory, for cases/drivers/driver-builtins.yaml. Each group of cases
+ * builds only its own part, so that a compiler which crashes on one can still be tried on the rest.
+ */
 
 /* It has padding, in amounts that depend on T. */
 typedef struct {
@@ -30,6 +32,7 @@ typedef union {
     char bytes[3];
 } Either;
 
+#ifdef PART_sizes
 #define OFFSET(object, member) ((char *)&(object).member - (char *)&(object))
 
 kernel void measure(global uint *sizes)
@@ -45,7 +48,9 @@ kernel void measure(global uint *sizes)
     sizes[6] = sizeof(Aligned);
     sizes[7] = sizeof(Either);
 }
+#endif
 
+#ifdef PART_copies
 /* Neither is inlined, so that a struct really is passed and returned. */
 __attribute__((noinline)) Record same_record(Record record)
 {
@@ -82,7 +87,9 @@ kernel void copy(SPACE const Record *from, global Record *to)
     barrier(CLK_LOCAL_MEM_FENCE);
     to[first + GROUP - 1 - t] = shared[t];
 }
+#endif
 
+#ifdef PART_tables
 constant int grid[2][3] = {{1, -2, 3}, {4}};
 constant char word[] = "a\tz";
 constant short3 triples[] = {(short3)(5, 6, 7), (short3)(-8)};
@@ -110,7 +117,9 @@ kernel void tables(global long *found, int one)
     found[9] = rows[one][one];
     found[10] = inner[2 * one];
 }
+#endif
 
+#ifdef PART_arguments
 /* Each work-item chooses between two arguments in constant memory. */
 kernel void choose(constant T *even, constant T *odd, global T *both)
 {
@@ -119,3 +128,4 @@ kernel void choose(constant T *even, constant T *odd, global T *both)
 
     both[i] = chosen[i / 2];
 }
+#endif

@@ -108,6 +108,12 @@ def test_a_failure_has_a_reproducer_and_can_be_waived(clvet, wrong_origins):
     assert statuses == [1, 0]
 
 
+def test_the_virtual_gpu_keeps_the_sign_of_a_remainder_of_zero(clvet):
+    case = f"{BUILTINS}/math-in-full/function=remainder,type=double16"
+    ran = clvet.audit(BUILTINS, "--tier", "full", "--case", case, "--engine", "virtual")
+    assert ran.statuses == {"pass"}, ran
+
+
 def test_a_function_that_a_type_lacks_is_a_mistake(clvet):
     clvet.write("s.yaml", "{format: 1, suite: s, steps: [{probe: cross, type: float2}]}")
     ran = clvet.run("s.yaml")

@@ -121,7 +121,7 @@ static double truth(const Lane *lane, bool holds)
     X(nextafter, 2, next_after(x, y, lane->type))                                                  \
     X(pow, 2, pow(x, y))                                                                           \
     X(pown, 2, pow(x, y))                                                                          \
-    X(remainder, 2, remainder(x, y))                                                               \
+    X(remainder, 2, remainder_of(x, y, &(double){0}))                                              \
     X(rint, 1, rint(x))                                                                            \
     X(rootn, 2, nth_root(x, y))                                                                    \
     X(round, 1, round(x))                                                                          \

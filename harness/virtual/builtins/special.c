@@ -102,7 +102,8 @@ double log_gamma(double x, double *sign)
 double remainder_of(double x, double y, double *quotient)
 {
     const int modulus = 1 << 7;
-    double result = remainder(x, y);
+    /* With a denormal y, glibc's remainder() of doubles can give a zero the wrong sign. */
+    double result = (double)remainderl(x, y);
 
     *quotient = 0;
     if (isnan(result))
