@@ -114,7 +114,7 @@ static const char *objection(const Referee *referee, const Report *report, const
     const Outcome *outcome = &simulated->outcome;
     bool races = outcome_kinds(outcome) & KIND_BIT(KIND_DATA_RACE);
 
-    if (races && group_get(referee->subject->group, "lock-step"))
+    if (races && referee->subject->has_lock_step)
         return "it finds races, and knows nothing of the lock-step that the suite declares";
     if (has_any(outcome, is_fault))
         return NULL;

@@ -111,6 +111,7 @@ Case case_of_plan(const Plan *plan)
         .timeout = plan->timeout,
         .audited = plan->audited,
         .reads_limits = plan->reads_limits,
+        .has_lock_step = plan->lock_step > 1,
         .has_images = has_images(plan),
     };
 }

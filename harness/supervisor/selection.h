@@ -18,7 +18,7 @@ typedef struct {
     const char *left_out;     /* why the simulator is not given it, though it should be; or NULL */
     uint64_t cost, bytes;
     double timeout;
-    bool audited, reads_limits, has_images;
+    bool audited, reads_limits, has_lock_step, has_images;
 } Case;
 
 /* Lists end with NULL, and may be NULL. */
