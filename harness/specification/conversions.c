@@ -67,7 +67,8 @@ Family family_conversions(Arena *arena)
             add_conversions(arena, to, true, functions);
     }
     void *table = arena_keep(arena, g_array_free(functions, FALSE));
-    return (Family){table, TAKES_INTEGERS | TAKES_REALS};
+    /* Mesa takes minutes over one kernel with all the conversions of a long vector. */
+    return (Family){table, TAKES_INTEGERS | TAKES_REALS, .most_lanes = 180};
 }
 
 /* The aligned forms give three lanes the room of four, and a probe packs them. */
