@@ -2,6 +2,11 @@
 
 #include "specification/probe.h"
 
+/* Mesa's llvmpipe never reaches the last cases of a switch that has 80. */
+enum {
+    MOST_CASES = 48
+};
+
 static const Type *integer_type(TypeKind kind, unsigned size)
 {
     size_t i = 0;
@@ -120,7 +125,8 @@ static void put_case(GString *out, const Function *function, VectorType type, si
 
 char *function_kernel(const Family *family, const Function *asked, bool alone, VectorType type)
 {
-    size_t most = family->most_lanes ? MAX(family->most_lanes / type.lanes, 1) : SIZE_MAX;
+    size_t most =
+        family->most_lanes ? CLAMP(family->most_lanes / type.lanes, 1, MOST_CASES) : MOST_CASES;
     size_t part = (size_t)(asked - family->functions) / most;
     GString *out =
         g_string_new("#ifdef cl_khr_fp64\n"
