@@ -6,7 +6,10 @@
 /* By which findings quote the kernel. */
 #define FILE_NAME "probe.cl"
 /* A reproducer always has a kernel's file. */
-#define NO_KERNEL "/* This case launches no kernel: the fault is in a command of the host. */\n"
+/* NVIDIA's driver crashes on a program that has no kernel at all. */
+#define NO_KERNEL                                                                                  \
+    "/* This case launches no kernel: the fault is in a command of the host. */\n"                 \
+    "kernel void unused(int nothing) {}\n"
 
 enum {
     USUAL_SAMPLES = 1024,

@@ -56,7 +56,12 @@ static char *read_log(const Program *program)
 
 static GStrv read_names(const Program *program)
 {
+    size_t count = 0;
     size_t size = 0;
+
+    clGetProgramInfo(program->handle, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL);
+    if (!count)
+        return g_new0(char *, 1);
     clGetProgramInfo(program->handle, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
     g_autofree char *names = g_malloc0(size + 1);
     clGetProgramInfo(program->handle, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
