@@ -24,10 +24,11 @@ static bool is_fault(const Finding *finding)
 }
 
 /* A wrong result, a crash or the like. The source is built as it is before it is rewritten, so a
- * build error is none. */
+ * build error is none. Nor is an image's access, which is told from the kernel's parameters. */
 static bool is_symptom(const Finding *finding)
 {
-    return !is_fault(finding) && finding->kind != KIND_BUILD_ERROR;
+    return !is_fault(finding) && finding->kind != KIND_BUILD_ERROR &&
+           finding->rule != RULE_IMAGE_ACCESS;
 }
 
 static bool has_any(const Outcome *outcome, Test *test)
