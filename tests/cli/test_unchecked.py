@@ -106,7 +106,12 @@ def test_a_limit_that_the_user_sets_is_a_devices(clvet, suite):
     changes = ("[4]", "[4, 8]"), ("global: n,", "global: n, local: n,")
     ran = clvet.audit(suite(*changes), "--max-group-size", 4)
     assert (ran.status, ran.statuses) == (0, {"pass", "skip"})
-    assert clvet.audit(suite(*changes, ("8]", "2048]")), "--local-memory", 4096).status == 2
+
+
+@pytest.mark.usefixtures("under_oclgrind")
+def test_a_limit_that_the_user_leaves_is_the_simulators(clvet, suite):
+    changes = ("[4]", "[4, 2048]"), ("global: n,", "global: n, local: n,")
+    assert clvet.audit(suite(*changes), "--local-memory", 4096).status == 2
 
 
 @pytest.mark.parametrize("engine", ["virtual", "oclgrind", "native", "all"])
