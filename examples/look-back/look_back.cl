@@ -6,7 +6,11 @@
 
 #define PER_ITEM 2
 
-enum { POSTED_NOTHING, POSTED_TOTAL, POSTED_PREFIX };
+enum {
+    POSTED_NOTHING,
+    POSTED_TOTAL,
+    POSTED_PREFIX
+};
 
 // The release makes the value visible to whoever sees the state.
 void post(global uint *slot, uint value, global atomic_uint *state, uint posted)

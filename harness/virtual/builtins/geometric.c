@@ -80,8 +80,7 @@ static void distance(const Builtin *call, Value *values)
 
     for (unsigned i = 0; i < call->types[1].lanes; i++)
         p.at[i] -= q.at[i];
-    set_coordinate(call, values, 0, sqrtl(square_of(call, &p)),
-                   p.has_unwritten || q.has_unwritten);
+    set_coordinate(call, values, 0, sqrtl(square_of(call, &p)), p.has_unwritten || q.has_unwritten);
 }
 
 static void normalize(const Builtin *call, Value *values)

@@ -56,7 +56,8 @@ static void mark_seeds(Unit *unit, Ir exchange)
             if (ir_base(ir_operand(value, 0)) == word && site_of(unit, value) &&
                 !is_published_early(unit, value, exchange))
                 unit->kernel.sites.at[site_of(unit, value)].is_seed = true;
-        } else if (opcode == LLVMPHI || opcode == LLVMBitCast || opcode == LLVMSelect || opcode == LLVMExtractElement) {
+        } else if (opcode == LLVMPHI || opcode == LLVMBitCast || opcode == LLVMSelect ||
+                   opcode == LLVMExtractElement) {
             for (int i = opcode == LLVMSelect; i < llvm.GetNumOperands(value); i++)
                 walk_add(&walk, ir_operand(value, i));
         }

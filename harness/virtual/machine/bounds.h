@@ -14,6 +14,6 @@ typedef struct {
 Span bounds_check(unsigned site, Pointer pointer, size_t size, size_t alignment,
                   VirtualAction action);
 
-/* Of an access that has been refused, the start that is inside its object all the same, as that of a
- * vload4() of the last three bytes. Returns its size, so that the results are those of a GPU. */
+/* Of an access that has been refused, the start that is inside its object all the same, as that of
+ * a vload4() of the last three bytes. Returns its size, so that the results are those of a GPU. */
 size_t bounds_salvage(Pointer pointer, size_t size, bool writes, Span *span);
