@@ -53,10 +53,20 @@ def test_the_suspect(clvet, name):
     assert f"suspect: {suspect}" in clvet("report", "results.jsonl").out
 
 
+@pytest.mark.usefixtures("modern_device")
 def test_the_native_audit_finds_a_race_that_is_beyond_the_virtual_gpu(clvet):
+    only_there = '\n#ifndef cl_intel_vec_len_hint\n__asm__("nop");\n#endif\n'
+    race = "local float a[8]; a[7 - i] = in[7 - i]; out[i] = a[i] + 9;"
+    ran = clvet.run(write(clvet, only_there + race), "--triage")
+    [case] = ran.cases
+    assert case["suspect"] == "kernel", ran
+    assert "inline assembly" in ran.out
+    assert any("native audit" in witness["ran"] for witness in case["evidence"])
+
+
+def test_assembly_that_no_engine_understands_blames_nobody(clvet):
     ran = clvet.run(write(clvet, '__asm__("nop"); ' + KERNELS["a race"][0]), "--triage")
-    assert ran.cases[0]["suspect"] == "kernel", ran
-    assert any("native audit" in witness["ran"] for witness in ran.cases[0]["evidence"])
+    assert ran.cases[0]["suspect"] == "unknown", ran
 
 
 def test_a_plain_run_offers_triage_only_if_it_fails(clvet):
