@@ -210,9 +210,18 @@ static char *confirm_symptoms(const Referee *referee, Report *report)
 void referee_settle(const Referee *referee, Report *report)
 {
     Outcome *outcome = &report->outcome;
+    bool may_diverge = outcome_kinds(outcome) & KIND_BIT(KIND_BARRIER_DIVERGENCE);
     g_autofree char *doubt = take_doubts(outcome);
     bool was_cut_short = !report->judged && (doubt || has_any(outcome, is_symptom));
 
+    /* A divergent barrier can hang the device, so that is decided before the kernel runs as it is.
+     */
+    if (doubt && may_diverge) {
+        decide(referee, report, doubt);
+        if (has_any(outcome, is_fault) || outcome->gap > GAP_SKIP)
+            return;
+        g_clear_pointer(&doubt, g_free);
+    }
     if (!has_any(outcome, is_fault) && (was_cut_short || has_any(outcome, is_symptom))) {
         g_autofree char *new_doubt = confirm_symptoms(referee, report);
         if (!doubt)
