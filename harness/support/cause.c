@@ -17,6 +17,9 @@ char *finding_cause(const Finding *finding)
 {
     if (finding_has_line(finding)) {
         g_autofree char *a = name_line(&finding->places[0]);
+        if (!finding->places[1].line)
+            return g_strjoin("; ", kind_names[finding->kind], a, NULL);
+
         g_autofree char *b = name_line(&finding->places[1]);
         bool is_sorted = strcmp(a, b) < 0;
         return g_strjoin("; ", kind_names[finding->kind], is_sorted ? a : b, is_sorted ? b : a,
