@@ -103,7 +103,7 @@ def main():
             if options.without_peers or power > (16 if on_cpu else 20):
                 continue
             if on_cpu and shutil.which("oclgrind"):
-                [peer], _ = seconds(folder, ["audit"], n, [1])
+                [peer], _ = seconds(folder, ["audit", "--engine", "oclgrind"], n, [1])
                 print(f"  Oclgrind: whole case {peer:.1f} s ({peer / case:.0f} times)")
             if not on_cpu:
                 peer = racecheck(folder, n)
