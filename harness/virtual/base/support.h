@@ -65,5 +65,14 @@ static inline bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool starts_with_one_of(const char *text, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (starts_with(text, prefixes[i]))
+            return true;
+    }
+    return false;
+}
+
 /* Of a clock that never goes back. */
 double seconds_now(void);

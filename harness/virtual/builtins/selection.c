@@ -44,24 +44,24 @@ static void select_lanes(const Builtin *call, Value *values)
     }
 }
 
-static void any(const Builtin *call, Value *values)
+static void fold_top_bits(const Builtin *call, Value *values, Word (*combine)(Word, Word),
+                          Word result)
 {
     Type type = call->types[1];
-    Word result = {.bits = 0};
 
     for (unsigned i = 0; i < type.lanes; i++)
-        result = word_or(result, top_bit(get_lane(&values[1], type, i), type));
+        result = combine(result, top_bit(get_lane(&values[1], type, i), type));
     set_result(call, values, result);
+}
+
+static void any(const Builtin *call, Value *values)
+{
+    fold_top_bits(call, values, word_or, (Word){.bits = 0});
 }
 
 static void all(const Builtin *call, Value *values)
 {
-    Type type = call->types[1];
-    Word result = {.bits = 1};
-
-    for (unsigned i = 0; i < type.lanes; i++)
-        result = word_and(result, top_bit(get_lane(&values[1], type, i), type));
-    set_result(call, values, result);
+    fold_top_bits(call, values, word_and, (Word){.bits = 1});
 }
 
 /* The operands before the mask count as one long vector. */

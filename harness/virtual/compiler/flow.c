@@ -24,15 +24,6 @@ Block *block_of(const Unit *unit, IrBlock block)
     return number ? &unit->blocks.at[number - 1] : NULL;
 }
 
-bool is_in_loop(const Unit *unit, const Block *block, unsigned loop)
-{
-    unsigned around = block->loop;
-
-    while (around && around != loop)
-        around = unit->kernel.loops.at[around].parent;
-    return around == loop;
-}
-
 /* Reverse postorder. The last successor is visited first, which keeps to the source's order. */
 static void order_blocks(Unit *unit)
 {

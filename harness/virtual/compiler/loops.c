@@ -20,7 +20,8 @@ static bool is_counter(const Unit *unit, unsigned loop, Ir phi)
         EACH_USE (use, value) {
             Ir user = llvm.GetUser(use);
             const Block *block = block_of(unit, llvm.GetInstructionParent(user));
-            if (!block || !is_in_loop(unit, block, loop) || is_memory_read(unit, user))
+            if (!block || !loop_is_within(&unit->kernel, block->loop, loop) ||
+                is_memory_read(unit, user))
                 continue;
             feeds_itself |= user == phi;
             decides |= llvm.IsATerminatorInst(user) && !is_overflow_check(user);

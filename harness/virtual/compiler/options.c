@@ -46,15 +46,6 @@ static bool is_one_of(const char *word, const char *const *list, size_t count)
     return false;
 }
 
-static bool starts_with_one_of(const char *word, const char *const *list, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (starts_with(word, list[i]))
-            return true;
-    }
-    return false;
-}
-
 /* Quotes and backslashes work as in a shell. */
 static Words split(const char *text)
 {

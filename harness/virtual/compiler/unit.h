@@ -106,7 +106,6 @@ void narrow_component_accesses(Ir function, LLVMBuilderRef builder, LLVMTargetDa
 /* flow.c */
 void survey_flow(Unit *unit);
 Block *block_of(const Unit *unit, IrBlock block); /* NULL if it cannot be reached */
-bool is_in_loop(const Unit *unit, const Block *block, unsigned loop);
 bool is_overflow_check(Ir branch);
 unsigned successor_count(Ir terminator); /* without the way to an overflow's trap */
 

@@ -119,6 +119,14 @@ struct Kernel {
     SiteList (*trace)(const Kernel *kernel, unsigned site, VirtualAction use);
 };
 
+/* Whether `inner` is `outer`, or is nested in it. */
+static inline bool loop_is_within(const Kernel *kernel, unsigned inner, unsigned outer)
+{
+    while (inner && inner != outer)
+        inner = kernel->loops.at[inner].parent;
+    return inner == outer;
+}
+
 /* Each is machine_read() or machine_write() for that many bytes. */
 Word machine_load_1(unsigned site, Pointer from, size_t alignment);
 Word machine_load_2(unsigned site, Pointer from, size_t alignment);

@@ -123,13 +123,6 @@ static void hold_meeting(Item *items, unsigned count, Item *host)
     meeting->resolve(meeting, members, count);
 }
 
-static bool is_inside(unsigned inner, unsigned outer)
-{
-    while (inner && inner != outer)
-        inner = machine.kernel->loops.at[inner].parent;
-    return inner == outer;
-}
-
 /* Whether a GPU would come to a's call before b's. It runs a turn of a loop for all lanes before
  * the next, and within a turn it follows the source. */
 static bool comes_before(const Item *a, const Item *b)
@@ -139,7 +132,7 @@ static bool comes_before(const Item *a, const Item *b)
 
     for (unsigned loop = kernel->sites.at[a->site].loop; loop;
          loop = kernel->loops.at[loop].parent) {
-        if (is_inside(kernel->sites.at[b->site].loop, loop) &&
+        if (loop_is_within(kernel, kernel->sites.at[b->site].loop, loop) &&
             a->view.turns[loop] != b->view.turns[loop])
             is_before = a->view.turns[loop] < b->view.turns[loop];
     }

@@ -17,15 +17,6 @@ static const char *const idle_intrinsics[] = {
     "llvm.donothing", "llvm.stackrestore",
 };
 
-static bool is_among(const char *name, const char *const *prefixes, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (starts_with(name, prefixes[i]))
-            return true;
-    }
-    return false;
-}
-
 static size_t alignment_of_operand(Ir call, unsigned index)
 {
     static const char name[] = "align";
@@ -125,7 +116,7 @@ static Held translate_intrinsic(Translator *t, Ir call, const char *name)
     if (starts_with(name, "llvm.fmuladd."))
         return translate_multiply_add(t, call);
     if (strstr(name, ".with.overflow.") ||
-        is_among(name, pure_intrinsics, COUNT_OF(pure_intrinsics)))
+        starts_with_one_of(name, pure_intrinsics, COUNT_OF(pure_intrinsics)))
         return translate_as_it_is(t, call);
     if (starts_with(name, "llvm.expect."))
         return held_operand(t, call, 0);
@@ -140,7 +131,7 @@ static Held translate_intrinsic(Translator *t, Ir call, const char *name)
         translate_block_operation(t, call, false);
     else if (strcmp(name, "llvm.trap") == 0)
         CALL(t->nothing, machine_unreachable, site_number(t, call));
-    else if (!is_among(name, idle_intrinsics, COUNT_OF(idle_intrinsics)))
+    else if (!starts_with_one_of(name, idle_intrinsics, COUNT_OF(idle_intrinsics)))
         unit_lacks(t->unit, call, "the function %s()", name);
     return (Held){0};
 }
