@@ -171,8 +171,7 @@ ExitStatus check_run(const CheckRequest *check, GError **error)
                                     .run = json_array_get(runs, i),
                                     .started = g_get_monotonic_time()};
         status = exit_status_merge(status, run_and_report(&report, error));
-        g_autoptr(json_t) counts = coverage_to_json(coverage);
-        coverage_add_json(all_coverage, counts);
+        coverage_add(all_coverage, coverage);
     }
     if (check->coverage && !*error)
         lcov_write(all_coverage, check->coverage, error);

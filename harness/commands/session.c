@@ -166,8 +166,7 @@ static ExitStatus run_section(Session *session, size_t index, Results *results, 
         screen_print(terminal_screen(terminal), PLAIN, "\n");
     show_heading(session, &run, terminal_screen(terminal));
     run_cases(&run, results, terminal, error);
-    g_autoptr(json_t) counts = coverage_to_json(coverage);
-    coverage_add_json(session->coverage, counts);
+    coverage_add(session->coverage, coverage);
 
     /* A suite may well be meant for only some of the GPUs. */
     if (options->gpus && options->gpus->len > 1 && terminal_skipped_all(terminal)) {

@@ -31,6 +31,10 @@ Report run_around_flaws(CaseRun *run, EngineSetup setup);
 /* All the attempts under one setup: at each width and schedule, or with a referee for doubts. */
 Report run_setup(CaseRun *run, EngineSetup setup);
 
+/* Runs the case in one of those two ways, with `attempt` in place of its own. */
+Report run_instead(CaseRun *run, Attempt attempt, Report (*way)(CaseRun *, EngineSetup),
+                   EngineSetup setup);
+
 /* The waiver of the first finding, if each finding has one. */
 const Waiver *find_waiver(const CaseRun *run, const Outcome *outcome);
 

@@ -68,10 +68,8 @@ static Verdict reach_and_cover(Workers *workers, const Run *run, const Case *sub
     workers_set_coverage(workers, own);
     Verdict verdict = verdict_reach(workers, &run->how, subject);
     workers_set_coverage(workers, NULL);
-    if (total && verdict.status != STATUS_ERROR) {
-        g_autoptr(json_t) counts = coverage_to_json(own);
-        coverage_add_json(total, counts);
-    }
+    if (total && verdict.status != STATUS_ERROR)
+        coverage_add(total, own);
     return verdict;
 }
 

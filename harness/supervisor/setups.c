@@ -21,6 +21,17 @@ bool may_go_on(const CaseRun *run, const Report *report)
            (report->outcome.finding_count == 0 || find_waiver(run, &report->outcome));
 }
 
+Report run_instead(CaseRun *run, Attempt attempt, Report (*way)(CaseRun *, EngineSetup),
+                   EngineSetup setup)
+{
+    const Attempt usual = run->attempt;
+
+    run->attempt = attempt;
+    Report report = way(run, setup);
+    run->attempt = usual;
+    return report;
+}
+
 /* A case under one setup, for variations_run(). */
 typedef struct {
     CaseRun *run;
@@ -30,11 +41,10 @@ typedef struct {
 static Report run_variation(void *context, Variation variation)
 {
     const Varied *varied = context;
-    CaseRun run = *varied->run;
+    Attempt attempt = varied->run->attempt;
 
-    run.attempt.variation = variation;
-    Report report = run_around_flaws(&run, varied->setup);
-    varied->run->flaky |= run.flaky;
+    attempt.variation = variation;
+    Report report = run_instead(varied->run, attempt, run_around_flaws, varied->setup);
     if (!report.width)
         report.width = variation.width; /* the worker did not answer */
     return report;
@@ -47,13 +57,7 @@ static bool may_vary_on(void *context, const Report *report)
 
 static Report run_for_referee(void *context, EngineSetup setup, const Attempt *attempt)
 {
-    CaseRun *first = context;
-    CaseRun run = *first;
-
-    run.attempt = *attempt;
-    Report report = run_setup(&run, setup);
-    first->flaky |= run.flaky;
-    return report;
+    return run_instead(context, *attempt, run_setup, setup);
 }
 
 static Report run_refereed(CaseRun *run, const EngineSetup *setup)

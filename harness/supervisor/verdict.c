@@ -21,10 +21,9 @@ static void add_small_limits(CaseRun *run, Report *report)
 
 static void add_shaken(CaseRun *run, Shake way, Report *report)
 {
-    CaseRun other = *run;
-    other.attempt.shake = way;
-    g_auto(Report) shaken = run_setup(&other, run->how->setup);
-    run->flaky |= other.flaky;
+    Attempt attempt = run->attempt;
+    attempt.shake = way;
+    g_auto(Report) shaken = run_instead(run, attempt, run_setup, run->how->setup);
 
     if (shaken.spared == SPARE_ALL_IDS)
         outcome_note(&report->outcome, "not shaken: a kernel uses assembly or a vendor's built-in "

@@ -90,6 +90,23 @@ void covered_file_add(CoveredFile *file, const Counted *counted)
     known->counts[1] += counted->counts[1];
 }
 
+void coverage_add(Coverage *coverage, const Coverage *other)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&coverage->lock);
+    GHashTableIter files;
+
+    g_hash_table_iter_init(&files, other->files);
+    for (void *value = NULL; g_hash_table_iter_next(&files, NULL, &value);) {
+        const CoveredFile *from = value;
+        CoveredFile *to = coverage_file(coverage, from->path, from->source);
+        GHashTableIter places;
+
+        g_hash_table_iter_init(&places, from->counted);
+        for (void *counted = NULL; g_hash_table_iter_next(&places, &counted, NULL);)
+            covered_file_add(to, counted);
+    }
+}
+
 static GPtrArray *sorted_values(GHashTable *table, GCompareFunc compare)
 {
     GPtrArray *values = g_ptr_array_new();

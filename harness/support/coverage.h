@@ -25,7 +25,8 @@ typedef struct {
     GHashTable *counted; /* a set of Counted, by kind and place */
 } CoveredFile;
 
-/* One thread at a time may use it, but any number may call coverage_add_json() at once. */
+/* One thread at a time may use it, but any number may call coverage_add() and
+ * coverage_add_json() at once. */
 typedef struct Coverage Coverage;
 
 Coverage *coverage_new(void);
@@ -45,6 +46,8 @@ GPtrArray *covered_file_list(const CoveredFile *file);
 
 /* The `coverage` of a results file; see docs/results.md. NULL if nothing has been counted. */
 json_t *coverage_to_json(const Coverage *coverage);
+
+void coverage_add(Coverage *coverage, const Coverage *other);
 
 /* `json` may be NULL. */
 void coverage_add_json(Coverage *coverage, const json_t *json);
