@@ -47,6 +47,7 @@ def start():
 class Page:
     def __init__(self, browser, path, scheme="light", width=1280, address=""):
         self.browser = browser
+        self.width = width
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
         size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
@@ -106,6 +107,10 @@ class Page:
     @property
     def faint_texts(self):
         return self.browser.execute_script(_FAINT_TEXT)
+
+    @property
+    def scrolls_sideways(self):
+        return self.evaluate("document.documentElement.scrollWidth") > self.width
 
     @property
     def matches(self):

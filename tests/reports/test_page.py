@@ -139,7 +139,9 @@ def test_long_names_do_not_widen_a_narrow_page(browser, write_page):
     page = Page(browser, write_page(showcase() + everywhere("long" * 40)), width=390)
     page.evaluate("[...document.querySelectorAll('.cause .link')].at(-1).click()")
     page.open_everything()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert not page.scrolls_sideways
+    page.evaluate("document.body.style.minWidth = '400px'")
+    assert page.scrolls_sideways
 
 
 def test_hostile_text_stays_text_in_the_list(browser, write_page):

@@ -95,8 +95,7 @@ def test_the_page_shows_the_source_with_the_counts_of_all_gpus(open_page):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_the_new_sections_are_legible_and_fit_a_phone(open_page, scheme):
     page = open_page(scheme=scheme, width=375)
-    assert page.faint_texts == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert (page.faint_texts, page.scrolls_sideways) == ([], False)
     remarks = "[...document.querySelectorAll('.source em')]"
     assert page.evaluate(f"{remarks}.every((it) => it.getBoundingClientRect().right < 375)")
 

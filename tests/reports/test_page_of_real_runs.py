@@ -252,10 +252,7 @@ def test_a_checked_application(browser, folder, record, show, tmp_path):
         "app/clear/default": "1 launch",
     }
     page = Page(browser, tmp_path / "report.html", "dark", width=390)
-    assert (page.faint_texts, page.evaluate("document.documentElement.scrollWidth <= 390")) == (
-        [],
-        True,
-    )
+    assert (page.faint_texts, page.scrolls_sideways) == ([], False)
 
 
 @pytest.mark.slow
@@ -277,10 +274,7 @@ def test_the_page_of_qualify_leads_to_the_reproducer(browser, show, tmp_path, wr
 
     page = Page(browser, moved / "report.html", "dark", width=390)
     assert page["h1"].text.endswith("1 suspected driver bug")
-    assert (page.faint_texts, page.evaluate("document.documentElement.scrollWidth <= 390")) == (
-        [],
-        True,
-    )
+    assert (page.faint_texts, page.scrolls_sideways) == ([], False)
     kernel = json.loads((moved / "results.jsonl").read_text().splitlines()[1])["shrunk_kernel"]
     assert page.copy(".listing [data-copy]") == kernel.rstrip("\n")
     assert targets(page) == [reproducer, *files, reproducer]
