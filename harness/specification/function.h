@@ -48,6 +48,10 @@ typedef struct {
     Rounding rounding;
     bool either_zero; /* the sign of a zero is left open */
 
+    /* The edge cases to which `ulps` does not apply, besides a result of 0. By default, they are
+     * those in which an x of 0 or infinity gives 1 or -1. */
+    bool (*is_prescribed)(const Operands *);
+
     /* Which calls there are. */
     Takes takes; /* 0 for all that its family takes */
     bool (*exists)(VectorType type);

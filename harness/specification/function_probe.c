@@ -28,9 +28,13 @@ static Real exact_result(const Function *function, const Operands *o)
 }
 
 /* C's Annex F and OpenCL C's edge cases prescribe these results, whatever the ULP bound. */
-static bool is_prescribed(const Operands *o, Real exact, bool underflowed)
+static bool is_prescribed(const Function *function, const Operands *o, Real exact, bool underflowed)
 {
-    return (exact == 0 && !underflowed) || (fabsl(exact) == 1 && (o->x == 0 || isinf(o->x)));
+    if (exact == 0 && !underflowed)
+        return true;
+    if (function->is_prescribed)
+        return function->is_prescribed(o);
+    return fabsl(exact) == 1 && (o->x == 0 || isinf(o->x));
 }
 
 static Allowed allowed_for(const Call *call, const Operands *o)
@@ -46,7 +50,7 @@ static Allowed allowed_for(const Call *call, const Operands *o)
 
     if (function->error)
         allowed = allow_within(type, exact, function->error(o, exact));
-    else if (has_ulps && (function->tame || !is_prescribed(o, exact, underflowed)))
+    else if (has_ulps && (function->tame || !is_prescribed(function, o, exact, underflowed)))
         allowed = allow_ulps(type, exact, function->ulps);
     if (function->either_zero)
         allow_zeros_below(&allowed, type, 0);

@@ -137,9 +137,10 @@ static Real dot_error(const Operands *o, G_GNUC_UNUSED Real exact)
 {
     return product_error(o) * (2 * o->lanes - 1);
 }
+/* A fourth lane must be 0. */
 static Real cross_error(const Operands *o, G_GNUC_UNUSED Real exact)
 {
-    return product_error(o) * 3;
+    return o->lane < 3 ? product_error(o) * 3 : 0;
 }
 
 static Real ulps_by_type(const Operands *o, Real exact, Real in_float, Real in_double)
@@ -159,9 +160,17 @@ static Real normalize_error(const Operands *o, Real exact)
 {
     return ulps_by_type(o, exact, 2 + o->lanes, 4.5L + o->lanes);
 }
-static Real fast_error(const Operands *o, Real exact)
+static Real fast_length_error(const Operands *o, Real exact)
 {
-    return (8192 + 2 * o->lanes) * type_ulp(o->type, exact);
+    return (8191.5L + o->lanes) * type_ulp(o->type, exact);
+}
+static Real fast_distance_error(const Operands *o, Real exact)
+{
+    return (8191.5L + 2 * o->lanes) * type_ulp(o->type, exact);
+}
+static Real fast_normalize_error(const Operands *o, Real exact)
+{
+    return (8192 + o->lanes) * type_ulp(o->type, exact);
 }
 
 static bool has_finite_lanes(const Operands *o)
@@ -185,7 +194,7 @@ static bool is_spatial(VectorType type)
 }
 
 #define GEOMETRIC .mixes_lanes = true, .either_zero = true
-#define FAST .error = fast_error, .takes = TAKES_FLOAT, .exists = is_short, .tame = true
+#define FAST .takes = TAKES_FLOAT, .exists = is_short, .tame = true
 
 static const Function geometric[] = {
     {"cross", "TTT", of_cross, .error = cross_error, .exists = is_spatial, .tame = true, GEOMETRIC},
@@ -196,9 +205,9 @@ static const Function geometric[] = {
      .is_defined = has_finite_lanes, GEOMETRIC},
     {"normalize", "TT", of_normalize, .error = normalize_error, .exists = is_short,
      .is_defined = has_direction, GEOMETRIC},
-    {"fast_distance", "tTT", of_distance, FAST, GEOMETRIC},
-    {"fast_length", "tT", of_distance, FAST, GEOMETRIC},
-    {"fast_normalize", "TT", of_normalize, FAST, GEOMETRIC},
+    {"fast_distance", "tTT", of_distance, .error = fast_distance_error, FAST, GEOMETRIC},
+    {"fast_length", "tT", of_distance, .error = fast_length_error, FAST, GEOMETRIC},
+    {"fast_normalize", "TT", of_normalize, .error = fast_normalize_error, FAST, GEOMETRIC},
     {0},
 };
 

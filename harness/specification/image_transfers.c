@@ -22,8 +22,7 @@ typedef struct {
     size_t first, row, slice;
 } Side;
 
-/* A buffer holds the box packed. In an image, the box starts at `origin`, as far as there is room.
- */
+/* A buffer holds the box packed. In an image it starts at `origin`, as far as there is room. */
 static Side side_of(const ProbeBuffer *buffer, const size_t box[3], const size_t origin[3])
 {
     const size_t *size = buffer->image.kind ? buffer->image.size : box;

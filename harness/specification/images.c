@@ -70,21 +70,23 @@ static const char *probe_write(const ProbeRequest *request, const Format *format
 /* One kernel answers all the queries that its kind of image has. */
 static const char *probe_query(const ProbeRequest *request, const Format *format, Probe *probe)
 {
+    static const char *const types[] = {[1] = "int", [2] = "int2", [4] = "int4"};
     const ImageKind *kind = image_kind(request->image);
     ProbeBuffer image = image_new("image", request->image, format);
     const size_t *size = image.image.size;
     const struct {
-        const char *name, *lane;
+        const char *name;
         bool exists;
-        size_t answer;
+        unsigned lanes;
+        size_t answer[COMPONENTS];
     } queries[] = {
-        {"get_image_width", "", true, size[0]},
-        {"get_image_height", "", kind->axes >= 2, size[1]},
-        {"get_image_depth", "", kind->axes == 3, size[2]},
-        {"get_image_dim", ".y", kind->axes >= 2, size[1]},
-        {"get_image_array_size", "", kind->is_array, size[kind->axes % 3]},
-        {"get_image_channel_order", "", true, format->order->order},
-        {"get_image_channel_data_type", "", true, format->channel->channel_type},
+        {"get_image_width", true, 1, {size[0]}},
+        {"get_image_height", kind->axes >= 2, 1, {size[1]}},
+        {"get_image_depth", kind->axes == 3, 1, {size[2]}},
+        {"get_image_dim", kind->axes >= 2, kind->axes == 3 ? 4 : 2, {size[0], size[1], size[2], 0}},
+        {"get_image_array_size", kind->is_array, 1, {size[kind->axes % 3]}},
+        {"get_image_channel_order", true, 1, {format->order->order}},
+        {"get_image_channel_data_type", true, 1, {format->channel->channel_type}},
     };
     GString *source = g_string_new(NULL);
 
@@ -93,22 +95,25 @@ static const char *probe_query(const ProbeRequest *request, const Format *format
     *probe = (Probe){.range = {1, .global = {1, 1, 1}, .local = {1, 1, 1}},
                      .inputs = {image},
                      .input_count = 1,
-                     .output = {request->name, {&type_uint, 1}, 1},
                      .number_count = 1};
     g_string_printf(source,
                     "kernel void " PROBE_KERNEL
-                    "(read_only %s image, global uint *answer, uint query)\n{\n",
+                    "(read_only %s image, global void *answer, uint query)\n{\n",
                     kind->type_name);
     for (uint32_t i = 0; i < G_N_ELEMENTS(queries); i++) {
+        unsigned lanes = queries[i].lanes;
         if (!queries[i].exists)
             continue;
-        g_string_append_printf(source, "    if (query == %u)\n        *answer = %s(image)%s;\n", i,
-                               queries[i].name, queries[i].lane);
-        if (g_str_equal(queries[i].name, request->name)) {
-            probe->numbers[0] = i;
-            probe->allowed = ARENA_NEW(request->arena, Allowed, 1);
-            *probe->allowed = allow_bits(&type_uint, queries[i].answer);
-        }
+        g_string_append_printf(source,
+                               "    if (query == %u)\n        *(global %s *)answer = %s(image);\n",
+                               i, types[lanes], queries[i].name);
+        if (!g_str_equal(queries[i].name, request->name))
+            continue;
+        probe->numbers[0] = i;
+        probe->output = (ProbeBuffer){request->name, {&type_int, lanes}, 1};
+        probe->allowed = ARENA_NEW(request->arena, Allowed, lanes);
+        for (unsigned lane = 0; lane < lanes; lane++)
+            probe->allowed[lane] = allow_bits(&type_int, queries[i].answer[lane]);
     }
     g_string_append(source, "}\n");
     probe->source = arena_keep(request->arena, g_string_free(source, FALSE));
@@ -124,6 +129,9 @@ const char *probe_image(const ProbeRequest *request, Probe *probe)
         return mistake;
     if (g_str_has_prefix(request->name, "read_image"))
         return probe_image_read(request, &format, probe);
+    if (format.order->order == ORDER_SRGBA && (g_str_has_prefix(request->name, "write_image") ||
+                                               g_str_equal(request->name, "fill_image")))
+        return "clvet does not know how a colour is stored as sRGB";
     if (g_str_has_prefix(request->name, "write_image"))
         return probe_write(request, &format, probe);
     if (g_str_has_prefix(request->name, "get_image"))

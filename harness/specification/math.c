@@ -199,6 +199,29 @@ static bool y_has_sign(const Operands *o)
     return !isnan(o->y);
 }
 
+/* ---- Where the result is prescribed ---- */
+
+static bool x_is_infinite(const Operands *o)
+{
+    return isinf(o->x);
+}
+static bool is_on_axis_or_infinite(const Operands *o)
+{
+    return o->x == 0 || o->y == 0 || isinf(o->x) || isinf(o->y);
+}
+static bool y_is_zero(const Operands *o)
+{
+    return o->y == 0;
+}
+static bool is_trivial_power(const Operands *o)
+{
+    return o->y == 0 || o->x == 1 || (o->x == -1 && isinf(o->y));
+}
+static bool has_zero(const Operands *o)
+{
+    return o->x == 0 || o->y == 0;
+}
+
 static const Function math[] = {
     {"acos", "TT", .unary = acosl, .ulps = 4},
     {"acosh", "TT", .unary = acoshl, .ulps = 4},
@@ -208,29 +231,29 @@ static const Function math[] = {
     {"asinpi", "TT", .unary = of_asinpi, .ulps = 5},
     {"atan", "TT", .unary = atanl, .ulps = 5},
     {"atan2", "TTT", .binary = atan2l, .ulps = 6},
-    {"atan2pi", "TTT", .binary = of_atan2pi, .ulps = 6},
+    {"atan2pi", "TTT", .binary = of_atan2pi, .ulps = 6, .is_prescribed = is_on_axis_or_infinite},
     {"atanh", "TT", .unary = atanhl, .ulps = 5},
-    {"atanpi", "TT", .unary = of_atanpi, .ulps = 5},
+    {"atanpi", "TT", .unary = of_atanpi, .ulps = 5, .is_prescribed = x_is_infinite},
     {"cbrt", "TT", .unary = cbrtl, .ulps = 2},
     {"cos", "TT", .unary = cosl, .ulps = 4},
     {"cosh", "TT", .unary = coshl, .ulps = 4},
     {"cospi", "TT", .unary = of_cospi, .ulps = 4},
     {"erf", "TT", .unary = erfl, .ulps = 16},
-    {"erfc", "TT", .unary = erfcl, .ulps = 16},
+    {"erfc", "TT", .unary = erfcl, .ulps = 16, .is_prescribed = x_is_infinite},
     {"exp", "TT", .unary = expl, .ulps = 3},
     {"exp10", "TT", .unary = exp10l, .ulps = 3},
     {"exp2", "TT", .unary = exp2l, .ulps = 3},
     {"expm1", "TT", .unary = expm1l, .ulps = 3},
-    {"hypot", "TTT", .binary = hypotl, .ulps = 4},
+    {"hypot", "TTT", .binary = hypotl, .ulps = 4, .is_prescribed = has_zero},
     {"lgamma_r_sign", "IT", .unary = of_gamma_sign, .is_defined = is_no_pole,
      .code = "(lgamma_r(x, &k), k)"},
     {"log", "TT", .unary = logl, .ulps = 3},
     {"log10", "TT", .unary = log10l, .ulps = 3},
     {"log1p", "TT", .unary = log1pl, .ulps = 2},
     {"log2", "TT", .unary = log2l, .ulps = 3},
-    {"pow", "TTT", .binary = powl, .ulps = 16},
-    {"pown", "TTI", .binary = powl, .ulps = 16},
-    {"powr", "TTT", .binary = of_powr, .ulps = 16},
+    {"pow", "TTT", .binary = powl, .ulps = 16, .is_prescribed = is_trivial_power},
+    {"pown", "TTI", .binary = powl, .ulps = 16, .is_prescribed = y_is_zero},
+    {"powr", "TTT", .binary = of_powr, .ulps = 16, .is_prescribed = is_trivial_power},
     {"rootn", "TTI", .binary = of_rootn, .ulps = 16},
     {"rsqrt", "TT", .unary = of_rsqrt, .ulps = 2},
     {"sin", "TT", .unary = sinl, .ulps = 4},

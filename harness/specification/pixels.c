@@ -5,9 +5,8 @@
 
 #include <math.h>
 
-#define ORDER_SRGBA 0x10C1 /* CL_sRGBA, which the headers of OpenCL 1.2 lack */
-#define READ_ULPS 1.5      /* of a normalized integer */
-#define WRITE_ERROR 0.6L   /* likewise, in steps of the integer */
+#define READ_ULPS 1.5    /* of a normalized integer */
+#define WRITE_ERROR 0.6L /* likewise, in steps of the integer */
 
 static const ChannelOrder orders[] = {
     {"r", CL_R, "r", "0zzu"},
@@ -106,6 +105,11 @@ static Real from_srgb(Real share)
     return share <= 0.04045L ? share / 12.92L : powl((share + 0.055L) / 1.055L, 2.4L);
 }
 
+static Real to_srgb(Real share)
+{
+    return share <= 0.0031308L ? share * 12.92L : 1.055L * powl(share, 1 / 2.4L) - 0.055L;
+}
+
 Real pixel_read(const Format *format, const void *pixel, unsigned component)
 {
     const Type *type = format->channel->type;
@@ -126,9 +130,10 @@ Allowed allow_read(const Format *format, unsigned component, Real exact)
 {
     const Type *type = format->component;
 
-    /* Half a step of the stored integer, where the curve is steepest. */
+    /* Converted back, it must be within half a step of the stored integer. */
     if (is_srgb(format, component))
-        return allow_within(type, exact, 1 - from_srgb(1 - 0.5L / scale_of(format)));
+        return allow_within(type, exact,
+                            from_srgb(to_srgb(exact) + 0.5L / scale_of(format)) - exact);
     if (format->channel->normalized && exact != 0 && fabsl(exact) != 1)
         return allow_ulps(type, exact, READ_ULPS);
     return allow_within(type, exact, 0);

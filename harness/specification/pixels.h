@@ -4,6 +4,8 @@
 #include "specification/bounds.h"
 #include "specification/probe.h"
 
+#define ORDER_SRGBA 0x10C1 /* CL_sRGBA, which the headers of OpenCL 1.2 lack */
+
 enum {
     COMPONENTS = 4 /* red, green, blue and alpha */
 };

@@ -106,8 +106,8 @@ static char *kernel_of(const ProbeRequest *request, Query asked)
                      "    switch (function) {\n");
 
     for (Query query = 0; query < QUERY_COUNT; query++) {
-        bool is_as_old = (query < ENQUEUED_LOCAL_SIZE) == (asked < ENQUEUED_LOCAL_SIZE);
-        if (is_alone(request) ? query == asked : is_as_old)
+        bool is_of_same_version = (query < ENQUEUED_LOCAL_SIZE) == (asked < ENQUEUED_LOCAL_SIZE);
+        if (is_alone(request) ? query == asked : is_of_same_version)
             put_case(out, request, query);
     }
     g_string_append(out, "    }\n}\n");
