@@ -80,33 +80,6 @@ static cl_int create_image(const Executor *on, Memory *memory, cl_mem_flags flag
     return code;
 }
 
-/* True too if the driver does not say. */
-static bool lists_format(cl_context context, const HostBuffer *start)
-{
-    const Image *image = &start->image;
-    cl_mem_flags access = start->access ? start->access : CL_MEM_READ_WRITE;
-    cl_uint count = 0;
-
-    if (clGetSupportedImageFormats(context, access, image->kind, 0, NULL, &count) != CL_SUCCESS)
-        return true;
-    cl_image_format *formats = allocate(count + 1, sizeof *formats);
-    bool is_listed = false;
-    clGetSupportedImageFormats(context, access, image->kind, count + 1, formats, NULL);
-    for (cl_uint i = 0; i < count; i++)
-        is_listed = is_listed || memcmp(&formats[i], &image->format, sizeof *formats) == 0;
-    free(formats);
-    return is_listed;
-}
-
-/* Drivers differ in the code with which they refuse a format that they lack. */
-static cl_int upload_image(const Executor *on, Memory *memory, cl_mem_flags flags, void *pixels)
-{
-    cl_int code = create_image(on, memory, flags, pixels);
-    if (code != CL_SUCCESS && !lists_format(on->context, memory->start))
-        return CL_IMAGE_FORMAT_NOT_SUPPORTED;
-    return code;
-}
-
 /* NVIDIA's driver copies a host pointer's bytes to fresh memory of its own first, so that a large
  * buffer takes five times as long as by a write. */
 static cl_mem create_buffer(const Executor *on, cl_mem_flags flags, size_t size, void *block,
@@ -135,7 +108,7 @@ cl_int executor_upload(const Executor *on, const HostBuffer *start, bool lent)
         block = memory->lent = memcpy(allocate(size, 1), block, size);
     cl_mem_flags flags = start->access | (lent ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
     if (start->image.kind)
-        return upload_image(on, memory, flags, block);
+        return create_image(on, memory, flags, block);
     if (start->device_bytes) {
         memory->inner = memory->whole =
             clCreateBuffer(on->context, CL_MEM_READ_WRITE, start->device_bytes, NULL, &code);

@@ -49,10 +49,14 @@ void host_buffer_write_poison(HostBuffer *buffer, Poison *poison, size_t first, 
 void host_buffer_check_guards(const HostBuffer *before, const HostBuffer *after, Outcome *outcome)
 {
     const Type *type = before->type;
+    size_t guard = before->guard;
     char *rows = NULL;
     size_t count = 0;
 
-    for (size_t i = 0; i < 2 * before->guard / type->size; i++) {
+    if (!memcmp(after->data - guard, before->data - guard, guard) &&
+        !memcmp(after->data + before->bytes, before->data + before->bytes, guard))
+        return;
+    for (size_t i = 0; i < 2 * guard / type->size; i++) {
         int64_t at = guard_byte(before, i);
         uint64_t got = type_load(type, after->data + at, 0);
         if (got != type_load(type, before->data + at, 0) && count++ < 4)

@@ -1,146 +1,13 @@
 #include "worker/execution.h"
 
-#include "engines/ids.h"
 #include "plan/inputs.h"
 #include "plan/library_call.h"
-#include "source/headers.h"
 #include "support/parallel.h"
 #include "worker/calls.h"
-#include "worker/fit.h"
+#include "worker/images.h"
 #include "worker/launch.h"
-#include "worker/local_arrays.h"
-#include "worker/programs.h"
 #include "worker/timing.h"
 #include "worker/unwritten.h"
-
-static const char *source_of(const Execution *execution)
-{
-    return execution->attempt->source ? execution->attempt->source : execution->script->source;
-}
-
-/* Shakes as many of the ids as the source allows. NULL if it allows none. */
-static Program *build_shaken(const Execution *execution, const Range *shape)
-{
-    const Attempt *attempt = execution->attempt;
-    Spare spare = execution->plan->has_uneven_groups ? SPARE_ALL_IDS : SPARE_NOTHING;
-    Program *shaken = NULL;
-
-    for (; spare < SPARE_ALL_IDS; spare++) {
-        g_auto(Outcome) refusal = {0};
-        g_autofree char *text =
-            ids_apply(source_of(execution), attempt->shake, spare, attempt->seed, shape);
-        shaken = program_get(execution->runtime, text, execution->options,
-                             execution->plan->group->suite->files, &refusal);
-        if (shaken)
-            break;
-    }
-    execution->report->spared = MAX(execution->report->spared, spare);
-    return shaken;
-}
-
-static Program *build_for(const Execution *execution, const Range *shape)
-{
-    const char *source = source_of(execution);
-    const Files *files = execution->plan->group->suite->files;
-    const char *options = execution->options;
-    g_auto(Outcome) refusal = {0};
-
-    Program *shaken =
-        execution->attempt->shake == SHAKE_NONE ? NULL : build_shaken(execution, shape);
-    if (shaken)
-        return shaken;
-    if (!shape)
-        return program_get(execution->runtime, source, options, files, execution->outcome);
-
-    /* The source has built as it is, so a failure here is not the kernel's. */
-    g_autofree char *text = ids_apply(source, SHAKE_NONE, SPARE_NOTHING, 0, shape);
-    Program *flat = program_get(execution->runtime, text, options, files, &refusal);
-    if (!flat)
-        outcome_stop(execution->outcome, GAP_ENGINE,
-                     "it needs these groups launched as rows, but then %s",
-                     refusal.finding_count ? refusal.findings->message : refusal.reason);
-    return flat;
-}
-
-/* PoCL 5.0, PoCL 6.0 and rusticl say that no kernel has local arrays, and then overrun. */
-static uint64_t own_local_bytes(const Execution *execution, const Kernel *kernel)
-{
-    if (kernel->own_local_bytes)
-        return kernel->own_local_bytes;
-    return local_arrays_size(execution->runtime->local_arrays, source_of(execution),
-                             execution->options, kernel->name);
-}
-
-static Prepared prepare_launch(const Execution *execution, const Step *step, Program *program)
-{
-    const Launch *launch = &step->launch;
-    const Node *name = node_get(step->node, "kernel");
-    Outcome *outcome = execution->outcome;
-    g_autoptr(GError) error = NULL;
-
-    const Kernel *kernel = program_kernel(program, launch->kernel, name, outcome);
-    if (kernel && !kernel_accepts(kernel, step, &error))
-        outcome_stop(outcome, GAP_ERROR, "%s", error->message);
-    if (!kernel || error)
-        return (Prepared){0};
-    if (!kernel_fits(kernel, launch, own_local_bytes(execution, kernel), execution->runtime,
-                     outcome)) {
-        execution->report->unfit = true;
-        return (Prepared){0};
-    }
-    if (execution->runtime->engine->watches && !kernel_respects_images(kernel, launch, outcome))
-        return (Prepared){0};
-
-    Range range = launch_range(execution->runtime, kernel, launch);
-    if (!launch_needs_flattening(execution->runtime, kernel, &range))
-        return (Prepared){kernel, range};
-
-    Program *flat = build_for(execution, &range);
-    return (Prepared){flat ? program_kernel(flat, launch->kernel, name, outcome) : NULL,
-                      range_as_rows(range)};
-}
-
-Execution *execution_prepare(Runtime *runtime, const Plan *plan, const Script *script,
-                             const Attempt *attempt, Report *report)
-{
-    g_autoptr(Execution) execution = g_new(Execution, 1);
-    *execution = (Execution){.runtime = runtime,
-                             .plan = plan,
-                             .script = script,
-                             .attempt = attempt,
-                             .report = report,
-                             .outcome = &report->outcome,
-                             .on = {runtime->context, runtime->queue, NULL}};
-    execution->options =
-        g_strjoin(" ", script->options ? script->options : "", attempt->options, NULL);
-    execution->launches = g_new0(Prepared, script->steps->len);
-    execution->on.memory = g_new0(Memory, plan->buffers->len);
-
-    /* Some drivers cache a program by its text and options, whatever its headers hold. */
-    if (script->source && headers_are_left(script->source))
-        text_append(&execution->options, " -DCLVET_FILES=%u",
-                    files_hash(plan->group->suite->files));
-
-    Program *program = script->source ? build_for(execution, NULL) : NULL;
-    if (script->source && !program)
-        return NULL;
-    for (guint i = 0; i < script->steps->len; i++) {
-        if (script_step(script, i)->kind != STEP_LAUNCH)
-            continue;
-        execution->launches[i] = prepare_launch(execution, script_step(script, i), program);
-        if (!execution->launches[i].kernel)
-            return NULL;
-    }
-    return g_steal_pointer(&execution);
-}
-
-void execution_free(Execution *execution)
-{
-    g_free(execution->on.memory);
-    g_free(execution->launches);
-    g_free(execution->options);
-    g_free(execution);
-}
 
 /* What OpenCL refuses here is a fact about this kernel. */
 static bool run_launch(const Execution *execution, const Prepared *prepared, const Launch *launch)
@@ -176,6 +43,15 @@ static cl_int announce_contents(const Execution *execution, const Step *step)
     return step->kind == STEP_REFILL ? unwritten_mark(runtime, step->to, to->whole) : CL_SUCCESS;
 }
 
+static cl_int move_contents(const Executor *on, const Step *step)
+{
+    if (step->kind == STEP_TRANSFER)
+        return executor_transfer(on, step->transfer);
+    if (step->kind == STEP_COPY)
+        return executor_copy(on, step->from->index, step->to->index);
+    return executor_refill(on, step->to->index);
+}
+
 static bool run_step(Execution *execution, size_t index)
 {
     const Step *step = script_step(execution->script, index);
@@ -185,10 +61,7 @@ static bool run_step(Execution *execution, size_t index)
     if (step->kind == STEP_CALL)
         return call_run(execution, step->call);
 
-    cl_int code = step->kind == STEP_TRANSFER ? executor_transfer(&execution->on, step->transfer)
-                  : step->kind == STEP_COPY
-                      ? executor_copy(&execution->on, step->from->index, step->to->index)
-                      : executor_refill(&execution->on, step->to->index);
+    cl_int code = move_contents(&execution->on, step);
     if (code == CL_SUCCESS)
         code = announce_contents(execution, step);
     return api_check(execution->outcome, code, "%s '%s'",
@@ -215,12 +88,10 @@ static void announce_launch(const Script *script, guint index)
 {
     const Launch *launch = &script_step(script, index)->launch;
     const size_t *global = launch->range.global;
-    const size_t *local = launch->range.local;
-    g_autofree char *groups =
-        g_strdup_printf(" in groups of %zu x %zu x %zu", local[0], local[1], local[2]);
-    g_autofree char *doing = g_strdup_printf(
-        "running %s (step %u of %u, %zu x %zu x %zu items%s)", launch->kernel, index + 1,
-        script->steps->len, global[0], global[1], global[2], local[0] ? groups : "");
+    g_autofree char *groups = launch_describe_groups(launch);
+    g_autofree char *doing =
+        g_strdup_printf("running %s (step %u of %u, %zu x %zu x %zu items%s)", launch->kernel,
+                        index + 1, script->steps->len, global[0], global[1], global[2], groups);
     runtime_announce_run(doing, launch->kernel, true);
 }
 
@@ -269,6 +140,29 @@ static cl_int read_back(const Executor *on, const HostBuffer *before, HostBuffer
     return executor_download(on, before->index, after);
 }
 
+/* `launcher` is the engine's if it is to watch this run, and else NULL. */
+static bool upload(const Execution *execution, const Launcher *launcher, const HostBuffer *start)
+{
+    const Runtime *runtime = execution->runtime;
+    const Memory *memory = &execution->on.memory[start->index];
+    bool is_image = start->image.kind;
+    bool lent = runtime->engine->flaws.needs_lent_memory && !start->filled;
+    cl_int code = executor_upload(&execution->on, start, lent);
+
+    /* A skip rests on what the device says it has, never on an error of its driver's. */
+    const char *lack = code != CL_SUCCESS && is_image ? image_lack(runtime, start) : NULL;
+    if (lack)
+        return outcome_stop(execution->outcome, runtime_lack(runtime),
+                            "the device has no images of the %s of '%s'", lack, start->name);
+    if (code == CL_SUCCESS && launcher && !is_image)
+        launcher->add_buffer(runtime->engine_state, memory);
+    if (code == CL_SUCCESS)
+        code =
+            unwritten_mark(runtime, execution->plan->buffers->pdata[start->index], memory->whole);
+    return api_check(execution->outcome, code, "%s for '%s'",
+                     is_image ? "clCreateImage" : "clCreateBuffer", start->name);
+}
+
 HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
 {
     const GPtrArray *buffers = execution->plan->buffers;
@@ -280,23 +174,8 @@ HostBuffer *execution_run(Execution *execution, const HostBuffer *before)
     g_autoptr(HostBuffer) after = allocate(buffers->len + 1, sizeof *after);
     bool ok = true;
 
-    for (guint i = 0; ok && i < buffers->len; i++) {
-        bool lent = runtime->engine->flaws.needs_lent_memory && !before[i].filled;
-        cl_int code = executor_upload(on, &before[i], lent);
-        if (code == CL_SUCCESS && launcher && !before[i].image.kind)
-            launcher->add_buffer(runtime->engine_state, &on->memory[i]);
-        if (code == CL_SUCCESS)
-            code = unwritten_mark(runtime, buffers->pdata[i], on->memory[i].whole);
-        if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
-            code == CL_INVALID_IMAGE_SIZE)
-            ok = outcome_stop(outcome, runtime_lack(runtime),
-                              "the device has no images of the %s of '%s'",
-                              code == CL_INVALID_IMAGE_SIZE ? "size" : "format", before[i].name);
-        else
-            ok = api_check(outcome, code, "%s for '%s'",
-                           before[i].image.kind ? "clCreateImage" : "clCreateBuffer",
-                           before[i].name);
-    }
+    for (guint i = 0; ok && i < buffers->len; i++)
+        ok = upload(execution, launcher, &before[i]);
     runtime->launcher = launcher;
     ok = ok && run_script(execution);
     runtime->launcher = NULL;

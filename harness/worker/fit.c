@@ -18,16 +18,21 @@ static bool within_mib(const Runtime *runtime, uint64_t needed, uint64_t limit, 
            within((needed >> 20) + 1, limit >> 20, what, runtime_lack(runtime), outcome);
 }
 
+static bool is_set_by_user(const EngineSetup *setup, Limit limit)
+{
+    if (limit == LIMIT_CONSTANT_MEMORY)
+        return false;
+    return limit == LIMIT_LOCAL_MEMORY ? setup->local_memory : setup->group_size;
+}
+
 bool limit_holds(const Runtime *runtime, const Launch *launch, Limit limit, uint64_t needed,
                  const char *what, Outcome *outcome)
 {
     uint64_t most = runtime->info.limits[limit];
-    bool is_set = limit == LIMIT_LOCAL_MEMORY
-                      ? runtime->setup.local_memory
-                      : limit != LIMIT_CONSTANT_MEMORY && runtime->setup.group_size;
+    Gap gap = is_set_by_user(&runtime->setup, limit) ? GAP_SKIP : runtime_lack(runtime);
 
     if (needed <= most || !*runtime->info.gpu)
-        return within(needed, most, what, is_set ? GAP_SKIP : runtime_lack(runtime), outcome);
+        return within(needed, most, what, gap, outcome);
     Facts facts = {.kernel = launch->kernel,
                    .what = what,
                    .account = runtime->info.gpu,
@@ -189,8 +194,7 @@ static bool sub_groups_fit(const Kernel *kernel, const Runtime *runtime, Outcome
 bool kernel_fits(const Kernel *kernel, const Launch *launch, uint64_t own_local_bytes,
                  const Runtime *runtime, Outcome *outcome)
 {
-    /* A real driver may set a few bytes aside for itself, and still take a launch that fills all.
-     */
+    /* A real driver may count a few bytes of its own, and still take a launch that fills all. */
     const cl_ulong slack = *runtime->info.gpu ? 0 : 16;
     cl_ulong own = own_local_bytes > slack ? own_local_bytes : 0;
     const size_t *required = kernel->required_size;

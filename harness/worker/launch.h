@@ -10,5 +10,8 @@ Range launch_range(const Runtime *runtime, const Kernel *kernel, const Launch *l
  * kernel must then be built with ids_prelude() for their true shape. */
 bool launch_needs_flattening(const Runtime *runtime, const Kernel *kernel, const Range *range);
 
+/* " in groups of 8 x 4 x 1", or nothing if the launch leaves them open. */
+char *launch_describe_groups(const Launch *launch);
+
 /* Returns false after making the outcome say why. */
 bool launch_enqueue(const Execution *execution, const Prepared *prepared, const Launch *launch);

@@ -2,6 +2,7 @@
 
 #include "core/device.h"
 #include "data/outside_program.h"
+#include "plan/format.h"
 #include "source/build_options.h"
 #include "support/error.h"
 #include "support/records.h"
@@ -9,7 +10,6 @@
 #include "worker/programs.h"
 #include "worker/trials.h"
 
-#include "plan/format.h"
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>

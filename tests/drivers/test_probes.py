@@ -64,6 +64,44 @@ def test_an_error_just_past_the_bound_fails_and_is_explained(clvet):
     ("case", "macro"),
     [
         (
+            "math/function=pow,type=float",
+            "pow(x, y) (x == 3 && y == 0 ? 1 + FLT_EPSILON : pow(x, y))",
+        ),
+        ("math/function=atanpi,type=float", "atanpi(x) (atanpi(x) * (1 + isinf(x) * FLT_EPSILON))"),
+        (
+            "math/function=hypot,type=float",
+            "hypot(x, y) (y == 0 && x == 3 ? 3.0000002f : hypot(x, y))",
+        ),
+        (
+            "geometric/function=cross,type=float4",
+            "cross(x, y) (cross(x, y) + (float4)(0, 0, 0, x.x * x.x * 1e-8f))",
+        ),
+    ],
+)
+def test_a_prescribed_result_has_no_tolerance(clvet, case, macro):
+    ran = clvet.audit(BUILTINS, "--case", f"{BUILTINS}/{case}", *plant(clvet, macro))
+    assert ran.statuses == {"fail"}, ran
+    assert "where it must be exact" in ran.findings[0]["detail"]
+
+
+def test_a_result_of_one_that_is_not_prescribed_has_its_tolerance(clvet):
+    macro = "erfc(x) (x == 0 ? 1 + FLT_EPSILON : erfc(x))"
+    ran = clvet.audit(BUILTINS, "--case", "*=erfc,type=float", *plant(clvet, macro))
+    assert ran.statuses == {"pass"}, ran
+
+
+@pytest.mark.parametrize(
+    ("case", "macro"),
+    [
+        (
+            "formats/function=read_imagef,image=2d,order=srgba,*",
+            "read_imagef(i, s, at) (read_imagef(i, s, at) + (float4)(0.003f, 0, 0, 0))",
+        ),
+        (
+            "queries/function=get_image_dim,image=3d",
+            "get_image_dim(i) (get_image_dim(i).xyww)",
+        ),
+        (
             "formats/function=read_imageui,image=2d,order=r,*",
             "read_imageui(i, s, at) (read_imageui(i, s, at) * (uint4)(1, 1, 1, 0))",
         ),
@@ -130,6 +168,31 @@ def test_a_right_struct_that_a_driver_refuses_is_its_failure(clvet, small_device
     env = {**small_device, "HABIT": "no-struct"}
     ran = clvet.audit(BUILTINS, "--case", "*/struct-argument/type=char", env=env)
     assert (ran.status, ran.kinds) == (1, {"api-error"}), ran
+
+
+def test_only_an_image_that_the_device_does_not_offer_is_skipped(clvet, quick_device, small_device):
+    def run(size, env=None):
+        kernel = "kernel void k(read_only image2d_t a, global int *b) { *b = get_image_height(a); }"
+        clvet.write(
+            "s.yaml",
+            f"""
+            format: 1
+            suite: s
+            source: [text: '{kernel}']
+            buffers:
+              a: {{type: uchar4, image: 2d, size: [{size}, 1], fill: zero}}
+              b: {{type: int, count: 1}}
+            steps: [{{kernel: k, global: 1, args: [a, b]}}]
+            check: [equals: {{output: b, expected: [1]}}]
+            """,
+        )
+        return clvet.run("s.yaml", env=env)
+
+    assert run(4).statuses == {"pass"}
+    assert "no images of the size of 'a'" in run(1 << 20).cases[0]["reason"]
+    for habit in ("no-image-format", "no-image-size"):
+        refused = run(4, {**small_device, "HABIT": habit})
+        assert (refused.status, refused.kinds) == (1, {"api-error"}), refused
 
 
 def test_a_function_that_a_type_lacks_is_a_mistake(clvet):

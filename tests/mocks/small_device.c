@@ -5,6 +5,8 @@
  *   wide      it offers sub-groups of 32 and 64 only
  *   embedded  it has the embedded profile
  *   no-struct it refuses every argument of 24 bytes, as rusticl does some
+ *   no-image-format, no-image-size
+ *             it refuses every image for that reason, though it offers them
  *   busy      the second launch in a folder takes three seconds, and leaves the file `waited`
  *   LOG       every build fails with that log */
 #include <CL/cl.h>
@@ -72,6 +74,15 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
     if (arg_size == REFUSED_BYTES && strcmp(habit(), "no-struct") == 0)
         return CL_INVALID_ARG_SIZE;
     return NEXT(clSetKernelArg)(kernel, arg_index, arg_size, arg_value);
+}
+
+cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
+                     const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
+{
+    if (strncmp(habit(), "no-image-", strlen("no-image-")) != 0)
+        return NEXT(clCreateImage)(context, flags, image_format, image_desc, host_ptr, errcode_ret);
+    *errcode_ret = strstr(habit(), "size") ? CL_INVALID_IMAGE_SIZE : CL_IMAGE_FORMAT_NOT_SUPPORTED;
+    return NULL;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
