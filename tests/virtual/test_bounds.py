@@ -1,5 +1,7 @@
 """Accesses outside the object that a pointer came from."""
 
+import pytest
+
 STRUCT = "typedef struct { int a[2], b[2]; } Pair; ---"
 
 
@@ -106,6 +108,90 @@ def test_a_pointer_keeps_to_its_member(expect):
     }
     top = "typedef struct { int n, a[3], b[4]; } S; void set(int *p, int k) { p[k] = 1; }"
     expect({name: ("S s;" + body, verdict) for name, (body, verdict) in table.items()}, top=top)
+
+
+def test_a_stored_pointer_keeps_to_its_member(expect):
+    top = """typedef struct { int n, a[3], b[4]; } S; typedef struct { int n, *p; } Span;
+        void set(Span s, int k) { s.p[k] = 1; } Span span(int *p) { Span s = {0, p}; return s; }"""
+    table = {
+        "within": ("set(span(s.b), t);", "pass"),
+        "past its end": ("set(span(s.a), t);", "bad-index"),
+        "in a table": ("int *rows[] = {s.a, s.b}; rows[g][t] = 1;", "bad-index"),
+        "another row": ("int *rows[] = {s.a, s.b}; rows[1][t] = 1;", "pass"),
+        "the end of one, the start of the next": (
+            "int *ends[] = {s.a + 3, s.b}; ends[0][-1] = ends[1][t] = 1;",
+            "pass",
+        ),
+        "replaced by the whole struct": (
+            "Span v = span(s.a); v.p = (int *)&s + 1; set(v, t);",
+            "pass",
+        ),
+        "replaced by a copy": ("Span v = span(s.a); v = span((int *)&s + 1); set(v, t);", "pass"),
+        "another work-item's": (
+            "Span v = span(t ? (int *)&s + 1 : s.a); barrier(CLK_LOCAL_MEM_FENCE); set(v, t);",
+            "pass",
+        ),
+        "local": ("local S l; local int *rows[] = {l.a, l.b}; rows[0][t] = 1;", "bad-index"),
+    }
+    expect({name: ("S s;" + body, verdict) for name, (body, verdict) in table.items()}, top=top)
+
+
+def test_a_pointer_keeps_to_a_first_member(expect):
+    expect(
+        {
+            "local": ("local Pair l; local int *p = l.a; p[t] = 1;", "bad-index"),
+            "within": ("local Pair l; local int *p = l.a; if (t < 2) p[t] = 1;", "pass"),
+            "in a function": (
+                "void set(local int *p, int k) { p[k] = 1; } --- local Pair l[2]; set(l[1].a, t);",
+                "bad-index",
+            ),
+            "constant": ("constant int *p = pair.a; out[i] = p[t];", "bad-index"),
+            "of a cast": ("local int l[8]; (((local Pair *)l)->a + 1)[t] = 1;", "bad-index"),
+            "a cast of the struct": ("local Pair l; ((local int *)&l)[t] = 1;", "pass"),
+            "to the next struct": ("local Pair l[4]; (l[0].a + 4 * t)[1] = 1;", "pass"),
+        },
+        top=STRUCT.removesuffix("---") + "constant Pair pair = {{1, 2}, {3, 4}};",
+    )
+
+
+@pytest.mark.parametrize("options", ["", "-w"])
+def test_constant_subscripts(expect, options):
+    table = {
+        "a row": ("m[0][3] = 1;", "bad-index"),
+        "before a row": ("m[1][-1] = 1;", "bad-index"),
+        "the last of a row": ("m[0][2] = 1;", "pass"),
+        "not reached": ("if (in[0]) m[0][3] = 1; else m[1][0] = 1;", "pass"),
+        "walked by a pointer": ("(&m[0][0])[4] = 1;", "pass"),
+        "the end of a row": ("for (local int *p = m[0]; p < &m[0][3]; p++) *p = 1;", "pass"),
+        "a member": ("p.a[2] = 1;", "bad-index"),
+        "a plane": ("cube[0][2][g] = 1;", "bad-index"),
+        "a component": ("v[0][2].x = 1;", "bad-index"),
+        "an atomic": ("m[1][0] = 0; atomic_add(&m[0][3], t);", "bad-index"),
+        "an atomic after the end's address": (
+            "m[1][0] = 0; local int *end = &m[0][3]; atomic_inc(&m[1][0]);",
+            "pass",
+        ),
+        "after the end's address": ("local int4 *end = &v[0][2]; v[1][0].x = end - v[0];", "pass"),
+        "a table": (
+            "constant int c[2][2] = {{1}}; int f() { return c[0][2]; } --- out[i] = f();",
+            "bad-index",
+        ),
+        "past the variable": ("m[1][3] = 1;", "overrun"),
+    }
+    start = "local int m[2][3], cube[2][2][2]; local Pair p; local int4 v[2][2]; if (i) return;"
+    expect(
+        {
+            name: (body if "---" in body else start + body, verdict)
+            for name, (body, verdict) in table.items()
+        },
+        top=STRUCT.removesuffix("---"),
+        keys=f"options: '{options}'",
+    )
+
+
+def test_a_constant_subscript_is_named(findings):
+    (finding,) = findings("local int m[2][3]; if (!i) m[0][4] = 1;")
+    assert "index 4 is outside an array of 3 elements in 'm'" in finding["message"]
 
 
 def test_bad_pointers(expect):

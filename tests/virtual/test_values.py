@@ -160,6 +160,43 @@ def test_arithmetic(expect):
     )
 
 
+def test_vectors_overflow_as_their_scalars_do(expect):
+    overflow = "signed-overflow"
+    table = {
+        "the largest sum": ("v + 0", "pass"),
+        "a sum": ("v + 1", overflow),
+        "a difference": ("-2 - v", overflow),
+        "a product": ("v * 2", overflow),
+        "negation": ("-~v", overflow),
+        "assigned": ("v += 1", overflow),
+        "incremented": ("v++", overflow),
+        "three lanes": ("(int4)(v.xyz + 1, 0)", "pass"),
+        "the third of three": ("(int4)(v.xyw + 1, 0)", overflow),
+        "long": ("convert_int4(convert_long4(v) * LONG_MAX)", overflow),
+        "in a function": ("twice((int4)INT_MAX)", overflow),
+        "unsigned": ("as_int4(as_uint4(v) + as_uint4(v))", "pass"),
+        "through a cast pointer": ("as_int4(*(uint4 *)&v * 3)", "pass"),
+        "short": ("convert_int4(convert_short4_sat(v) + (short)1)", "pass"),
+        "both signs in one macro": ("BOTH(v, 0)", "pass"),
+        "the signed one of those": ("BOTH(v, 1)", overflow),
+        "an unwritten lane": ("(int4)((part + 1).x)", "pass"),
+    }
+    start = "int4 v = (int4)(0, 1, 2, INT_MAX - 7 + i), part; part.x = 1; part.y |= INT_MAX - 1;"
+    expect(
+        {name: (f"{start} vstore4({e}, i, out);", result) for name, (e, result) in table.items()},
+        top="""int4 twice(int4 v) { return v + v; }
+            #undef M_PI
+            constant char M_PI[] = "a ' b", quote = '"';
+            #define BOTH(v, n) (as_int4(as_uint4(v) + 9) ^ (v + n))
+            """,
+    )
+
+
+def test_an_overflow_names_its_lane(findings):
+    (finding,) = findings("vstore2((int2)(1, in[2]) * (int2)(5, INT_MAX), i, out);")
+    assert "2 * 2147483647" in finding["message"]
+
+
 @pytest.mark.parametrize(
     ("body", "name"),
     [

@@ -2,7 +2,6 @@
 
 #include "builtins/builtins.h"
 #include "clang_path.h"
-#include "compiler/options.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,7 +26,7 @@ static const char fixed_options[] =
     "-fno-discard-value-names -fno-color-diagnostics -fno-crash-diagnostics "
     "-fno-elide-constructors "
     "-Wno-unknown-warning-option -Wno-unused-command-line-argument -Wno-macro-redefined "
-    "-Wno-error=int-conversion -Wno-error=implicit-int";
+    "-Wno-pragma-clang-attribute -Wno-error=int-conversion -Wno-error=implicit-int";
 
 typedef struct {
     bool has_exited; /* and was not killed */
@@ -171,61 +170,100 @@ static char *write_headers(const Header *headers, size_t count)
     return NULL;
 }
 
-static Compilation run_compiler(Words *command, const char *source)
+static void add_words(Words *command, const char *text)
 {
-    char *prelude = options_prelude();
-    char *input = format_text("%s%s\n#line 1\n%s\n", prelude, builtin_declarations,
-                              without_byte_order_mark(source));
-    free(prelude);
-    APPEND(*command, format_text("-"));
-    APPEND(*command, NULL);
-    Run result = run(command->at, input);
-    free(input);
+    for (const char *word = text; *word; word += *word == ' ') {
+        int length = (int)strcspn(word, " ");
+        APPEND(*command, format_text("%.*s", length, word));
+        word += length;
+    }
+}
 
-    if (result.has_exited && result.size)
-        return (Compilation){BUILD_DONE, result.output, result.size, result.messages};
-    free(result.output);
+ClangResult clang_begin(ClangJob *job, const char *options, const Header *headers,
+                        size_t header_count)
+{
+    *job = (ClangJob){.folder = header_count ? write_headers(headers, header_count) : NULL,
+                      .wraps = options_have(options, "-fwrapv"),
+                      .is_quiet = options_have(options, "-w")};
 
-    Compilation failure = {.status = BUILD_FAILED, .log = result.messages};
-    if (!result.has_exited || !*result.messages) {
+    APPEND(job->command, format_text("%s", the_clang()->path));
+    add_words(&job->command, fixed_options);
+    if (job->folder)
+        APPEND(job->command, format_text("-I%s", job->folder));
+
+    char *complaint = options_translate(options, &job->command);
+    if (complaint)
+        return (ClangResult){.status = BUILD_BAD_OPTIONS, .log = complaint};
+    if (header_count && !job->folder)
+        return (ClangResult){.status = BUILD_NO_COMPILER,
+                             .log =
+                                 format_text("cannot write the headers to a temporary folder\n")};
+    return (ClangResult){.status = BUILD_DONE};
+}
+
+void clang_end(ClangJob *job)
+{
+    if (job->folder)
+        nftw(job->folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    free(job->folder);
+    words_free(&job->command);
+}
+
+static ClangResult result_of(Run run)
+{
+    if (run.has_exited && run.size)
+        return (ClangResult){BUILD_DONE, run.output, run.size, run.messages};
+    free(run.output);
+
+    ClangResult failure = {.status = BUILD_FAILED, .log = run.messages};
+    if (!run.has_exited || !*run.messages) {
         failure.status = BUILD_NO_COMPILER;
-        failure.log = format_text("%s did not run to its end\n%s", command->at[0], result.messages);
-        free(result.messages);
-    } else if (strstr(result.messages, "in '-cl-std=")) {
+        failure.log = format_text("%s did not run to its end\n%s", the_clang()->path, run.messages);
+        free(run.messages);
+    } else if (strstr(run.messages, "in '-cl-std=")) {
         failure.status = BUILD_BAD_OPTIONS;
     }
     return failure;
 }
 
-Compilation clang_compile(const char *source, const char *options, const Header *headers,
-                          size_t header_count)
+static ClangResult run_job(const ClangJob *job, const char *more, const char *input,
+                           bool is_preprocessed)
 {
     Words command = {0};
-    Compilation result = {0};
-    char *folder = header_count ? write_headers(headers, header_count) : NULL;
 
-    APPEND(command, format_text("%s", the_clang()->path));
-    for (const char *word = fixed_options; *word; word += *word == ' ') {
-        int length = (int)strcspn(word, " ");
-        APPEND(command, format_text("%.*s", length, word));
-        word += length;
+    for (size_t i = 0; i < job->command.count; i++) {
+        if (is_preprocessed && strcmp(job->command.at[i], "-include") == 0)
+            i++;
+        else
+            APPEND(command, format_text("%s", job->command.at[i]));
     }
-    if (folder)
-        APPEND(command, format_text("-I%s", folder));
+    add_words(&command, more);
+    add_words(&command, "-");
+    APPEND(command, NULL);
 
-    char *complaint = options_translate(options, &command);
-    if (complaint)
-        result = (Compilation){.status = BUILD_BAD_OPTIONS, .log = complaint};
-    else if (header_count && !folder)
-        result =
-            (Compilation){.status = BUILD_NO_COMPILER,
-                          .log = format_text("cannot write the headers to a temporary folder\n")};
-    else
-        result = run_compiler(&command, source);
-
-    if (folder)
-        nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
-    free(folder);
+    ClangResult result = result_of(run(command.at, input));
     words_free(&command);
     return result;
+}
+
+ClangResult clang_compile(const ClangJob *job, const char *more, const char *source)
+{
+    char *prelude = options_prelude();
+    char *input = format_text("%s%s\n#line 1\n%s\n", prelude, builtin_declarations, source);
+    ClangResult result = run_job(job, more, input, false);
+
+    free(prelude);
+    free(input);
+    return result;
+}
+
+ClangResult clang_run(const ClangJob *job, const char *more, const char *text)
+{
+    return run_job(job, more, text, true);
+}
+
+void clang_result_free(ClangResult *result)
+{
+    free(result->output);
+    free(result->log);
 }

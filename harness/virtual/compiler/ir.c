@@ -5,6 +5,17 @@ enum {
     TARGET_EXTENSION_TYPE = 20
 };
 
+LLVMModuleRef ir_parse(LLVMContextRef context, const void *bitcode, size_t size)
+{
+    LLVMMemoryBufferRef buffer =
+        llvm.CreateMemoryBufferWithMemoryRangeCopy(bitcode, size, "program");
+    LLVMModuleRef module = NULL;
+    bool has_failed = llvm.ParseBitcodeInContext2(context, buffer, &module);
+
+    llvm.DisposeMemoryBuffer(buffer);
+    return has_failed ? NULL : module;
+}
+
 Ir ir_first(Ir function)
 {
     IrBlock entry = llvm.GetFirstBasicBlock(function);
@@ -130,6 +141,14 @@ Ir ir_metadata(Ir value, const char *name)
     }
     llvm.DisposeValueMetadataEntries(entries);
     return node;
+}
+
+void ir_mark(Ir instruction, const char *name)
+{
+    LLVMContextRef context = llvm.GetTypeContext(llvm.TypeOf(instruction));
+
+    llvm.SetMetadata(instruction, llvm.GetMDKindIDInContext(context, name, strlen(name)),
+                     llvm.MetadataAsValue(context, llvm.MDNodeInContext2(context, NULL, 0)));
 }
 
 IrList ir_metadata_operands(Ir node)

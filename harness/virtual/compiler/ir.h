@@ -28,6 +28,9 @@ typedef LIST(Ir) IrList;
     for (LLVMUseRef use = llvm.GetFirstUse(value); use; use = llvm.GetNextUse(use))
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* Returns NULL if the bytes are no bitcode. */
+LLVMModuleRef ir_parse(LLVMContextRef context, const void *bitcode, size_t size);
+
 Ir ir_first(Ir function);
 Ir ir_next(Ir instruction);
 
@@ -64,6 +67,7 @@ VirtualSpace ir_space(IrType pointer);
 
 /* An instruction's or a function's metadata of that name, or NULL. */
 Ir ir_metadata(Ir value, const char *name);
+void ir_mark(Ir instruction, const char *name); /* gives it empty metadata of that name */
 IrList ir_metadata_operands(Ir node);
 IrList ir_named_metadata(LLVMModuleRef module, const char *name);
 

@@ -32,13 +32,13 @@
     X(CreateMemoryBufferWithMemoryRangeCopy) X(CreatePassBuilderOptions) X(CreateStringAttribute)  \
     X(DIFileGetFilename) X(DILocationGetColumn) X(DILocationGetInlinedAt) X(DILocationGetLine)     \
     X(DILocationGetScope) X(DIScopeGetFile) X(DITypeGetName) X(DITypeGetOffsetInBits)              \
-    X(DITypeGetSizeInBits) X(DisposeBuilder) X(DisposeExecutionEngine) X(DisposeMemoryBuffer)      \
-    X(DisposeMessage) X(DisposeModule) X(DisposePassBuilderOptions) X(DisposeValueMetadataEntries) \
-    X(DoubleTypeInContext) X(FloatTypeInContext) X(FunctionType) X(GetAlignment)                   \
-    X(GetAllocatedType) X(GetArrayLength) X(GetBasicBlockName) X(GetBasicBlockTerminator)          \
-    X(GetBufferSize) X(GetBufferStart) X(GetCallSiteEnumAttribute) X(GetCalledValue)               \
-    X(GetCondition) X(GetConstOpcode) X(GetDiagInfoDescription) X(GetDiagInfoSeverity)             \
-    X(GetElementAsConstant) X(GetElementType) X(GetEnumAttributeAtIndex)                           \
+    X(DITypeGetSizeInBits) X(DeleteBasicBlock) X(DisposeBuilder) X(DisposeExecutionEngine)         \
+    X(DisposeMemoryBuffer) X(DisposeMessage) X(DisposeModule) X(DisposePassBuilderOptions)         \
+    X(DisposeValueMetadataEntries) X(DoubleTypeInContext) X(FloatTypeInContext) X(FunctionType)    \
+    X(GetAlignment) X(GetAllocatedType) X(GetArrayLength) X(GetAsString) X(GetBasicBlockName)      \
+    X(GetBasicBlockTerminator) X(GetBufferSize) X(GetBufferStart) X(GetCallSiteEnumAttribute)      \
+    X(GetCalledValue) X(GetCondition) X(GetConstOpcode) X(GetDiagInfoDescription)                  \
+    X(GetDiagInfoSeverity) X(GetElementAsConstant) X(GetElementType) X(GetEnumAttributeAtIndex)    \
     X(GetEnumAttributeKindForName) X(GetEnumAttributeValue) X(GetExecutionEngineTargetMachine)     \
     X(GetFCmpPredicate) X(GetFirstBasicBlock) X(GetFirstFunction) X(GetFirstGlobal)                \
     X(GetFirstInstruction) X(GetFirstUse) X(GetFunctionAddress) X(GetFunctionCallConv)             \

@@ -9,7 +9,6 @@
 static const char *const with_value[] = {"-D", "-U", "-I", "-iquote", "-isystem", "-include"};
 
 static const char *const passed_on[] = {
-    "-w",
     "-Werror",
     "-cl-single-precision-constant",
     "-cl-uniform-work-group-size",
@@ -139,6 +138,8 @@ static size_t translate_option(char *const *words, size_t count, Words *command)
         APPEND(*command, format_text("-fdenormal-fp-math-f32=preserve-sign"));
         return 1;
     }
+    if (strcmp(word, "-w") == 0)
+        return 1;
     if (strcmp(word, "-fwrapv") == 0 || starts_with(word, "-cl-std=") ||
         is_one_of(word, passed_on, COUNT_OF(passed_on)) ||
         (starts_with_one_of(word, with_value, COUNT_OF(with_value) - 1) &&
@@ -151,6 +152,15 @@ static size_t translate_option(char *const *words, size_t count, Words *command)
     return *next && *next != '-' ? 2 : 1;
 }
 
+bool options_have(const char *options, const char *word)
+{
+    Words words = split(options ? options : "");
+    bool is_there = is_one_of(word, (const char *const *)words.at, words.count);
+
+    words_free(&words);
+    return is_there;
+}
+
 char *options_translate(const char *options, Words *command)
 {
     Words words = split(options ? options : "");
@@ -158,7 +168,7 @@ char *options_translate(const char *options, Words *command)
 
     describe_device(command, options && strcasestr(options, "-cl-std=CL3.0"));
     /* This makes clang mark the arithmetic whose overflow is undefined. */
-    if (!is_one_of("-fwrapv", (const char *const *)words.at, words.count))
+    if (!options_have(options, "-fwrapv"))
         APPEND(*command, format_text("-ftrapv"));
 
     for (size_t at = 0; at < words.count && !complaint;) {
@@ -167,6 +177,9 @@ char *options_translate(const char *options, Words *command)
             complaint = format_text("error: invalid build option '%s'\n", words.at[at]);
         at += taken;
     }
+    /* The driver reads clang's warnings itself, so -w only keeps them from the log. */
+    if (options_have(options, "-w"))
+        APPEND(*command, format_text("-Wno-error"));
     words_free(&words);
     return complaint;
 }

@@ -9,6 +9,8 @@ typedef LIST(char *) Words;
  * there is a word that no OpenCL compiler knows. */
 char *options_translate(const char *options, Words *command);
 
+bool options_have(const char *options, const char *word);
+
 void words_free(Words *words);
 
 /* Text to go before a source. clang's header defines the macros of some extensions on every target,

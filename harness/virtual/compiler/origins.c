@@ -25,7 +25,7 @@ static bool is_source(const Unit *unit, Ir instruction)
     case LLVMCall:
         return !starts_with(ir_callee(instruction), "llvm.") && !is_query(unit, instruction);
     default:
-        return site_of(unit, instruction);
+        return site_of(unit, instruction) && !has_signed_lanes(instruction);
     }
 }
 

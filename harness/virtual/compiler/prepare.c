@@ -91,16 +91,13 @@ static void mark_unwritten(Unit *unit, LLVMBuilderRef builder, Ir variable, Ir b
 
 static void mark_variables(Unit *unit, LLVMBuilderRef builder, Ir function)
 {
-    LLVMContextRef context = unit->program->context;
-    Ir empty = llvm.MetadataAsValue(context, llvm.MDNodeInContext2(context, NULL, 0));
     Ir last = llvm.GetBasicBlockTerminator(llvm.GetLastBasicBlock(function));
     Ir body = ir_first(function);
     Map has_start = {0};
 
     for (; ir_opcode(body) == LLVMAlloca; body = ir_next(body)) {
         if (escapes(body))
-            llvm.SetMetadata(body, llvm.GetMDKindIDInContext(context, ESCAPES, strlen(ESCAPES)),
-                             empty);
+            ir_mark(body, ESCAPES);
     }
     EACH_INSTRUCTION (call, function) {
         bool starts = starts_with(ir_callee(call), "llvm.lifetime.start");

@@ -1,5 +1,4 @@
 #include "base/device.h"
-#include "compiler/clang.h"
 #include "compiler/unit.h"
 
 /* Without a handler, LLVM ends the process at an error. */
@@ -39,15 +38,12 @@ static Build success(Program *program, char *log)
 
 static LLVMModuleRef parse(Program *program, LLVMMemoryBufferRef binary)
 {
-    LLVMModuleRef module = NULL;
-    return llvm.ParseBitcodeInContext2(program->context, binary, &module) ? NULL : module;
+    return ir_parse(program->context, llvm.GetBufferStart(binary), llvm.GetBufferSize(binary));
 }
 
-static Program *with_binary(const void *binary, size_t size)
+static void set_binary(Program *program, const void *binary, size_t size)
 {
-    Program *program = program_new();
     program->binary = llvm.CreateMemoryBufferWithMemoryRangeCopy(binary, size, "program");
-    return program;
 }
 
 Build program_compile(const char *source, const char *options, const Header *headers,
@@ -56,12 +52,17 @@ Build program_compile(const char *source, const char *options, const Header *hea
     if (compiler_trouble())
         return failure(BUILD_NO_COMPILER, NULL, format_text("%s\n", compiler_trouble()));
 
-    Compilation compiled = clang_compile(source, options, headers, header_count);
+    Program *program = program_new();
+    ClangJob job;
+    ClangResult compiled = clang_begin(&job, options, headers, header_count);
+    if (compiled.status == BUILD_DONE)
+        compiled = compile_restored(&job, without_byte_order_mark(source), program->context);
+    clang_end(&job);
     if (compiled.status != BUILD_DONE)
-        return failure(compiled.status, NULL, compiled.log);
+        return failure(compiled.status, program, compiled.log);
 
-    Program *program = with_binary(compiled.bitcode, compiled.size);
-    free(compiled.bitcode);
+    set_binary(program, compiled.output, compiled.size);
+    free(compiled.output);
     free(program->source);
     program->source = format_text("%s", source);
     return success(program, compiled.log);
@@ -72,7 +73,8 @@ Build program_load(const void *binary, size_t size)
     if (compiler_trouble())
         return failure(BUILD_NO_COMPILER, NULL, format_text("%s\n", compiler_trouble()));
 
-    Program *program = with_binary(binary, size);
+    Program *program = program_new();
+    set_binary(program, binary, size);
     program->module = parse(program, program->binary);
     if (!program->module || !starts_with(llvm.GetTarget(program->module), "spir64"))
         return failure(BUILD_FAILED, program,
@@ -93,7 +95,7 @@ static const char *undefined_symbol(LLVMModuleRef module)
         const char *name = ir_name(function);
         if (llvm.IsDeclaration(function) && llvm.GetFirstUse(function) &&
             !starts_with(name, "_Z") && !starts_with(name, "__") && !starts_with(name, "llvm.") &&
-            strcmp(name, "printf") != 0)
+            strcmp(name, BAD_SUBSCRIPT) != 0 && strcmp(name, "printf") != 0)
             return name;
     }
     EACH_GLOBAL (global, module) {
@@ -165,7 +167,7 @@ Build program_link(Program *const *programs, size_t count, bool as_library)
     if (count == 1) {
         size_t size = 0;
         const void *binary = program_binary(programs[0], &size);
-        program->binary = llvm.CreateMemoryBufferWithMemoryRangeCopy(binary, size, "program");
+        set_binary(program, binary, size);
     } else {
         program->binary = llvm.WriteBitcodeToMemoryBuffer(program->module);
     }

@@ -56,6 +56,5 @@ void mark_struct_result(Unit *unit, LLVMBuilderRef builder, Ir function)
     llvm.SetCurrentDebugLocation2(builder, llvm.InstructionGetDebugLoc(last));
     Ir unwritten = llvm.BuildAlloca(builder, type, "retval");
     Ir copy = llvm.BuildMemCpy(builder, llvm.GetParam(function, 0), 1, unwritten, 1, size);
-    llvm.SetMetadata(copy, llvm.GetMDKindIDInContext(context, NO_RESULT, strlen(NO_RESULT)),
-                     llvm.MetadataAsValue(context, llvm.MDNodeInContext2(context, NULL, 0)));
+    ir_mark(copy, NO_RESULT);
 }

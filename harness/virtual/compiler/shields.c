@@ -61,7 +61,7 @@ static void shield_operands(Shielder *shielder, Ir instruction)
             shield(shielder, instruction, 1);
         break;
     default:
-        if (strstr(ir_callee(instruction), ".with.overflow."))
+        if (strstr(ir_callee(instruction), ".with.overflow.") || has_signed_lanes(instruction))
             shield(shielder, instruction, 0);
         break;
     }

@@ -82,6 +82,12 @@ bool lane_may_be_outside(Ir access)
            lane >= ir_lanes(llvm.TypeOf(ir_operand(access, 0)));
 }
 
+bool has_signed_lanes(Ir operation)
+{
+    return llvm.IsAInstruction(operation) && ir_is_vector(llvm.TypeOf(operation)) &&
+           ir_metadata(operation, SIGNED_LANES);
+}
+
 static bool needs_site(Ir instruction)
 {
     const char *callee = ir_callee(instruction);
@@ -95,6 +101,10 @@ static bool needs_site(Ir instruction)
     case LLVMExtractElement:
     case LLVMInsertElement:
         return lane_may_be_outside(instruction);
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+        return has_signed_lanes(instruction);
     case LLVMLoad:
     case LLVMStore:
     case LLVMSDiv:
@@ -126,7 +136,8 @@ static void add_site(Unit *unit, Ir instruction, unsigned loop)
         site.padding = unit_own(unit, padding_of_copy(unit, instruction));
         site.is_result = ir_metadata(instruction, NO_RESULT);
         site.name = site.is_result ? "" : NULL;
-    } else if (ir_opcode(instruction) == LLVMCall && !starts_with(callee, "llvm.")) {
+    } else if (ir_opcode(instruction) == LLVMCall && !starts_with(callee, "llvm.") &&
+               strcmp(callee, BAD_SUBSCRIPT) != 0) {
         if (*callee && llvm.IsDeclaration(ir_strip_casts(llvm.GetCalledValue(instruction))))
             builtin = bind(unit, instruction, number);
         site.name = builtin ? builtin->name : NULL;

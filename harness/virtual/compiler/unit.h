@@ -11,6 +11,7 @@
 #include "builtins/builtins.h"
 #include "compiler/coverage.h"
 #include "compiler/program.h"
+#include "compiler/restore/restore.h"
 #include "machine/kernel.h"
 
 typedef struct Unit Unit;
@@ -139,6 +140,7 @@ char *source_name(const Unit *unit, const char *name);
 /* sites.c */
 void survey_sites(Unit *unit);
 bool division_may_fail(Ir division);
+bool has_signed_lanes(Ir operation); /* whose overflow is undefined */
 bool lane_may_be_outside(Ir access); /* of an extractelement or an insertelement */
 unsigned site_of(const Unit *unit, Ir instruction);
 const Builtin *builtin_of(const Unit *unit, Ir instruction); /* NULL for any other instruction */

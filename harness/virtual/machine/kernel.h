@@ -71,6 +71,13 @@ typedef struct {
     int64_t size, element_size, struct_size;
 } MemberShape;
 
+/* The one that a pointer must keep to. */
+typedef struct {
+    Pointer start;
+    uint64_t size;
+    const MemberShape *shape; /* NULL if there is none */
+} MemberBounds;
+
 /* Memory that compiled code may read by itself, since nothing can race with that. */
 typedef struct {
     const uint8_t *bytes, *unwritten;
@@ -182,6 +189,13 @@ void machine_bad_index(unsigned site, Pointer pointer, int64_t index, uint64_t l
                        VirtualAction action);
 void machine_left_member(unsigned site, Pointer pointer, uint64_t size, Pointer member,
                          const MemberShape *shape, VirtualAction action);
+
+/* These follow a pointer's member through memory. `place` is where the pointer is kept. */
+void machine_store_member(Pointer place, Pointer pointer, Pointer start, uint64_t size,
+                          const MemberShape *shape);
+void machine_load_member(Pointer place, Pointer pointer, MemberBounds *bounds);
+void machine_copy_members(Pointer to, Pointer from, uint64_t size);
+
 void machine_overflow(unsigned site, int operation, int64_t left, int64_t right);
 void machine_unreachable(unsigned site);
 

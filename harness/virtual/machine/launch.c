@@ -2,6 +2,7 @@
 #include "machine/hand_offs.h"
 #include "machine/history.h"
 #include "machine/scheduler.h"
+#include "machine/stored_members.h"
 #include "machine/unwritten.h"
 
 #include <fenv.h>
@@ -58,6 +59,7 @@ bool machine_run(const Launch *launch)
     crowds_end_launch();
     hand_offs_end_launch();
     unwritten_end_launch();
+    stored_members_end_launch();
 
     fesetenv(&environment);
     return has_finished;

@@ -56,6 +56,7 @@ static void translate_block_operation(Translator *t, Ir call, bool copies)
     if (copies) {
         check_subscripts(t, call, ir_operand(call, 0), ACTION_WRITE);
         check_subscripts(t, call, ir_operand(call, 1), ACTION_READ);
+        member_copy(t, to.bits, from.bits, size.bits);
         if (copy_within_frame(t, call))
             return;
     }
@@ -216,6 +217,11 @@ Held translate_call(Translator *t, Ir call)
     if (starts_with(name, UNWRITTEN_MARKER)) {
         IrType type = host_type(t, llvm.TypeOf(call));
         return (Held){llvm.ConstNull(type), number(bits_type(t, type), -1)};
+    }
+    if (strcmp(name, BAD_SUBSCRIPT) == 0) {
+        CALL(t->nothing, machine_bad_index, site_number(t, call), held_operand(t, call, 0).bits,
+             ir_operand(call, 1), ir_operand(call, 2), BUILD(Trunc, ir_operand(call, 3), t->i32));
+        return result;
     }
     if (!builtin)
         return translate_intrinsic(t, call, name);

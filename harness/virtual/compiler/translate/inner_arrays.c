@@ -59,7 +59,7 @@ typedef struct {
     int operand_count;
 } MemberArray;
 
-static MemberArray selected_member(Ir gep)
+static MemberArray selected_field(Ir gep)
 {
     IrType type = llvm.GetGEPSourceElementType(gep);
     MemberArray member = {0};
@@ -76,6 +76,32 @@ static MemberArray selected_member(Ir gep)
     return member;
 }
 
+/* A variable that is no array of structs counts as one struct, whatever it is cast to. */
+static IrType struct_of_variable(Ir variable)
+{
+    IrType type = llvm.GlobalGetValueType(variable);
+
+    while (llvm.GetTypeKind(type) == LLVMArrayTypeKind)
+        type = llvm.GetElementType(type);
+    return llvm.GetTypeKind(type) == LLVMStructTypeKind ? type : llvm.GlobalGetValueType(variable);
+}
+
+/* The same, or else a first member whose own selection has been folded away. */
+static MemberArray selected_member(Ir gep)
+{
+    IrType type = llvm.GetGEPSourceElementType(gep);
+    Ir address = ir_strip_casts(ir_operand(gep, 0));
+    MemberArray member = selected_field(gep);
+
+    if (member.type || !llvm.IsAInstruction(gep) || !ir_metadata(gep, IN_MEMBER) ||
+        !llvm.IsAGlobalVariable(ir_base(address)) || ir_is_vector(type) || !checked_length(type) ||
+        (ir_opcode(address) == LLVMGetElementPtr && selected_field(address).type))
+        return member;
+
+    return (MemberArray){
+        .type = type, .structure = struct_of_variable(ir_base(address)), .operand_count = 1};
+}
+
 /* Goes back past casts and offsets, but stops at one that selects a member array. */
 static Ir origin_of(Ir pointer)
 {
@@ -85,7 +111,7 @@ static Ir origin_of(Ir pointer)
     return pointer;
 }
 
-static bool may_come_from_member(Ir pointer)
+static bool may_come_from_member(const Translator *t, Ir pointer)
 {
     IrWalk walk = {0};
     Ir origin = NULL;
@@ -93,6 +119,8 @@ static bool may_come_from_member(Ir pointer)
     walk_add(&walk, origin_of(pointer));
     while ((origin = walk_next(&walk)) && ir_opcode(origin) != LLVMGetElementPtr) {
         LLVMOpcode opcode = ir_opcode(origin);
+        if (opcode == LLVMLoad && t->stores_members)
+            break;
         if (opcode != LLVMPHI && opcode != LLVMSelect)
             continue;
         for (int i = opcode == LLVMSelect ? 1 : 0; i < llvm.GetNumOperands(origin); i++)
@@ -126,7 +154,7 @@ static Member member_of(Translator *t, Ir pointer)
 void check_within_member(Translator *t, Ir instruction, Ir source, Ir pointer, Ir size,
                          VirtualAction action)
 {
-    if (!may_come_from_member(source))
+    if (!may_come_from_member(t, source))
         return;
 
     Member member = member_of(t, source);
@@ -137,10 +165,10 @@ void check_within_member(Translator *t, Ir instruction, Ir source, Ir pointer, I
             member.shape, number(t->i32, action));
 }
 
-static bool is_member_pointer(Ir value)
+static bool is_member_pointer(const Translator *t, Ir value)
 {
     return llvm.GetTypeKind(llvm.TypeOf(value)) == LLVMPointerTypeKind &&
-           may_come_from_member(value);
+           may_come_from_member(t, value);
 }
 
 static void set_member(Translator *t, Ir pointer, Member member)
@@ -151,7 +179,7 @@ static void set_member(Translator *t, Ir pointer, Member member)
 
 void member_select(Translator *t, Ir select)
 {
-    if (!is_member_pointer(select))
+    if (!is_member_pointer(t, select))
         return;
 
     Ir condition = held_operand(t, select, 0).bits;
@@ -165,13 +193,13 @@ void member_select(Translator *t, Ir select)
 
 void member_pass_on(Translator *t, Ir phi, unsigned way)
 {
-    if (is_member_pointer(phi))
+    if (is_member_pointer(t, phi))
         set_member(t, phi, member_of(t, ir_operand(phi, way)));
 }
 
 void member_begin_phi(Translator *t, Ir phi)
 {
-    if (is_member_pointer(phi))
+    if (is_member_pointer(t, phi))
         set_member(t, phi, (Member){BUILD(Phi, t->i64), BUILD(Phi, t->i64), BUILD(Phi, t->i64)});
 }
 
@@ -185,4 +213,45 @@ void member_add_incoming(Translator *t, Ir phi, unsigned way, IrBlock from)
     llvm.AddIncoming(merged.start, &incoming.start, &from, 1);
     llvm.AddIncoming(merged.size, &incoming.size, &from, 1);
     llvm.AddIncoming(merged.shape, &incoming.shape, &from, 1);
+}
+
+/* ---- Pointers in memory ---- */
+
+bool stores_members(const Translator *t)
+{
+    EACH_INSTRUCTION (store, t->unit->function) {
+        if (ir_opcode(store) == LLVMStore && is_member_pointer(t, ir_operand(store, 0)))
+            return true;
+    }
+    return false;
+}
+
+void member_store(Translator *t, Ir store)
+{
+    Ir pointer = ir_operand(store, 0);
+
+    if (!t->stores_members || llvm.GetTypeKind(llvm.TypeOf(pointer)) != LLVMPointerTypeKind)
+        return;
+    Member member = member_of(t, pointer);
+    CALL(t->nothing, machine_store_member, held_operand(t, store, 1).bits, held(t, pointer).bits,
+         member.start, member.size, member.shape);
+}
+
+void member_load(Translator *t, Ir load, Ir loaded)
+{
+    if (!is_member_pointer(t, load))
+        return;
+
+    CALL(t->nothing, machine_load_member, held_operand(t, load, 0).bits, loaded, t->scratch);
+    set_member(
+        t, load,
+        (Member){host_load(t, t->i64, host_field(t, t->scratch, offsetof(MemberBounds, start))),
+                 host_load(t, t->i64, host_field(t, t->scratch, offsetof(MemberBounds, size))),
+                 host_load(t, t->i64, host_field(t, t->scratch, offsetof(MemberBounds, shape)))});
+}
+
+void member_copy(Translator *t, Ir to, Ir from, Ir size)
+{
+    if (t->stores_members)
+        CALL(t->nothing, machine_copy_members, to, from, BUILD(IntCast2, size, t->i64, false));
 }

@@ -253,7 +253,9 @@ static MemoryAccess access_of(Translator *t, Ir instruction, Ir pointer, IrType 
 Held translate_load(Translator *t, Ir load)
 {
     check_subscripts(t, load, ir_operand(load, 0), ACTION_READ);
-    return emit_read(t, access_of(t, load, ir_operand(load, 0), llvm.TypeOf(load)));
+    Held value = emit_read(t, access_of(t, load, ir_operand(load, 0), llvm.TypeOf(load)));
+    member_load(t, load, value.bits);
+    return value;
 }
 
 void translate_store(Translator *t, Ir store)
@@ -262,6 +264,7 @@ void translate_store(Translator *t, Ir store)
 
     check_subscripts(t, store, ir_operand(store, 1), ACTION_WRITE);
     emit_write(t, access_of(t, store, ir_operand(store, 1), llvm.TypeOf(value)), held(t, value));
+    member_store(t, store);
 }
 
 void translate_lifetime(Translator *t, Ir call, bool starts)

@@ -289,6 +289,7 @@ LLVMModuleRef translate(Unit *unit, int tier)
         t.function, LLVMAttributeFunctionIndex,
         llvm.CreateEnumAttribute(
             context, llvm.GetEnumAttributeKindForName(no_unwinding, strlen(no_unwinding)), 0));
+    t.stores_members = stores_members(&t);
     translate_function(&t);
 
     llvm.DisposeBuilder(t.builder);

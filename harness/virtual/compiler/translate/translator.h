@@ -30,7 +30,8 @@ typedef struct {
     LIST(Held) values;
     Map value_of; /* counted from 1 */
     LIST(Member) members;
-    Map member_of; /* by a phi or a select, and counted from 1 */
+    Map member_of;       /* by a phi, a select or a load, and counted from 1 */
+    bool stores_members; /* the kernel stores a pointer that may have come from one */
 
     IrBlock *starts, *ends; /* on the host, by block of the kernel */
     Ir item;                /* an ItemView */
@@ -142,6 +143,12 @@ void member_select(Translator *t, Ir select);
 void member_pass_on(Translator *t, Ir phi, unsigned way);
 void member_begin_phi(Translator *t, Ir phi);
 void member_add_incoming(Translator *t, Ir phi, unsigned way, IrBlock from);
+
+/* These carry it through memory, if stores_members() is true of the kernel. */
+bool stores_members(const Translator *t);
+void member_store(Translator *t, Ir store);
+void member_load(Translator *t, Ir load, Ir loaded);
+void member_copy(Translator *t, Ir to, Ir from, Ir size);
 
 /* calls.c. The result's bits are NULL if it has none. */
 Held translate_call(Translator *t, Ir call);
