@@ -77,16 +77,41 @@ static bool needs_marker(Ir variable)
 }
 
 /* `place` lends its line. */
-static void mark_unwritten(Unit *unit, LLVMBuilderRef builder, Ir variable, Ir before, Ir place)
+static Ir call_marker(Unit *unit, LLVMBuilderRef builder, const char *name, IrType result,
+                      Ir before, Ir place)
 {
-    IrType type = llvm.FunctionType(llvm.GetAllocatedType(variable), NULL, 0, false);
-    char *name = format_text(UNWRITTEN_MARKER "%s.", ir_name(variable));
-    Ir marker = llvm.AddFunction(unit->module, name, type);
+    IrType type = llvm.FunctionType(result, NULL, 0, false);
+    char *marker_name = format_text(UNWRITTEN_MARKER "%s.", name);
+    Ir marker = llvm.AddFunction(unit->module, marker_name, type);
 
+    free(marker_name);
     llvm.PositionBuilderBefore(builder, before);
     llvm.SetCurrentDebugLocation2(builder, llvm.InstructionGetDebugLoc(place));
-    llvm.BuildStore(builder, llvm.BuildCall2(builder, type, marker, NULL, 0, ""), variable);
-    free(name);
+    return llvm.BuildCall2(builder, type, marker, NULL, 0, "");
+}
+
+static void mark_unwritten(Unit *unit, LLVMBuilderRef builder, Ir variable, Ir before, Ir place)
+{
+    Ir value = call_marker(unit, builder, ir_name(variable), llvm.GetAllocatedType(variable),
+                           before, place);
+    llvm.BuildStore(builder, value, variable);
+}
+
+/* clang leaves poison for an integer that it has folded from constants with no defined result. */
+static void mark_folded_faults(Unit *unit, LLVMBuilderRef builder, Ir function)
+{
+    EACH_INSTRUCTION (user, function) {
+        for (int i = 0; i < llvm.GetNumOperands(user); i++) {
+            Ir operand = ir_operand(user, i);
+            IrType type = llvm.TypeOf(operand);
+            if (!llvm.IsPoison(operand) || llvm.GetTypeKind(type) != LLVMIntegerTypeKind)
+                continue;
+            Ir before = ir_opcode(user) == LLVMPHI
+                            ? llvm.GetBasicBlockTerminator(llvm.GetIncomingBlock(user, i))
+                            : user;
+            llvm.SetOperand(user, i, call_marker(unit, builder, FOLDED_FAULT, type, before, user));
+        }
+    }
 }
 
 static void mark_variables(Unit *unit, LLVMBuilderRef builder, Ir function)
@@ -129,6 +154,7 @@ void prepare(Unit *unit)
         if (!llvm.IsDeclaration(function)) {
             narrow_component_accesses(function, builder, unit->layout);
             mark_variables(unit, builder, function);
+            mark_folded_faults(unit, builder, function);
             mark_struct_result(unit, builder, function);
         }
     }

@@ -131,6 +131,7 @@ static void add_site(Unit *unit, Ir instruction, unsigned loop)
         site.name = unit_own(unit, source_name(unit, callee + strlen(UNWRITTEN_MARKER)));
         site.is_declaration = true;
         site.is_result = strcmp(site.name, "retval") == 0;
+        site.is_folded_fault = strcmp(site.name, FOLDED_FAULT) == 0;
         site.name = site.is_result ? "" : site.name;
     } else if (starts_with(callee, "llvm.memcpy") || starts_with(callee, "llvm.memmove")) {
         site.padding = unit_own(unit, padding_of_copy(unit, instruction));

@@ -83,6 +83,9 @@ struct Unit {
  */
 #define UNWRITTEN_MARKER "unwritten."
 
+/* In place of that name, for what clang has folded from an expression such as 1 / 0. */
+#define FOLDED_FAULT "(folded)"
+
 /* Metadata on a variable whose address may outlive it. */
 #define ESCAPES "clvet.escapes"
 

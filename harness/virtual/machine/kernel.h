@@ -55,6 +55,7 @@ typedef struct {
     unsigned loop;           /* the innermost around it, or 0 */
     bool is_declaration;     /* of a variable that is kept in registers */
     bool is_result;          /* it gives a function's result the value that no `return` has set */
+    bool is_folded_fault;    /* it stands for a constant with no defined value, such as 1 / 0 */
     bool is_seed;            /* a plain load that gives a compare-exchange its first guess */
     unsigned trail;          /* of a seed: the index of its SeedTrail */
     const uint8_t *padding;  /* of a copy: a byte is 1 if it need not be written; may be NULL */

@@ -109,7 +109,11 @@ static void describe_origin(VirtualFinding *finding, unsigned origin)
 {
     const Site *site = &machine.kernel->sites.at[origin];
 
-    if (site->is_declaration || site->is_result) {
+    if (site->is_folded_fault) {
+        finding->fault = FAULT_UNSPECIFIED_VALUE;
+        finding_set_place(&finding->places[1], stamp_here(origin), ACTION_COMPUTE);
+        snprintf(finding->what, sizeof finding->what, "a division or conversion of constants");
+    } else if (site->is_declaration || site->is_result) {
         finding_set_site(&finding->places[1], origin, ACTION_DECLARE);
         finding->space = SPACE_PRIVATE;
         if (site->is_result)
