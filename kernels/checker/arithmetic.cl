@@ -21,8 +21,21 @@
     CLV_OPERATION(multiply, T, mul_hi(a, b) != -(T)(CLV_WRAPPED(T, *) < 0), CLV_WRAPPED(T, *))     \
     CLV_DIVISIONS(T, (b == 0) | ((a == LEAST) & (b == -1)))
 
+// any() tests the top bit of each lane.
+#define CLV_LANES(T, sign) as_##T(as_u##T(a) sign as_u##T(b))
+
+#define CLV_VECTOR(T)                                                                              \
+    CLV_OPERATION(add, T, any((a ^ CLV_LANES(T, +)) & (b ^ CLV_LANES(T, +))), CLV_LANES(T, +))     \
+    CLV_OPERATION(subtract, T, any((a ^ b) & (a ^ CLV_LANES(T, -))), CLV_LANES(T, -))              \
+    CLV_OPERATION(multiply, T, any(mul_hi(a, b) != (CLV_LANES(T, *) < 0)), CLV_LANES(T, *))
+
+#define CLV_VECTORS(T)                                                                             \
+    CLV_VECTOR(T##2) CLV_VECTOR(T##3) CLV_VECTOR(T##4) CLV_VECTOR(T##8) CLV_VECTOR(T##16)
+
 CLV_SIGNED(int, INT_MIN)
 CLV_SIGNED(long, LONG_MIN)
+CLV_VECTORS(int)
+CLV_VECTORS(long)
 CLV_DIVISIONS(uint, b == 0)
 CLV_DIVISIONS(ulong, b == 0)
 

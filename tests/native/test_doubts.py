@@ -39,11 +39,18 @@ VALUES = {
     "overflow": ("out[i] = INT_MAX - 6 + i;", ARITHMETIC),
     "overflow in place": ("int x = in[2]; x *= 1 << 30; out[i] = x;", ARITHMETIC),
     "no overflow": ("int x = INT_MAX - 8 + i; x++; out[i] = -x / in[1] % in[2];", "alone"),
+    "in a vector": ("out[i] = (1 + (int3)(0, i, INT_MAX - 7 + i)).x;", ARITHMETIC),
+    "a vector in place": ("long2 v = in[4]; v *= 1L << 61; out[i] = v.y;", ARITHMETIC),
+    "a negated vector": ("out[i] = (-(int2)(INT_MIN + i)).y;", ARITHMETIC),
+    "vectors, right": (
+        "int4 v = INT_MAX - 8 + i; v++; out[i] = (-v * in[1] - 1).w + (3 * as_uint4(v)).x;",
+        "alone",
+    ),
     "constant overflow": ("const int big = 1 << 30; out[i] = big * 4 / 2 + 1;", ARITHMETIC),
     "constant negation": ("out[i] = -INT_MIN;", ARITHMETIC),
-    "constant division": ("out[i] = INT_MIN / -1;", UNWRITTEN),
-    "constant conversion": ("out[i] = FLT_MAX;", UNWRITTEN),
-    "constant, just too large": ("out[i] = 2147483647.0f;", UNWRITTEN),
+    "constant division": ("out[i] = INT_MIN / -1;", ARITHMETIC),
+    "constant conversion": ("out[i] = FLT_MAX;", ARITHMETIC),
+    "constant, just too large": ("out[i] = 2147483647.0f;", ARITHMETIC),
     "constants, right": (
         "const int n = -INT_MAX / -1 - (INT_MAX - 2);"
         "int a[n] = {-0x1p31f, (uint)-0.5f}; out[i] = a[t % 2];",

@@ -21,6 +21,12 @@ static const char *every_for(const CType *type)
     return type->lanes ? "all" : "";
 }
 
+static char *name_of(const CType *type)
+{
+    return type->lanes ? g_strdup_printf("%s%u", type->number->name, type->lanes)
+                       : g_strdup(type->number->name);
+}
+
 /* ---- Operators ---- */
 
 static bool is_safe_divisor(const Ast *node)
@@ -57,8 +63,8 @@ static bool is_sound_constant(const Ast *node)
 /* The name of the checked operation, or NULL. `type` is the one in which it is worked out. */
 static const char *operation_of(const Ast *node, const CType *type)
 {
-    /* Vectors wrap, and so do narrow integers that are stepped. */
-    bool may_overflow = has_kind(type, TYPE_SIGNED) && !type->lanes && type->number->size >= 4;
+    /* Narrow integers wrap when they are stepped, and in vectors. */
+    bool may_overflow = has_kind(type, TYPE_SIGNED) && type->number->size >= 4;
 
     switch (node->op) {
     case OPERATOR_ADD:
@@ -106,23 +112,24 @@ static bool walk_operator(Rewriter *rewriter, const Ast *node)
     bool updates = ast_changes_operand(node);
     const char *operation = is_integer(left->type) ? operation_of(node, type) : NULL;
     bool converts = updates && is_integer(left->type) && has_kind(type, TYPE_FLOAT);
+    bool divides = node->op == OPERATOR_DIVIDE || node->op == OPERATOR_REMAINDER;
 
-    if (converts || (operation && (type->lanes || (updates && is_lane(left))))) {
+    if (converts || (operation && ((divides && type->lanes) || (updates && is_lane(left))))) {
         add_doubt(rewriter, node, no_result);
         return false;
     }
     if (!operation || is_sound_constant(node))
         return false;
 
-    bool divides = node->op == OPERATOR_DIVIDE || node->op == OPERATOR_REMAINDER;
+    g_autofree char *name = name_of(type);
     unsigned site = add_doubtful_site(
         rewriter, node, divides ? "a division with no defined result" : "a signed overflow");
     if (updates)
-        emit_before(rewriter, node, "CLV_UPDATE(clv_%s_%s, %u, %s, ", operation, type->number->name,
-                    site, !right && left->begin == node->begin ? "clv_old" : "clv_new");
+        emit_before(rewriter, node, "CLV_UPDATE(clv_%s_%s, %u, %s, ", operation, name, site,
+                    !right && left->begin == node->begin ? "clv_old" : "clv_new");
     else
-        emit_before(rewriter, node, "clv_%s_%s(clv_item, %u, %s", operation, type->number->name,
-                    site, right ? "" : "0, ");
+        emit_before(rewriter, node, "clv_%s_%s(clv_item, %u, %s", operation, name, site,
+                    right ? "" : "0, ");
     walk_bare_operand(rewriter, left, updates);
     if (right) {
         emit(rewriter, ", ");
@@ -173,13 +180,13 @@ static bool walk_conversion(Rewriter *rewriter, const Ast *node, const Ast *valu
 static bool walk_clamp(Rewriter *rewriter, const Ast *call)
 {
     const CType *type = call->type;
-    g_autofree char *lanes = type->lanes ? g_strdup_printf("%u", type->lanes) : g_strdup("");
 
     if (!type->number)
         return false;
-    emit_before(rewriter, call, "CLV_CLAMP(%u, %s, %s%s, ",
+    g_autofree char *name = name_of(type);
+    emit_before(rewriter, call, "CLV_CLAMP(%u, %s, %s, ",
                 add_doubtful_site(rewriter, call, "a clamp() whose range is empty"),
-                every_for(type), type->number->name, lanes);
+                every_for(type), name);
     skip_to(rewriter, call->children[1]->begin);
     for (size_t i = 1; i < call->count; i++)
         walk_argument(rewriter, call->children[i]);
