@@ -39,3 +39,23 @@ def test_right_kernels_get_right_results(expect, bodies, version):
     table["a wrong one shows"] = ("WANT(i < 7)", "overrun")
     top = WANT + "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
     expect(table, top=top, keys=f"options: -cl-std=CL{version}")
+
+
+@pytest.mark.parametrize("end", ["/* no end", "void f(void) {", "#if 1"])
+def test_a_source_that_ends_too_soon_has_only_its_own_errors(context, end):
+    import pyopencl
+
+    with pytest.raises(pyopencl.RuntimeError) as failure:
+        pyopencl.Program(context, "kernel void k(void) {}\n" + end).build()
+    assert "<stdin>:2:" in str(failure.value)
+    assert "attribute" not in str(failure.value)
+
+
+def test_warnings_can_be_silenced(context):
+    import pyopencl
+
+    source = "kernel void k(void) { local int m[2][3]; m[0][3] = 1; }"
+    program = pyopencl.Program(context, source).build("-w -Werror")
+    assert not program.get_build_info(context.devices[0], pyopencl.program_build_info.LOG)
+    with pytest.raises(pyopencl.RuntimeError, match="array-bounds"):
+        pyopencl.Program(context, source).build("-Werror")

@@ -1,5 +1,8 @@
 """Unwritten bits, and arithmetic that OpenCL C leaves undefined."""
 
+import operator
+import random
+
 import pytest
 
 UNWRITTEN = "unwritten-value"
@@ -193,6 +196,32 @@ def test_vectors_overflow_as_their_scalars_do(expect):
             #define BOTH(v, n) (as_int4(as_uint4(v) + 9) ^ (v + n))
             """,
     )
+
+
+def draw_lanes(draw, depth):
+    """An expression of type int2, its value, and whether its signed arithmetic overflows."""
+    if not depth:
+        value = draw.choice([3, -7, 40000, 2**30, -(2**30)])
+        return f"((int2)({value} * in[1]))", value, False
+    (a, x, first), (b, y, second) = (draw_lanes(draw, draw.randrange(depth)) for _ in "ab")
+    sign, apply = draw.choice([("+", operator.add), ("-", operator.sub), ("*", operator.mul)])
+    wrapped = (apply(x, y) + 2**31) % 2**32 - 2**31
+    if draw.random() < 0.6:
+        return f"UNSIGNED({a},{sign},{b})", wrapped, first or second
+    text = draw.choice([f"SIGNED({a},{sign},{b})", f"({a} {sign} {b})"])
+    return text, wrapped, first or second or wrapped != apply(x, y)
+
+
+def test_signed_and_unsigned_vectors_are_told_apart_in_any_mix(findings):
+    draw = random.Random(1)
+    drawn = [draw_lanes(draw, 4) for _ in range(60)]
+    macros = """#define SIGNED(a, sign, b) (a sign b)
+        #define UNSIGNED(a, sign, b) as_int2(as_uint2(a) sign as_uint2(b))
+        """
+    found = findings("\n".join(f"out[i] = {text}.y;" for text, _, _ in drawn), top=macros)
+    wrong = {line for line, (_, _, overflows) in enumerate(drawn, 5) if overflows}
+    assert 10 < len(wrong) < 50
+    assert {finding["line"] for finding in found} == wrong
 
 
 def test_an_overflow_names_its_lane(findings):

@@ -1,6 +1,7 @@
 /* A program and a kernel, as the compiler has them. Only compiler/ sees this.
  *
- * A kernel goes through these steps, each in a file of its name:
+ * A program comes from clang by way of restore/. A kernel goes through these steps, each in a file
+ * of its name:
  *
  *     prepare    inlines every call, and moves variables from memory into registers
  *     survey     finds its loops, objects and sites, and which checks it needs

@@ -110,7 +110,11 @@ Held integer_to_float(Translator *t, Ir instruction, bool is_signed);
 /* operations.c: an instruction or a constant expression that only computes. */
 Held translate_operation(Translator *t, Ir operation);
 Held choose(Translator *t, Held condition, Held yes, Held no);
+
+/* overflow.c */
+LLVMOpcode checked_operation(Ir call); /* of an intrinsic such as llvm.sadd.with.overflow */
 void check_overflow(Translator *t, Ir branch);
+void check_lanes(Translator *t, Ir operation);
 
 /* memory.c */
 Held address_up_to(Translator *t, Ir gep, int operand_count);
