@@ -14,19 +14,7 @@ if(NOT CLVET_SELF_TESTS)
   return()
 endif()
 
-set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
-  "${CMAKE_CURRENT_SOURCE_DIR}/slow_groups.cmake")
-
-# These files spend most of their time in PoCL's compiler or in a browser.
-set(slow_files
-  capture.suites capture.tolerances capture.unchecked cli.resume cli.types drivers.probes
-  examples.faults native.doubts native.faults reports.page_of_real_runs reports.page_search
-  repro.shrinking repro.variations)
-
 function(clvet_add_pytest name path labels markers)
-  if(name IN_LIST slow_files)
-    list(APPEND labels slow)
-  endif()
   add_test(NAME ${name}
     COMMAND "${CLVET_PYTHON}" -m pytest -q -p no:cacheprovider -m "${markers}" "${path}"
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
@@ -36,6 +24,7 @@ endfunction()
 
 # Registers each test_*.py in a folder as FOLDER.NAME. Those of its tests that have the marker
 # `oclgrind` or `slow` become FOLDER.NAME.MARKER, so that CTest can skip them or leave them out.
+# A marker for a whole file must come first in its `pytestmark`.
 function(clvet_add_pytests folder label)
   file(GLOB files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${folder}/test_*.py")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
@@ -51,7 +40,7 @@ function(clvet_add_pytests folder label)
         set(and " and ")
       endif()
     endforeach()
-    if(NOT text MATCHES "\npytestmark = pytest\\.mark\\.(oclgrind|slow)")
+    if(NOT text MATCHES "\npytestmark = \\[?pytest\\.mark\\.(oclgrind|slow)")
       clvet_add_pytest(${name} "${file}" ${label} "${others}")
     endif()
   endforeach()

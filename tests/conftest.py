@@ -133,6 +133,13 @@ def modern_device(clvet):
 
 
 @pytest.fixture
+def modern_device_if_any(clvet):
+    """Prefers that device to PoCL, which is slower to start and miscompiles more."""
+    if "CLVET_MODERN_VENDORS" in os.environ:
+        clvet.env["OCL_ICD_VENDORS"] = os.environ["CLVET_MODERN_VENDORS"]
+
+
+@pytest.fixture
 def quick_device(clvet):
     """Makes the virtual GPU the only driver. Any driver would do, and PoCL builds far slower."""
     clvet.write("vendors/virtual.icd", f"{clvet.program.parent / 'libclvet_virtual.so'}\n")

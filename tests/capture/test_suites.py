@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def edit_kernels(clvet, old, new):
     for path in (clvet.folder / "c/kernels").iterdir():
@@ -108,7 +110,6 @@ def test_a_buffer_that_was_never_written_stays_so(capture, engine):
     assert (ran.status, "uninitialized" in ran.out) == (1, True), ran
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("space", ["global const", "constant"])
 def test_the_unwritten_part_of_a_buffer_stays_so_for_the_native_engine(capture, space):
     script = """

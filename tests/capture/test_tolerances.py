@@ -2,7 +2,7 @@
 
 import pytest
 
-pytestmark = pytest.mark.usefixtures("quick_device")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_device")]
 
 STRUCTS = """
 typedef float real;

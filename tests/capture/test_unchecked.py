@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 RIGHT = "build(TWICE).twice(queue, (3,), None, filled([1, 2, 3]))\n"
 OTHER = 'other = build(TWICE.replace("twice", "other") + PADDING).other\n'
 LEFT_OUT = {
@@ -123,11 +125,7 @@ def test_headers_are_saved_as_they_were_at_the_build(capture, clvet, include, op
 
 @pytest.mark.parametrize(
     "engine",
-    [
-        "virtual",
-        pytest.param("oclgrind", marks=pytest.mark.oclgrind),
-        pytest.param("native", marks=pytest.mark.slow),
-    ],
+    ["virtual", pytest.param("oclgrind", marks=pytest.mark.oclgrind), "native"],
 )
 @pytest.mark.parametrize(
     ("first", "second", "status"),
@@ -184,7 +182,6 @@ def test_waivers_jobs_and_timeout_reach_the_audit(capture, clvet):
     assert (ran.status, "1 xfail" in ran.out) == (0, True), ran
 
 
-@pytest.mark.slow
 def test_more_launches_than_a_suite_can_hold(capture, clvet):
     script = """
         names = ", ".join(f"int a_parameter_with_a_long_name_{i}" for i in range(100))

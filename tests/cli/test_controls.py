@@ -21,6 +21,7 @@ def test_every_faulty_kernel_is_listed():
 
 @pytest.mark.parametrize("control", CONTROLS, ids=lambda control: control["source"])
 @pytest.mark.slow
+@pytest.mark.usefixtures("modern_device_if_any")
 def test_the_fault_is_found_and_its_absence_passes(clvet, control):
     command = control["command"]
     listed = clvet("list", *selection(control, "source"), *["--audit"] * (command == "audit"))
@@ -39,6 +40,7 @@ def test_the_fault_is_found_and_its_absence_passes(clvet, control):
 
 @pytest.mark.parametrize("engine", ["virtual", pytest.param("native", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("control", CONTROLS, ids=lambda control: control["source"])
+@pytest.mark.usefixtures("modern_device_if_any")
 def test_an_audit_finds_every_fault(clvet, control, engine):
     """The wild store that crashes a run is an overrun like any other here."""
     kind = "out-of-bounds" if control["kind"] == "crash" else control["kind"]

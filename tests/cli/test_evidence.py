@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("quick_device")
+
 STEP = "  - {kernel: count, global: n, args: [out]}\n"
 CHECK = "equals: {output: out, expected: index}"
 OUT = "out: {type: uint, count: n}"

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 CASES = 1500
 MANY = ("[4]", f"[1..{CASES}]")
 ENDLESS = "kernel void count(volatile global uint *out) { while (*out) *out = 1; }\n"
@@ -102,7 +104,6 @@ def test_a_full_disk(clvet, suite):
     assert clvet("run", path, "--results", "/dev/full").status == 2
 
 
-@pytest.mark.slow
 def test_every_cut_of_a_file_can_be_resumed(clvet, suite):
     path = suite(("[4]", "[1..3]"))
     clvet.run(path)

@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-pytestmark = pytest.mark.usefixtures("untried_reproducers")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("untried_reproducers")]
 
 ENGINES = ["virtual", pytest.param("oclgrind", marks=pytest.mark.oclgrind), "native"]
 
@@ -81,7 +81,6 @@ def test_a_name_that_only_looks_built_in_is_a_build_error(clvet, case, mistake):
         ("2d-array", "[2, 1, 2]", "(int4)(i % 2, 0, i / 2, 0)"),
     ],
 )
-@pytest.mark.slow
 def test_images(clvet, case, kind, size, place):
     def run(kind_in_suite, added):
         parameters = f"read_only image{kind.replace('-', '_')}_t a, global uint4 *b, uint added"

@@ -5,10 +5,12 @@ import subprocess
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 BUILTINS, IMAGES = "driver-builtins", "driver-images"
 
 
-@pytest.mark.parametrize("suite", [pytest.param(BUILTINS, marks=pytest.mark.slow), IMAGES])
+@pytest.mark.parametrize("suite", [BUILTINS, IMAGES])
 def test_the_virtual_gpu_passes_every_quick_case(clvet, suite):
     ran = clvet.audit(suite, "--engine", "virtual")
     assert (ran.status, ran.statuses) == (0, {"pass"}), ran

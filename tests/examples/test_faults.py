@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
 
@@ -80,14 +82,12 @@ def test_only_intervals_show_operands_in_the_wrong_order(clvet):
     assert clvet.audit(suite, "--case", "*/any-operator/n=?0,*").statuses == {"fail"}
 
 
-@pytest.mark.slow
 def test_the_look_back_is_right_on_each_gpu_that_has_sub_groups(clvet):
     ran = clvet("audit", EXAMPLES / "look-back/look-back.yaml", "--gpu", "all")
     assert ran.status == 0, ran
     assert "PASSED on 4 of 5 GPUs" in ran.out
 
 
-@pytest.mark.slow
 def test_the_softmax_is_right_at_each_width(clvet, modern_device):
     ran = clvet.audit(EXAMPLES / "softmax/softmax.yaml", "--engine", "native")
     assert (ran.statuses, len(ran.cases)) == ({"pass"}, 9), ran

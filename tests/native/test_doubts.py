@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 HELPERS = """
 typedef struct { global const int *far; int *near; } View;
 typedef struct { float4 at; int id; } Body;
@@ -132,7 +134,6 @@ def verdict(case):
 
 
 @pytest.mark.usefixtures("modern_device")
-@pytest.mark.slow
 def test_faults_and_their_right_twins(clvet):
     table = POINTERS | VALUES | ORDERS
     cases = audit_all(clvet, [body for body, _ in table.values()])

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
 OUTSIDE = "out-of-bounds"
 DIVERGES = "barrier-divergence"
@@ -73,7 +75,6 @@ def test_divergence(expect):
     )
 
 
-@pytest.mark.slow
 def test_barriers_that_only_look_divergent(expect):
     expect(
         {
@@ -108,7 +109,6 @@ def test_barriers_that_only_look_divergent(expect):
     )
 
 
-@pytest.mark.slow
 def test_unwritten_memory(expect):
     half = f"if (t < 2) cells[t] = 1; {BARRIER} int x = cells[t];"
     expect(

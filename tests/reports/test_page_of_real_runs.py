@@ -12,7 +12,7 @@ import pytest
 from chromium import Page
 from clvet_reports.cli import main
 
-pytestmark = pytest.mark.usefixtures("quiet_console")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quiet_console")]
 
 PROGRAM = Path(os.environ.get("CLVET", Path(__file__).parents[2] / "build" / "clvet")).resolve()
 
@@ -208,7 +208,6 @@ def test_triage_names_the_suspect_and_its_evidence(record, show):
     assert page[".triage div .tag"].text == "fail"
 
 
-@pytest.mark.slow
 def test_survivors_and_their_score(record, show):
     results = record("mutants", "mutate mirror.yaml --operator barrier --no-audit --case *=8")
     statuses = [json.loads(line).get("status") for line in results.read_text().splitlines()]
@@ -222,7 +221,6 @@ def test_survivors_and_their_score(record, show):
     assert page.texts(".mutant del") == ["barrier(CLK_LOCAL_MEM_FENCE);"] * survived
 
 
-@pytest.mark.slow
 def test_a_benchmark(record, show):
     results = record("bench", "bench reduce --n 4096")
     timing = json.loads(results.read_text().splitlines()[1])
@@ -255,7 +253,6 @@ def test_a_checked_application(browser, folder, record, show, tmp_path):
     assert (page.faint_texts, page.scrolls_sideways) == ([], False)
 
 
-@pytest.mark.slow
 def test_the_page_of_qualify_leads_to_the_reproducer(browser, show, tmp_path, wrong_compiler):
     words = ["qualify", "driver-generated", "--case", "*/random/program=3", "--shrink-time", "1"]
     env = {"CLVET_DEVICE": "cpu", **os.environ, **wrong_compiler}

@@ -10,7 +10,7 @@ from builder import RACE, case, mismatch, passes, section
 from chromium import Page
 from clvet_reports import case_index
 
-pytestmark = pytest.mark.usefixtures("quiet_console")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quiet_console")]
 
 BUILD_ERROR = {"kind": "build-error", "message": "the compiler wants i < size, and has no type"}
 CASES = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-pytestmark = pytest.mark.usefixtures("untried_reproducers")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("untried_reproducers")]
 
 # It copies right, except for what the case's `fault` picks. That is an argument, so that every test
 # runs the same build.

@@ -54,11 +54,9 @@ def agrees(case):
 
 
 @pytest.mark.parametrize("engine", [pytest.param("native", marks=pytest.mark.slow), "virtual"])
+@pytest.mark.usefixtures("modern_device_if_any")
 def test_the_engine_agrees_with_the_interpreter(clvet, engine):
-    # PoCL miscompiles some of these programs, so no result is checked, and Intel's runtime is
-    # taken where there is one.
-    if "CLVET_MODERN_VENDORS" in os.environ:
-        clvet.env["OCL_ICD_VENDORS"] = os.environ["CLVET_MODERN_VENDORS"]
+    """PoCL miscompiles some of these programs, so no result is checked."""
     cases = [case for seed in SEEDS for case in write_cases(clvet, seed)]
     assert len(cases) > len(SEEDS), "no program has a barrier that it needs"
     clvet.write("s.yaml", json.dumps({"format": 1, "suite": "s", "timeout": 60, "cases": cases}))
