@@ -64,10 +64,9 @@ def test_a_program_and_its_children_end_with_clvet(clvet, with_program, number):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("quick_device")
 def test_they_end_with_a_case_that_takes_too_long(clvet, with_program):
-    path = with_program("time.sleep(100)", before=SPAWNS)
-    assert "no end after" in clvet.run(path, "--timeout", 0.3).out
+    path = with_program("time.sleep(100)", ("cases:", "timeout: 1\ncases:"), before=SPAWNS)
+    assert "no end after" in clvet.run(path).out
     assert eventually(lambda: nothing_is_left(clvet))
 
 
