@@ -34,7 +34,7 @@ def audit_bodies(clvet, bodies, *words, launch="global: 8, local: 4", top="", ke
         steps: [{{kernel: k, {launch}, args: [out, in, fresh, {{local: int, count: 8}}]}}]
         """,
     )
-    ran = clvet.audit("s.yaml", *words)
+    ran = clvet.audit("s.yaml", "--jobs", 1, *words)
     assert ran.cases, ran
     cases = {case["id"]: case for case in ran.cases}
     return {name: cases[f"s/g/n={number}"] for number, name in enumerate(bodies)}

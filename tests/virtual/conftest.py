@@ -33,7 +33,7 @@ def audit(clvet):
     """Audits kernels' bodies on the virtual GPU."""
 
     def run(bodies, *words, **options):
-        return audit_bodies(clvet, bodies, "--engine", "virtual", "--jobs", 1, *words, **options)
+        return audit_bodies(clvet, bodies, "--engine", "virtual", *words, **options)
 
     return run
 
