@@ -6,6 +6,7 @@
 #include "worker/launch.h"
 #include "worker/local_arrays.h"
 #include "worker/programs.h"
+#include "worker/widths.h"
 
 static const char *source_of(const Execution *execution)
 {
@@ -86,6 +87,8 @@ static Prepared prepare_launch(const Execution *execution, const Step *step, Pro
         return (Prepared){0};
 
     Range range = launch_range(execution->runtime, kernel, launch);
+    if (!widths_allow_launch(execution->runtime, execution->plan, kernel, &range, outcome))
+        return (Prepared){0};
     if (!launch_needs_flattening(execution->runtime, kernel, &range))
         return (Prepared){kernel, range};
 

@@ -1,5 +1,6 @@
 #include "worker/widths.h"
 
+#include "engines/kernel_width.h"
 #include "plan/widths.h"
 #include "program/uses.h"
 
@@ -36,12 +37,8 @@ Plan *widths_plan_case(const Runtime *runtime, const Group *group, const Attempt
     g_autoptr(Plan) plan = plan_case(group, attempt->id, attempt->seed, &runtime->info, error);
     if (!plan)
         return NULL;
-    if (!runtime->engine->vary) {
-        if (plan->widths && !plan->skip && !runtime->info.limits[LIMIT_SUB_GROUP_SIZES])
-            outcome_note(&report->outcome, "the device does not say which sizes of sub-group it "
-                                           "has, so it may not keep to 'sub-group-sizes'");
+    if (!runtime->engine->vary)
         return g_steal_pointer(&plan);
-    }
 
     report->widths = widths_due(plan, runtime);
     report->width =
@@ -55,4 +52,23 @@ Plan *widths_plan_case(const Runtime *runtime, const Group *group, const Attempt
     report->heeded.width = at_width && at_width->reads_width;
     report->is_not_for_width = report->heeded.width && at_width->skip;
     return at_width;
+}
+
+bool widths_allow_launch(const Runtime *runtime, const Plan *plan, const Kernel *kernel,
+                         const Range *range, Outcome *outcome)
+{
+    if (!plan->widths || runtime->engine->vary || runtime->info.limits[LIMIT_SUB_GROUP_SIZES])
+        return true;
+
+    unsigned width = kernel_width(runtime->device, &runtime->info, kernel->handle, range);
+    bool is_listed = (width & (width - 1)) == 0 && (plan->widths & width);
+    if (!width)
+        outcome_note(outcome, "the device does not say which sizes of sub-group it has, so it may "
+                              "not keep to 'sub-group-sizes'");
+    else if (!is_listed)
+        return outcome_stop(outcome, GAP_SKIP,
+                            "the device runs %s in sub-groups of %u, which is not in "
+                            "'sub-group-sizes'",
+                            kernel->name, width);
+    return true;
 }

@@ -72,3 +72,24 @@ def test_a_device_need_not_have_sub_groups_of_16(clvet, small_device):
     ran = clvet.run("driver-collectives", *cases, env={**small_device, "HABIT": "wide"})
     assert ran.statuses == {"skip"}
     assert "no sub-groups of 16" in ran.out
+
+
+@pytest.mark.usefixtures("modern_device")
+def test_a_device_that_does_not_list_its_widths_is_asked_about_the_launch(
+    clvet, suite, small_device
+):
+    def run(width):
+        kernel = f"""
+            __attribute__((intel_reqd_sub_group_size(8))) kernel void count(global uint *out)
+            {{
+                out[get_global_id(0)] = get_sub_group_id() * {width} + get_sub_group_local_id();
+            }}"""
+        keys = f"options: -cl-std=CL2.0\nsub-group-sizes: [{width}]\ncases:"
+        changes = ("[4]", "[32]"), ("global: n", "global: n, local: n"), ("cases:", keys)
+        env = {**small_device, "HABIT": "unlisted"}
+        [case] = clvet.run(suite(*changes, kernel=kernel), env=env).cases
+        return case
+
+    fitting, other = run(8), run(16)
+    assert (fitting["status"], fitting.get("notes")) == ("pass", None)
+    assert (other["status"], "sub-groups of 8" in other["reason"]) == ("skip", True)

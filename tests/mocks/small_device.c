@@ -3,6 +3,7 @@
  *   silent    it says that no kernel has local arrays, as PoCL 6.0 and rusticl do
  *   narrow    it runs no kernel in groups of more than 8
  *   wide      it offers sub-groups of 32 and 64 only
+ *   unlisted  it does not say which sizes of sub-group it has
  *   embedded  it has the embedded profile
  *   no-struct it refuses every argument of 24 bytes, as rusticl does some
  *   no-image-format, no-image-size
@@ -48,6 +49,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     const size_t widths[] = {32, 64};
     if (param_name == DEVICE_SUB_GROUP_SIZES_INTEL && strcmp(habit(), "wide") == 0)
         return answer(widths, sizeof widths, param_value_size, param_value, param_value_size_ret);
+    if (param_name == DEVICE_SUB_GROUP_SIZES_INTEL && strcmp(habit(), "unlisted") == 0)
+        return CL_INVALID_VALUE;
     if (param_name == CL_DEVICE_PROFILE && strcmp(habit(), "embedded") == 0)
         return answer("EMBEDDED_PROFILE", sizeof "EMBEDDED_PROFILE", param_value_size, param_value,
                       param_value_size_ret);

@@ -1,7 +1,8 @@
 /* Launches the checked form of a kernel. */
 #include "engines/native/launch.h"
 
-#include <CL/cl_ext.h>
+#include "engines/kernel_width.h"
+
 #include <string.h>
 
 G_STATIC_ASSERT(sizeof(clv_Settings) <= CLV_SPARE_AT);
@@ -92,25 +93,6 @@ static cl_int run(Launch *launch, cl_kernel plain, cl_kernel kernel)
     return code;
 }
 
-/* Of the sub-groups in which the device runs the kernel as it is; 0 if it has none. */
-static unsigned ask_width(const Launch *launch, cl_kernel plain)
-{
-    const WatchedCase *watched = &launch->checker->watched;
-    clGetKernelSubGroupInfoKHR_fn ask = NULL;
-    cl_platform_id platform = NULL;
-    size_t width = 0;
-
-    if (!device_has_any(watched->info, builtin_named("sub_group_barrier")->extension))
-        return 0;
-    clGetDeviceInfo(watched->device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
-    *(void **)&ask =
-        clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSubGroupInfoKHR");
-    if (ask)
-        ask(plain, watched->device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR,
-            launch->range.dims * sizeof(size_t), launch->range.local, sizeof width, &width, NULL);
-    return (unsigned)width;
-}
-
 cl_int checker_launch(void *state, cl_command_queue queue, cl_kernel kernel, Range range,
                       const clvet_argument *arguments)
 {
@@ -123,7 +105,8 @@ cl_int checker_launch(void *state, cl_command_queue queue, cl_kernel kernel, Ran
     count_groups(launch);
     checker->build.macros = launch->program->macros;
     if (launch->program->uses_sub_groups)
-        checker->build.width = ask_width(launch, kernel);
+        checker->build.width =
+            kernel_width(checker->watched.device, checker->watched.info, kernel, &launch->range);
     if (!launch->program->rewritten) {
         outcome_stop(checker->watched.outcome, GAP_ENGINE, "it cannot rewrite the program: %s",
                      launch->program->trouble);
