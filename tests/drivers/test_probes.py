@@ -197,7 +197,14 @@ def test_only_an_image_that_the_device_does_not_offer_is_skipped(clvet, quick_de
         assert (refused.status, refused.kinds) == (1, {"api-error"}), refused
 
 
-def test_a_function_that_a_type_lacks_is_a_mistake(clvet):
-    clvet.write("s.yaml", "{format: 1, suite: s, steps: [{probe: cross, type: float2}]}")
+@pytest.mark.parametrize(
+    ("probe", "said"),
+    [
+        ("cross, type: float2", "no such function takes this type"),
+        ("write_imagef, image: 2d, order: srgba, channel: unorm8", "stored as sRGB"),
+    ],
+)
+def test_a_probe_that_has_no_oracle_is_a_mistake(clvet, probe, said):
+    clvet.write("s.yaml", f"{{format: 1, suite: s, steps: [{{probe: {probe}}}]}}")
     ran = clvet.run("s.yaml")
-    assert (ran.status, "no such function takes this type" in ran.out + ran.err) == (2, True), ran
+    assert (ran.status, said in ran.out + ran.err) == (2, True), ran
