@@ -20,7 +20,7 @@ _REPORT_START = re.compile(
     rb"\s*<!DOCTYPE html>.*?<title>[A-Za-z ]+ \xc2\xb7 clvet</title>"
     rb'|<\?xml [^>]*>\s*<testsuites name="clvet"'
     rb'|\{\s*"\$schema": "[^"]*sarif[^"]*",.*?"driver": \{\s*"name": "clvet"'
-    rb"|## clvet: (Qualified|Not qualified|Measured|Incomplete|Nothing passed)\r?\n",
+    rb"|## clvet: (Qualified|Not qualified|Passed|Failed|Measured|Incomplete|Nothing passed)\r?\n",
     re.DOTALL,
 )
 _START_BYTES = 1024

@@ -53,16 +53,20 @@ def judge(results: Results) -> Verdict:
     mutation = Totals(mutants) if mutants else None
 
     sentences = [_of_cases(runs, tally, unreached), _of_mutants(runs, mutation) if mutation else ""]
+    # A device or a kernel qualifies, but an application does not.
+    is_of_applications = all(run.header.command == "check" for run in runs)
     if answer is Answer.FOUND:
-        title = "Not qualified"
+        title = "Failed" if is_of_applications else "Not qualified"
     elif answer is Answer.UNANSWERED:
         title = "Incomplete"
         sentences.append("No failure was recorded, but these results do not answer the question.")
     elif all(case.is_bench for run in runs for case in run.cases.values()):
         title = "Measured"
         sentences.append("Measurements hold no test case, so they qualify nothing.")
+    elif tally.waived and not tally.passed:
+        title = "Nothing passed"
     else:
-        title = "Nothing passed" if tally.waived and not tally.passed else "Qualified"
+        title = "Passed" if is_of_applications else "Qualified"
     summary = " ".join(filter(None, sentences))
     return Verdict(
         answer, title, summary, tally, gaps, unreached, is_partial, mutation, areas.sentences(runs)

@@ -235,7 +235,7 @@ def test_a_benchmark(record, show):
 def test_a_checked_application(browser, folder, record, show, tmp_path):
     cache = {"XDG_CACHE_HOME": str(folder / "cache")}
     page = show(record("check", f"check -- {sys.executable} app.py", **cache))
-    assert page["h1"].text.endswith(" 2 causes")
+    assert page["h1"].text.split() == ["Failed", "2", "causes"]
     assert page.words(".cause h3") == [
         "Race in the host's code in app",
         "Out-of-bounds access at app.py:6",
