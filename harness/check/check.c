@@ -23,8 +23,6 @@ static GStrv make_environment(const CheckReport *report, const char *folder, GEr
         {CHECK_KERNELS, kernels},
         {CHECK_TIME_LIMIT, milliseconds},
         {CHECK_COVERAGE, check->coverage ? "1" : NULL},
-        /* One type alone, since libraries look it up in tables. */
-        {VIRTUAL_ALSO_CPU, NULL},
         {VIRTUAL_ONLY_CPU, check->is_also_cpu ? "1" : NULL},
         /* The user's choice of a device would name one that is not there. */
         {"PYOPENCL_CTX", "0"},
@@ -118,7 +116,8 @@ static ExitStatus run_and_report(const CheckReport *report, GError **error)
 static EngineSetup setup_of(const CheckRequest *check, guint index)
 {
     return (EngineSetup){.engine = engine_find("virtual"),
-                         .gpu = check->gpus ? check->gpus->pdata[index] : NULL};
+                         .gpu = check->gpus ? check->gpus->pdata[index] : NULL,
+                         .has_one_type = true};
 }
 
 /* Adds a device for each run of the application, and returns their `run` records. */

@@ -1,5 +1,7 @@
 #include "engines/engine.h"
 
+#include "engines/virtual/driver.h"
+
 #include <string.h>
 
 extern const Engine engine_virtual, engine_oclgrind, engine_native;
@@ -7,7 +9,12 @@ extern const Engine engine_virtual, engine_oclgrind, engine_native;
 const Engine *const auditors[] = {&engine_virtual, &engine_oclgrind, &engine_native, NULL};
 
 const Engine engine_plain = {
-    .name = "plain", .title = "the device", .cost_per_second = 1e6, .build_options = ""};
+    .name = "plain",
+    .title = "the device",
+    .cost_per_second = 1e6,
+    .build_options = "",
+    .collect = virtual_driver_ran_to_end,
+};
 
 const Engine *engine_find(const char *name)
 {

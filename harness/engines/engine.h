@@ -21,8 +21,9 @@ typedef struct {
     uint64_t group_size, local_memory; /* of a simulated device; 0 leaves a limit at its default */
     const Gpu *gpu; /* that it poses as, or NULL; a worker goes by its DeviceInfo instead */
     const DeviceInfo *stands_in_for; /* whose kind and compute units it has; may be NULL */
-    bool allow_equal_stores;         /* then stores of one value do not race */
-    unsigned ignored;                /* the kinds that it does not look for */
+    bool has_one_type;       /* it is no CPU as well, since libraries look its type up in tables */
+    bool allow_equal_stores; /* then stores of one value do not race */
+    unsigned ignored;        /* the kinds that it does not look for */
 } EngineSetup;
 
 /* A case, as an engine sees it. */

@@ -10,6 +10,7 @@
 /* For clGetExtensionFunctionAddressForPlatform(). The function is a VirtualEntry. */
 #define VIRTUAL_ENTRY "clVirtualFunctionsCLVET"
 
+#define VIRTUAL_PLATFORM_NAME "clvet" /* or it starts with this */
 #define VIRTUAL_DEVICE_NAME "clvet virtual GPU"
 
 /* Variables that set the device's limits when the driver is loaded. */

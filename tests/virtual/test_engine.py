@@ -140,3 +140,13 @@ def test_a_reproducer_of_what_only_it_shows(clvet, body):
         for words in [[], ["../k.cl"]]
     ]
     assert exits == [1, 0]
+
+
+@pytest.mark.usefixtures("quick_device")
+def test_as_a_plain_driver_a_launch_that_is_given_up_is_an_error(clvet):
+    suite = write(clvet, "if (data[i] == 3) __builtin_unreachable();\nout[i] = i;")
+    ran = clvet("run", suite)
+    assert (ran.status, "gave up the launch of k (unreachable)" in ran.out) == (2, True), ran
+
+    suite = write(clvet, "if (data[i] == 9) __builtin_unreachable();\nout[i] = i;")
+    assert clvet("run", suite).status == 0

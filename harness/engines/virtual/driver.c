@@ -1,8 +1,8 @@
 #include "engines/virtual/driver.h"
 
+#include "engines/virtual/findings.h"
 #include "support/error.h"
 #include "support/folders.h"
-#include "virtual/extension.h"
 
 #include <inttypes.h>
 
@@ -63,7 +63,7 @@ bool virtual_driver_select(const EngineSetup *setup, GStrv *environment, GError 
     if (setup->gpu)
         pose_as(setup->gpu, environment);
     else
-        set_limit(environment, VIRTUAL_ALSO_CPU, true);
+        set_limit(environment, VIRTUAL_ALSO_CPU, !setup->has_one_type);
     if (setup->stands_in_for)
         stand_in_for(setup->stands_in_for, environment);
     set_limit(environment, VIRTUAL_GROUP_SIZE, setup->group_size);
@@ -75,4 +75,52 @@ bool virtual_driver_select(const EngineSetup *setup, GStrv *environment, GError 
     *environment = g_environ_setenv(*environment, "OCL_ICD_VENDORS", driver, TRUE);
     *environment = g_environ_setenv(*environment, "OCL_ICD_FILENAMES", driver, TRUE);
     return true;
+}
+
+const VirtualFunctions *virtual_driver_functions(void)
+{
+    cl_platform_id platforms[32];
+    cl_uint count = 0;
+
+    if (clGetPlatformIDs(G_N_ELEMENTS(platforms), platforms, &count) != CL_SUCCESS)
+        return NULL;
+    for (cl_uint i = 0; i < MIN(count, G_N_ELEMENTS(platforms)); i++) {
+        /* A driver for OpenCL 1.1 would not even bear the question. */
+        char name[VIRTUAL_TEXT] = "";
+        clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+        if (!g_str_has_prefix(name, VIRTUAL_PLATFORM_NAME))
+            continue;
+
+        VirtualEntry entry = NULL;
+        *(void **)&entry = clGetExtensionFunctionAddressForPlatform(platforms[i], VIRTUAL_ENTRY);
+        if (entry)
+            return entry();
+    }
+    return NULL;
+}
+
+bool virtual_driver_ran_to_end(G_GNUC_UNUSED void *state, G_GNUC_UNUSED const Files *files,
+                               Outcome *outcome)
+{
+    static const VirtualFunctions *driver;
+    static bool has_looked;
+    bool ran_to_end = true;
+
+    if (!has_looked)
+        driver = virtual_driver_functions();
+    has_looked = true;
+    for (VirtualFinding found; driver && driver->take_finding(&found);) {
+        if (!ran_to_end || !virtual_fault_stops(found.fault))
+            continue;
+        ran_to_end = false;
+        if (found.fault == FAULT_UNSUPPORTED)
+            outcome_stop(outcome, GAP_ERROR,
+                         "the virtual GPU gave up the launch of %s: it lacks %s", found.kernel,
+                         found.what);
+        else
+            outcome_stop(outcome, GAP_ERROR,
+                         "the virtual GPU gave up the launch of %s (%s); an audit shows where",
+                         found.kernel, rule_table[virtual_finding_rule(&found)].id);
+    }
+    return ran_to_end;
 }

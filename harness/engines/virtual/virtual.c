@@ -16,17 +16,6 @@ typedef struct {
     uint64_t seed;
 } Virtual;
 
-static const VirtualFunctions *find_functions(void)
-{
-    cl_platform_id platform = NULL;
-    VirtualEntry entry = NULL;
-
-    if (clGetPlatformIDs(1, &platform, NULL) != CL_SUCCESS)
-        return NULL;
-    *(void **)&entry = clGetExtensionFunctionAddressForPlatform(platform, VIRTUAL_ENTRY);
-    return entry ? entry() : NULL;
-}
-
 static bool wrap_worker(const EngineSetup *setup, G_GNUC_UNUSED GStrvBuilder *command,
                         GStrv *environment, GError **error)
 {
@@ -35,7 +24,7 @@ static bool wrap_worker(const EngineSetup *setup, G_GNUC_UNUSED GStrvBuilder *co
 
 static void *start(GError **error)
 {
-    const VirtualFunctions *driver = find_functions();
+    const VirtualFunctions *driver = virtual_driver_functions();
     if (!driver) {
         fail(error, "OpenCL's loader did not load the virtual GPU; use --engine native");
         return NULL;

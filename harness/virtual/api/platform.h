@@ -4,7 +4,7 @@
 #include "api/object.h"
 #include "base/device.h"
 
-#define VENDOR "clvet"
+#define VENDOR VIRTUAL_PLATFORM_NAME
 #define OPENCL_VERSION "OpenCL 3.0 clvet"
 
 enum {
