@@ -138,6 +138,8 @@ static const Rule host_rules[HOST_FAULT_COUNT] = {
     [HOST_USE_AFTER_UNMAP] = RULE_USE_AFTER_UNMAP,
     [HOST_WRITE_TO_READ_MAP] = RULE_WRITE_TO_READ_MAP,
     [HOST_UNMAPPED_WRITE] = RULE_UNMAPPED_WRITE,
+    [HOST_USE_WITHOUT_MAP] = RULE_USE_WITHOUT_MAP,
+    [HOST_HANDLE_AS_VALUE] = RULE_HANDLE_AS_VALUE,
     [HOST_FREED_IN_USE] = RULE_FREED_IN_USE,
     [HOST_ENDLESS_WAIT] = RULE_ENDLESS_WAIT,
 };
@@ -184,8 +186,12 @@ static void add_hazard(const LogHost *record, Outcome *outcome)
         break;
     case HOST_EARLY_USE:
     case HOST_USE_AFTER_UNMAP:
+    case HOST_USE_WITHOUT_MAP:
     case HOST_FREED_IN_USE:
         facts.what = second;
+        break;
+    case HOST_HANDLE_AS_VALUE:
+        facts = (Facts){.object = record->details, .kernel = record->calls[0].kernel};
         break;
     default:
         break;

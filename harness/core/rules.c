@@ -282,6 +282,11 @@ const RuleInfo rule_table[RULE_COUNT] = {
              "{what} reads {account}, whose memory the host has changed or freed without a map",
          .cure = "with CL_MEM_USE_HOST_PTR a device may keep a copy, so write between a map and an "
                  "unmap, and free the memory last"},
+    [RULE_USE_WITHOUT_MAP] =
+        {"use-without-map", KIND_HOST_RACE,
+         .wording = "the host uses the memory of an object from {what} without a map",
+         .cure = "a device may keep a copy of its own, so use the memory only between a map and an "
+                 "unmap"},
     [RULE_FREED_IN_USE] = {"freed-in-use", KIND_HOST_RACE,
                            .wording = "clSVMFree frees memory that {what} may still be using",
                            .cure = "wait for the command first, or use clEnqueueSVMFree"},
@@ -296,6 +301,10 @@ const RuleInfo rule_table[RULE_COUNT] = {
                                     "{object}[ for {kernel}] is refused with {what}: {account}",
                                 .cure = "release an object once, after its last use; a kernel does "
                                         "not keep its arguments alive"},
+    [RULE_HANDLE_AS_VALUE] = {"handle-as-value", KIND_API_ERROR,
+                              .wording = "'{object}' of {kernel} is given a cl_mem, not a number",
+                              .cure =
+                                  "check the argument's index, or make the parameter a pointer"},
     [RULE_FAILED_LIBRARY_CALL] = {"failed-library-call", KIND_API_ERROR,
                                   .wording = "libclvet: {account}"},
     [RULE_UNKNOWN_EVENT] = {"unknown-event", KIND_API_ERROR,

@@ -32,5 +32,6 @@ foreach(name base machine builtins compiler api)
 endforeach()
 
 target_link_libraries(clvet_virtual PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
-target_link_options(clvet_virtual PRIVATE -fno-sanitize=all -Wl,-z,nodelete -Wl,-Bsymbolic)
+# Its signal handlers cannot bind a function late, since that reads pages that they may have closed.
+target_link_options(clvet_virtual PRIVATE -fno-sanitize=all -Wl,-z,now -Wl,-z,nodelete -Wl,-Bsymbolic)
 set_target_properties(clvet_virtual PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -101,6 +101,8 @@ typedef enum {
     HOST_USE_AFTER_UNMAP,     /* the host's access, and the unmap */
     HOST_WRITE_TO_READ_MAP,   /* the map */
     HOST_UNMAPPED_WRITE,      /* a command, and the call that made the object */
+    HOST_USE_WITHOUT_MAP,     /* the host's access, and the call that made the object */
+    HOST_HANDLE_AS_VALUE,     /* clSetKernelArg(), with the parameter in `details` */
     HOST_FREED_IN_USE,        /* clSVMFree(), and a command */
     HOST_ENDLESS_WAIT,        /* the wait */
 

@@ -4,6 +4,7 @@
  *     host_code right [NAME]    runs that twin, or all of them
  *     host_code launches N      makes so many small launches, for the benchmark */
 #include <CL/cl.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -23,6 +24,7 @@ static const char *source =
     "kernel void put_odd(global char *to, int at) { to[get_global_id(0) * 2 + at] = 1; }\n"
     "kernel void copy(global int *to, global const int *from)\n"
     "{ to[get_global_id(0)] = from[get_global_id(0)]; }\n"
+    "typedef long Count; kernel void add(global int *to, Count more) { *to += more; }\n"
     "kernel void count(global int *sum) { atomic_inc(sum); }\n"
     "kernel void paint(write_only image1d_buffer_t to) { write_imagei(to, get_global_id(0), 7); }";
 
@@ -336,6 +338,71 @@ static void freed_shared_memory(void)
         clEnqueueSVMFree(one, 1, (void **)&shared, NULL, NULL, 0, NULL, NULL);
 }
 
+/* ---- Reads into memory that shares its pages ---- */
+
+static void small_result_on_stack(void)
+{
+    int result = 0, sum = 0;
+    launch(one, put(a), ITEMS, NULL);
+    clEnqueueReadBuffer(one, a, CL_FALSE, 0, sizeof result, &result, 0, NULL, NULL);
+    clFlush(one);
+    for (int i = 0; i < 7; i++)
+        sum++;
+    usleep(5000);
+    if (!wrong)
+        clFinish(one);
+    expect(result == sum);
+    clFinish(one);
+}
+
+static void small_result_copied(void)
+{
+    char *block = calloc(64, 1), copied[8];
+    volatile size_t size = sizeof copied;
+    clEnqueueReadBuffer(one, a, CL_FALSE, 0, 9, block + 11, 0, NULL, NULL);
+    memcpy(copied, block + 3 + (wrong ? 8 : 0), size);
+    expect(strlen(block) == 0 && block[20] == 0);
+    clFinish(one);
+    free(block);
+}
+
+static void small_result_written_out(void)
+{
+    const int sink = open("/dev/null", O_WRONLY);
+    clEnqueueReadBuffer(one, a, CL_FALSE, 0, sizeof(int), host, 0, NULL, NULL);
+    expect(write(sink, host + !wrong, sizeof(int)) == sizeof(int));
+    close(sink);
+}
+
+static void end_of_large_result(void)
+{
+    int *block = aligned_alloc(BYTES, BYTES);
+    clEnqueueReadBuffer(one, a, CL_FALSE, 0, BYTES - sizeof(int), block, 0, NULL, NULL);
+    block[ITEMS - 1] = 0;
+    expect(block[ITEMS - 1 - wrong] == 0);
+    clFinish(one);
+    free(block);
+}
+
+static void result_in_rows(void)
+{
+    static int rows[4][8];
+    const size_t origin[3] = {0}, extent[3] = {2 * sizeof(int), 4, 1};
+    clEnqueueReadBufferRect(one, a, CL_FALSE, origin, origin, extent, 0, 0, sizeof *rows, 0, rows,
+                            0, NULL, NULL);
+    expect(rows[2][wrong ? 1 : 2] == 0);
+}
+
+static void failed_read(void)
+{
+    cl_event gate = clCreateUserEvent(context, NULL);
+    clEnqueueReadBuffer(one, a, CL_FALSE, 0, BYTES, host, 1, &gate, NULL);
+    clSetUserEventStatus(gate, -1);
+    if (!wrong)
+        clFinish(one);
+    expect(host[ITEMS / 2] >= 0);
+}
+
 /* ---- Maps ---- */
 
 static void mapped_half(void)
@@ -414,6 +481,76 @@ static void overwritten_host_pointer(void)
     launch(one, copy(b, wrapped), ITEMS, NULL);
 }
 
+static void stale_host_pointer(void)
+{
+    static int own[ITEMS];
+    cl_mem wrapped = buffer(CL_MEM_USE_HOST_PTR, own);
+    launch(one, put(wrapped), ITEMS / 2, NULL);
+    clFinish(one);
+    expect(own[ITEMS / 2] == 0);
+    int *mapped = wrong ? own : map(wrapped, CL_TRUE, CL_MAP_READ, 0, BYTES);
+    expect(mapped[5] == 7);
+    if (!wrong)
+        unmap(wrapped, mapped);
+    expect(own[5] == 7);
+}
+
+static void host_pointer_during_launch(void)
+{
+    static int own[ITEMS];
+    cl_mem wrapped = buffer(CL_MEM_USE_HOST_PTR, own);
+    launch(one, put(wrapped), ITEMS, NULL);
+    int *mapped = map(wrapped, !wrong, CL_MAP_READ, 0, BYTES);
+    expect(mapped[5] == 7);
+    clFinish(one);
+    unmap(wrapped, mapped);
+}
+
+static void shared_without_map(void)
+{
+    int *shared = clSVMAlloc(context, 0, sizeof(int), 0);
+    clEnqueueSVMMemFill(one, shared, zeros, sizeof(int), sizeof(int), 0, NULL, NULL);
+    clFinish(one);
+    if (!wrong)
+        clEnqueueSVMMap(one, CL_TRUE, CL_MAP_READ, shared, sizeof(int), 0, NULL, NULL);
+    expect(*shared == 0);
+}
+
+static void shared_during_launch(void)
+{
+    int *shared = clSVMAlloc(context, 0, BYTES, 0);
+    cl_kernel writer = put(NULL);
+    clEnqueueSVMMap(one, CL_TRUE, CL_MAP_WRITE, shared, BYTES, 0, NULL, NULL);
+    *shared = 5;
+    clEnqueueSVMUnmap(one, shared, 0, NULL, NULL);
+    clSetKernelArgSVMPointer(writer, 0, shared);
+    launch(one, writer, ITEMS, NULL);
+    if (!wrong)
+        clEnqueueSVMMap(one, CL_TRUE, CL_MAP_READ, shared, BYTES, 0, NULL, NULL);
+    expect(*shared == 7);
+}
+
+static void early_shared_map(void)
+{
+    int *shared = clSVMAlloc(context, 0, BYTES, 0);
+    clEnqueueSVMMap(one, !wrong, CL_MAP_WRITE, shared, BYTES, 0, NULL, NULL);
+    *shared = 5;
+}
+
+static void unmap_behind_user_event(void)
+{
+    int *shared = clSVMAlloc(context, 0, BYTES, 0), *upper = shared + ITEMS / 2;
+    cl_event gate = clCreateUserEvent(context, NULL);
+    clEnqueueSVMMap(one, CL_TRUE, CL_MAP_WRITE, shared, BYTES / 2, 0, NULL, NULL);
+    clEnqueueSVMMap(one, CL_TRUE, CL_MAP_WRITE, upper, BYTES / 2, 0, NULL, NULL);
+    clEnqueueSVMUnmap(two, upper, 1, &gate, NULL);
+    clEnqueueSVMUnmap(one, shared, 0, NULL, NULL);
+    *upper = 5;
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    if (wrong)
+        *upper = 6;
+}
+
 /* ---- Calls ---- */
 
 static void argument_size(void)
@@ -446,6 +583,16 @@ static void probes(void)
     clCreateKernel(program, "absent", NULL);
     clGetDeviceInfo(device, 0x7777, 0, NULL, NULL);
     clEnqueueReadBuffer(one, a, CL_TRUE, wrong, BYTES, host, 0, NULL, NULL);
+}
+
+static void handle_for_number(void)
+{
+    kernel("add", a, sizeof(cl_long), wrong ? (void *)&b : &(cl_long){1});
+}
+
+static void number_for_handle(void)
+{
+    kernel("copy", a, sizeof(cl_mem), wrong ? (void *)&(cl_long){1} : &b);
 }
 
 #define CASE(name)                                                                                 \
@@ -496,6 +643,20 @@ static const struct {
     CASE(released_argument),
     CASE(released_twice),
     CASE(probes),
+    CASE(small_result_on_stack),
+    CASE(small_result_copied),
+    CASE(small_result_written_out),
+    CASE(end_of_large_result),
+    CASE(result_in_rows),
+    CASE(failed_read),
+    CASE(stale_host_pointer),
+    CASE(host_pointer_during_launch),
+    CASE(shared_without_map),
+    CASE(shared_during_launch),
+    CASE(early_shared_map),
+    CASE(unmap_behind_user_event),
+    CASE(handle_for_number),
+    CASE(number_for_handle),
 };
 
 static void finish_all(void)

@@ -1,5 +1,6 @@
 """Each mistake of host_code.c is found, and none in its right twin."""
 
+import platform
 import shutil
 import subprocess
 
@@ -45,10 +46,39 @@ MISTAKES = {
     "released_argument": "use-after-release",
     "released_twice": "use-after-release",
     "probes": "refused-call",
+    "small_result_on_stack": "early-use",
+    "small_result_copied": "early-use",
+    "small_result_written_out": "early-use",
+    "end_of_large_result": "early-use",
+    "result_in_rows": "early-use",
+    "failed_read": "early-use",
+    "stale_host_pointer": "use-without-map",
+    "host_pointer_during_launch": "use-without-map",
+    "shared_without_map": "use-without-map",
+    "shared_during_launch": "use-after-unmap",
+    "early_shared_map": "early-use",
+    "unmap_behind_user_event": "use-after-unmap",
+    "handle_for_number": "handle-as-value",
+    "number_for_handle": "refused-call",
 }
 
 
-@pytest.mark.parametrize("name", MISTAKES)
+# These are found by stepping through the application.
+STEPPED = {
+    "small_result_on_stack",
+    "small_result_copied",
+    "small_result_written_out",
+    "end_of_large_result",
+    "result_in_rows",
+    "stale_host_pointer",
+    "host_pointer_during_launch",
+}
+needs_stepping = pytest.mark.skipif(platform.machine() != "x86_64", reason="it needs x86-64")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(it, marks=[needs_stepping] * (it in STEPPED)) for it in MISTAKES]
+)
 def test_a_mistake_is_found(check, host_code, name):
     ran = check("--", host_code, "wrong", name)
     assert (ran.status, ran.out) == (1, name + "\n"), ran
@@ -74,6 +104,20 @@ def test_an_early_use_has_its_line(check, host_code):
     [use] = check("--", host_code, "wrong", "early_use").findings
     assert "host[ITEMS / 2] == 7" in use["source"]
     assert "clEnqueueReadBuffer" in use["other"]["source"]
+
+
+@needs_stepping
+def test_neighbours_of_a_pending_read_are_undisturbed_and_the_read_stays_watched(check, host_code):
+    program = host_code.with_name("check_neighbours")
+    right = check("--", program, "right")
+    assert (right.status, right.out) == (0, "done\n"), right
+
+    wrong = check("--", program, "wrong")
+    assert (wrong.status, wrong.out) == (1, "done\n"), wrong
+    assert [it["rule"] for it in wrong.findings] == ["early-use"] * 3
+    assert all("sink = page->result" in it["source"] for it in wrong.findings)
+    # In each of three places, after each deed but the one that waits for the read.
+    assert wrong.err.count("7 times") == 3, wrong
 
 
 def test_without_debug_information_a_call_has_its_function(check, clvet, host_code):

@@ -1,25 +1,55 @@
 #include "api/call.h"
 
 #include "api/check/progress.h"
+#include "api/check/shared_pages.h"
+#include "api/check/snares.h"
 #include "api/check/watch.h"
 #include "api/object.h"
 
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 typedef LIST(Callback) Callbacks;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t change = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+static pid_t napper;
 static Callbacks due;
 static uint64_t call_count, epoch;
 
-/* It is set exactly while this thread holds the lock. */
+/* It is set while this thread holds the lock for a call. */
 static _Thread_local Call *current;
+
+static struct timespec time_after(long nanoseconds)
+{
+    const long second = 1000000000;
+    struct timespec time;
+
+    clock_gettime(CLOCK_REALTIME, &time);
+    time.tv_sec += (time.tv_nsec + nanoseconds) / second;
+    time.tv_nsec = (time.tv_nsec + nanoseconds) % second;
+    return time;
+}
+
+bool try_to_lock_driver(void)
+{
+    const long moment = 20000000;
+    const struct timespec limit = time_after(moment);
+
+    return pthread_mutex_timedlock(&lock, &limit) == 0;
+}
+
+void unlock_driver(void)
+{
+    pthread_mutex_unlock(&lock);
+}
 
 void lock_unless_in_call(void)
 {
+    stepping_stop();
     if (!current)
         pthread_mutex_lock(&lock);
 }
@@ -32,7 +62,10 @@ void unlock_unless_in_call(void)
 
 static void after_fork_in_child(void)
 {
-    pthread_cond_init(&change, NULL); /* its waiters have not come along */
+    /* Their waiters have not come along. */
+    pthread_cond_init(&change, NULL);
+    pthread_cond_init(&never, NULL);
+    napper = 0;
     unlock_unless_in_call();
 }
 
@@ -68,10 +101,12 @@ static void run_due_callbacks(void)
         Callbacks taken = due;
         due = (Callbacks){0};
 
+        shared_pages_close_all();
         current = NULL;
         pthread_mutex_unlock(&lock);
         for (size_t i = 0; i < taken.count; i++)
             run_callback(&taken.at[i]);
+        stepping_stop();
         pthread_mutex_lock(&lock);
         current = call;
         see_host_memory_change();
@@ -87,6 +122,7 @@ static void run_due_callbacks(void)
 
 void enter_call(Call *call)
 {
+    stepping_stop();
     if (current)
         return;
     pthread_mutex_lock(&lock);
@@ -98,14 +134,48 @@ void enter_call(Call *call)
         *call->error = CL_SUCCESS;
 }
 
+/* No snare works while another thread is awake. */
+static void let_helper_settle(void)
+{
+    const long moment = 100000;
+    const int most_moments = 1000;
+
+    for (int i = 0; i < most_moments && snares_are_set() && helper_comes_or_goes(); i++) {
+        const struct timespec end = time_after(moment);
+        pthread_cond_timedwait(&never, &lock, &end);
+    }
+}
+
 void leave_call(Call *call)
 {
     if (current != call)
         return;
     run_due_callbacks();
+    let_helper_settle();
     watches_see_frees(true);
+    shared_pages_close_all();
     current = NULL;
-    pthread_mutex_unlock(&lock);
+    if (!snares_arm())
+        pthread_mutex_unlock(&lock);
+}
+
+void nap(long nanoseconds)
+{
+    run_due_callbacks();
+    watches_see_frees(true);
+    shared_pages_close_all();
+
+    const struct timespec end = time_after(nanoseconds);
+    napper = gettid();
+    pthread_cond_timedwait(&never, &lock, &end);
+    napper = 0;
+    see_host_memory_change();
+    watches_see_frees(false);
+}
+
+pid_t napping_thread(void)
+{
+    return napper;
 }
 
 void wait_for_change(void)
@@ -117,9 +187,8 @@ void wait_for_change(void)
     }
     check_for_endless_wait();
 
-    struct timespec next_look;
-    clock_gettime(CLOCK_REALTIME, &next_look);
-    next_look.tv_sec++;
+    const long second = 1000000000;
+    const struct timespec next_look = time_after(second);
     pthread_cond_timedwait(&change, &lock, &next_look);
     see_host_memory_change();
 }

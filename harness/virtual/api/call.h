@@ -10,6 +10,8 @@
 
 #include "api/check/host_findings.h"
 
+#include <sys/types.h>
+
 typedef struct {
     const char *name;
     cl_int *error;      /* the errcode_ret of a call that returns something else */
@@ -34,6 +36,16 @@ Origin origin_of_call(void);
 /* For a signal handler, which may have interrupted a call. */
 void lock_unless_in_call(void);
 void unlock_unless_in_call(void);
+
+/* For a thread that keeps the lock outside a call. The first gives up after a moment. */
+bool try_to_lock_driver(void);
+void unlock_driver(void);
+
+/* Runs the callbacks that are due, and gives up the lock for so long. Only one thread may nap. */
+void nap(long nanoseconds);
+
+/* The id of a thread that will touch nothing before it has the lock again, or 0. */
+pid_t napping_thread(void);
 
 uint64_t calls_so_far(void);
 

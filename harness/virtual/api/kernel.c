@@ -143,6 +143,32 @@ static cl_int set_sampler(cl_kernel kernel, const Setting *setting, const void *
     return CL_SUCCESS;
 }
 
+static bool is_wide_number(const Parameter *parameter)
+{
+    const char *type = parameter->base_type_name;
+
+    return strcmp(type, "long") == 0 || strcmp(type, "ulong") == 0 || strcmp(type, "double") == 0 ||
+           strstr(type, "ext_vector_type");
+}
+
+/* A value comes with no type, only bytes. But no number is a buffer's handle by chance. A struct is
+ * left out, since its padding may hold anything. */
+static void check_for_handle(const Parameter *parameter, const void *value)
+{
+    const void *handle = NULL;
+
+    if (!is_checking() || parameter->size != sizeof handle)
+        return;
+    memcpy(&handle, value, sizeof handle);
+    if (!is_handle(handle, HANDLE_MEMORY) || !is_wide_number(parameter))
+        return;
+
+    const Origin origin = origin_of_call();
+    report_host(&(HostFinding){.fault = HOST_HANDLE_AS_VALUE,
+                               .parties = {{.origin = &origin}},
+                               .details = parameter->name});
+}
+
 void mention_kernel(cl_kernel kernel)
 {
     if (kernel->logged)
@@ -173,6 +199,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
                           "the size is not the parameter's",
                           "'%s %s' has %zu bytes, and is given %zu", parameter->type_name,
                           parameter->name, parameter->size, size);
+        check_for_handle(parameter, value);
         memcpy(kernel->values + setting->place, value, size);
         break;
     case PARAMETER_LOCAL:

@@ -2,6 +2,8 @@
 
 #include "api/check/mappings.h"
 #include "api/check/mirror.h"
+#include "api/check/shared_pages.h"
+#include "api/check/stale_reads.h"
 #include "api/order.h"
 #include "api/platform.h"
 
@@ -78,7 +80,9 @@ static void destroy_memory(void *object)
     bytes_in_use -= memory->storage.size;
     memory->owner->map_count -= memory->mappings.count;
     mappings_forget(memory);
+    stale_reads_forget(memory);
     mirror_free(memory->mirror);
+    shared_pages_free(memory->shared_pages);
     free(memory->allocation);
     free(memory->storage.unwritten);
     free(memory->mappings.at);
@@ -111,38 +115,67 @@ cl_mem new_view(cl_mem parent, cl_mem_flags flags, size_t origin, size_t size)
     return view;
 }
 
-cl_mem new_memory(cl_context context, cl_mem_flags flags, size_t size, size_t alignment,
-                  void *host_pointer)
+static cl_int make_room(size_t size)
 {
     if (size > global_memory_size() - bytes_in_use)
         run_all_commands();
-    REQUIRE_OR_NULL(size <= global_memory_size() - bytes_in_use, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                    "global memory is full");
+    REQUIRE(size <= global_memory_size() - bytes_in_use, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+            "global memory is full");
+    return CL_SUCCESS;
+}
 
+/* `bytes` is NULL if the host had no memory for them. */
+static cl_mem new_owner(cl_context context, cl_mem_flags flags, uint8_t *bytes, size_t size)
+{
     /* Large blocks from calloc() take no memory until they are written. */
-    uint8_t *unwritten = calloc(size, 1);
-    const bool is_in_place = host_pointer && !is_checking();
-    void *allocation = is_in_place ? NULL : calloc(size + alignment, 1);
-    if (!unwritten || !(allocation || is_in_place)) {
-        free(unwritten);
-        free(allocation);
-        refuse(CL_OUT_OF_HOST_MEMORY, "the host has no memory left");
-        return NULL;
-    }
-
-    uint8_t *bytes = host_pointer;
-    if (allocation)
-        bytes = (uint8_t *)round_up((uintptr_t)allocation, alignment);
+    uint8_t *unwritten = bytes ? calloc(size, 1) : NULL;
+    REQUIRE_OR_NULL(unwritten, CL_OUT_OF_HOST_MEMORY, "the host has no memory left");
 
     cl_mem memory = new_buffer_object(context, flags, bytes, size);
     memory->owner = memory;
     memory->storage = (Storage){.bytes = bytes, .unwritten = unwritten, .size = size};
+    memory->is_blank = true;
+    bytes_in_use += size;
+    return memory;
+}
+
+cl_mem new_memory(cl_context context, cl_mem_flags flags, size_t size, size_t alignment,
+                  void *host_pointer)
+{
+    TRY_OR_NULL(make_room(size));
+
+    const bool is_in_place = host_pointer && !is_checking();
+    void *allocation = is_in_place ? NULL : calloc(size + alignment, 1);
+    void *bytes = is_in_place ? host_pointer : (void *)round_up((uintptr_t)allocation, alignment);
+    cl_mem memory = new_owner(context, flags, bytes, size);
+    if (!memory) {
+        free(allocation);
+        return NULL;
+    }
     memory->allocation = allocation;
     memory->is_blank = !host_pointer;
     memory->host_pointer = host_pointer;
     if (host_pointer && !is_in_place)
         mirror_adopt(memory, host_pointer);
-    bytes_in_use += size;
+    return memory;
+}
+
+cl_mem new_shared_memory(cl_context context, cl_mem_flags flags, size_t size, size_t alignment)
+{
+    if (!is_checking())
+        return new_memory(context, flags, size, alignment, NULL);
+    TRY_OR_NULL(make_room(size));
+
+    uint8_t *bytes = NULL;
+    SharedPages *pages = shared_pages_new(size, alignment, &bytes);
+    cl_mem memory = new_owner(context, flags, bytes, size);
+    if (!memory) {
+        shared_pages_free(pages);
+        return NULL;
+    }
+    const Origin origin = origin_of_call();
+    memory->shared_pages = pages;
+    shared_pages_withhold(pages, HOST_USE_WITHOUT_MAP, &origin);
     return memory;
 }
 

@@ -27,6 +27,8 @@ typedef struct {
 } Mapping;
 
 typedef struct Mirror Mirror;
+typedef struct SharedPages SharedPages;
+typedef struct StaleReads StaleReads;
 
 /* The last use of an object by a command that ran early; see check/early_runs.h. */
 typedef struct {
@@ -57,7 +59,11 @@ struct _cl_mem {
     bool is_blank;    /* all of it is unwritten, though the storage's bits do not say so yet */
     bool is_shared;   /* it came from clSVMAlloc() */
     size_t map_count; /* with those of the objects that are made from it */
-    Mirror *mirror;   /* may be NULL */
+
+    /* These are for `clvet check`, and the pointers may be NULL. */
+    Mirror *mirror;
+    SharedPages *shared_pages; /* which take the place of `allocation` */
+    StaleReads *stale_reads;
     EarlyUse early_read, early_write;
 };
 
@@ -75,6 +81,9 @@ cl_int inherit_flags(cl_mem parent, cl_mem_flags *flags);
 /* A buffer that is unwritten, or lies at `host_pointer` if that is not NULL. */
 cl_mem new_memory(cl_context context, cl_mem_flags flags, size_t size, size_t alignment,
                   void *host_pointer);
+
+/* For clSVMAlloc(). */
+cl_mem new_shared_memory(cl_context context, cl_mem_flags flags, size_t size, size_t alignment);
 
 /* A buffer that is a part of another object. */
 cl_mem new_view(cl_mem parent, cl_mem_flags flags, size_t origin, size_t size);

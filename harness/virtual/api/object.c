@@ -104,6 +104,12 @@ cl_int check_handle_as(const void *handle, HandleKind kind, cl_int error)
     return CL_SUCCESS;
 }
 
+bool is_handle(const void *handle, HandleKind kind)
+{
+    const Object *object = handle;
+    return handle && map_get(&kind_at, (uintptr_t)handle) == kind && object->references;
+}
+
 cl_int check_referenced(const void *handle)
 {
     const Object *object = handle;

@@ -34,6 +34,9 @@ void *new_object(HandleKind kind, size_t size, cl_context context, void (*destro
 cl_int check_handle(const void *handle, HandleKind kind);
 cl_int check_member(const void *handle, HandleKind kind, cl_context context);
 
+/* Whether this is the address of a live object of that kind. It refuses nothing. */
+bool is_handle(const void *handle, HandleKind kind);
+
 /* That the application has not given up its last reference to a valid object. */
 cl_int check_referenced(const void *handle);
 

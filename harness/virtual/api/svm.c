@@ -57,7 +57,7 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
                     "the alignment is too large, or no power of two");
 
     cl_mem shared =
-        new_memory(context, flags, size, GREATER(alignment, the_device()->alignment), NULL);
+        new_shared_memory(context, flags, size, GREATER(alignment, the_device()->alignment));
     if (!shared)
         return NULL;
     keep_to_driver(shared);

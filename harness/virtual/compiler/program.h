@@ -18,6 +18,7 @@ typedef struct {
     ParameterKind kind;
     size_t size; /* of a value */
     char *name, *type_name;
+    char *base_type_name; /* behind the typedefs */
     cl_kernel_arg_address_qualifier address;
     cl_kernel_arg_access_qualifier access;
     cl_kernel_arg_type_qualifier qualifiers;

@@ -84,6 +84,7 @@ static Parameter read_parameter(Ir function, unsigned index, LLVMTargetDataRef l
         .size = sizeof(Pointer),
         .name = text_at(function, "kernel_arg_name", index),
         .type_name = text_at(function, "kernel_arg_type", index),
+        .base_type_name = base_type,
         .address = CL_KERNEL_ARG_ADDRESS_PRIVATE,
     };
 
@@ -106,7 +107,6 @@ static Parameter read_parameter(Ir function, unsigned index, LLVMTargetDataRef l
     } else {
         parameter.kind = PARAMETER_OTHER;
     }
-    free(base_type);
     return parameter;
 }
 
@@ -144,6 +144,7 @@ void signature_free(Signature *signature)
     for (unsigned i = 0; i < signature->parameter_count; i++) {
         free(signature->parameters[i].name);
         free(signature->parameters[i].type_name);
+        free(signature->parameters[i].base_type_name);
     }
     free(signature->parameters);
     free(signature->name);

@@ -1,6 +1,7 @@
 #include "api/check/guard.h"
 
 #include "api/call.h"
+#include "api/check/shared_pages.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -32,19 +33,6 @@ static void lift(Guard *guard)
     *guard = guards.at[--guards.count];
 }
 
-/* The frame after the handler's `caller` is of the access itself. It is made to look like the
- * others, which are of the instruction after a call. */
-static Origin origin_of_access(const void *caller)
-{
-    Origin origin = origin_here(NULL, NULL);
-
-    for (size_t i = 1; i < STACK_DEPTH; i++) {
-        if (origin.stack[i - 1] == caller)
-            origin.stack[i] = (uint8_t *)origin.stack[i] + 1;
-    }
-    return origin;
-}
-
 /* Returns whether the access can be tried again. */
 static bool report_access(uintptr_t address, const void *caller)
 {
@@ -59,6 +47,9 @@ static bool report_access(uintptr_t address, const void *caller)
         lift(guard);
         return true;
     }
+    if (shared_pages_report(address, caller))
+        return true;
+
     /* Another thread may have lifted the guard meanwhile, so an address gets a second try. */
     bool is_first = address != last_stray;
     last_stray = address;
@@ -117,9 +108,17 @@ static bool provide_signal_stack(void)
     return sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, NULL) == 0;
 }
 
-void guard_raise(const void *start, size_t size, HostFault fault, const Origin *command)
+void listen_for_faults(void)
 {
     static bool is_listening;
+    const struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+
+    if (!is_listening)
+        is_listening = sigaction(SIGSEGV, &action, &earlier_action) == 0;
+}
+
+void guard_raise(const void *start, size_t size, HostFault fault, const Origin *command)
+{
     const size_t page = page_size();
     const Guard guard = {.start = round_up((uintptr_t)start, page),
                          .end = ((uintptr_t)start + size) / page * page,
@@ -128,11 +127,7 @@ void guard_raise(const void *start, size_t size, HostFault fault, const Origin *
 
     if (guard.start >= guard.end || (is_on_stack(guard.start) && !provide_signal_stack()))
         return;
-    if (!is_listening) {
-        const struct sigaction action = {.sa_sigaction = on_fault,
-                                         .sa_flags = SA_SIGINFO | SA_ONSTACK};
-        is_listening = sigaction(SIGSEGV, &action, &earlier_action) == 0;
-    }
+    listen_for_faults();
     guards_lift(start, size);
     APPEND(guards, guard);
     mprotect((void *)guard.start, guard.end - guard.start, PROT_NONE);

@@ -14,4 +14,7 @@ void guards_lift(const void *start, size_t size);
  * false if the pages have gone. */
 bool reach_host_memory(const void *start, size_t size);
 
+/* For others who close whole pages. */
+void listen_for_faults(void);
+
 size_t page_size(void);

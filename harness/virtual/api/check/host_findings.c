@@ -13,6 +13,19 @@ Origin origin_here(const char *function, const char *kernel)
     return origin;
 }
 
+/* The frame after the handler's is of the access itself. It is made to look like the others, which
+ * are of the instruction after a call. */
+Origin origin_of_access(const void *handler)
+{
+    Origin origin = origin_here(NULL, NULL);
+
+    for (size_t i = 1; i < STACK_DEPTH; i++) {
+        if (origin.stack[i - 1] == handler)
+            origin.stack[i] = (uint8_t *)origin.stack[i] + 1;
+    }
+    return origin;
+}
+
 /* Returns false for a frame that is not the application's. */
 static bool describe_frame(const uint8_t *return_address, LogFrame *frame)
 {

@@ -15,6 +15,9 @@ typedef struct {
 
 Origin origin_here(const char *function, const char *kernel);
 
+/* For a signal handler, which gives its own return address. */
+Origin origin_of_access(const void *handler);
+
 /* As in LogCall and LogHost. */
 typedef struct {
     const Origin *origin;

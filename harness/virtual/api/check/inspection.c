@@ -5,6 +5,8 @@
 #include "api/check/mirror.h"
 #include "api/check/progress.h"
 #include "api/check/ranges.h"
+#include "api/check/shared_pages.h"
+#include "api/check/stale_reads.h"
 #include "api/check/transfers.h"
 
 struct Inspection {
@@ -124,6 +126,7 @@ bool inspection_delays_destructor(const Inspection *inspection)
 void inspection_begin_wait(Inspection *inspection)
 {
     inspection->watches = watch_host_side(inspection->command, &inspection->trace->origin);
+    stale_reads_expect(inspection->command, &inspection->claims, inspection->trace);
 }
 
 void inspection_see_early_run(const Inspection *inspection)
@@ -240,6 +243,7 @@ cl_int inspection_run(Inspection *inspection, const Nodes *rivals)
         add_regions(inspection, &trace->footprint);
         check_footprint(inspection, may_be_mapped, &strays);
     }
+    shared_pages_open_all();
     cl_int status = run_with_host_side(command, &trace->origin, &inspection->watches,
                                        is_traced ? &trace->footprint : NULL);
     if (is_traced && command->launch)
@@ -247,6 +251,7 @@ cl_int inspection_run(Inspection *inspection, const Nodes *rivals)
 
     forgive_strays(&trace->footprint, &strays);
     free(strays.at);
+    stale_reads_see_run(command, &inspection->claims, trace);
     for (size_t i = 0; i < inspection->claims.count; i++) {
         const Claim *claim = &inspection->claims.at[i];
         if (claim->memory)

@@ -3,11 +3,13 @@
 #include "api/check/guard.h"
 #include "api/check/mirror.h"
 #include "api/check/ranges.h"
+#include "api/check/shared_pages.h"
 
 typedef struct {
     Mapping mapping;
     Touched bytes;
     Origin map;
+    bool is_given_up;
     bool is_disturbed; /* something else may have made the mirror and the object differ */
 } OpenMapping;
 
@@ -48,6 +50,8 @@ void mapping_open(const Mapping *mapping, const Origin *map)
             mirror_store(&open->mapping.region, &host);
         open->is_disturbed = added.is_disturbed = true;
     }
+    if (region->memory->owner->is_shared)
+        shared_pages_hand_over(region->memory->owner->shared_pages);
     if (mapping->flags != CL_MAP_WRITE_INVALIDATE_REGION || !mirror_is_applications(region->memory))
         mirror_fetch(region);
     APPEND(all, added);
@@ -55,11 +59,13 @@ void mapping_open(const Mapping *mapping, const Origin *map)
 
 void mapping_give_up(const Mapping *mapping)
 {
-    const OpenMapping *open = find(mapping);
+    OpenMapping *open = find(mapping);
     const Region *region = &mapping->region;
     const Region host = mirror_region(region);
 
-    if (!open || open->bytes.writes || open->is_disturbed ||
+    if (open)
+        open->is_given_up = true;
+    if (!open || open->bytes.writes || open->is_disturbed || region->memory->owner->is_shared ||
         !reach_host_memory(host.start, region_span(&host)))
         return;
 
@@ -81,6 +87,15 @@ void mapping_close(const Mapping *mapping, const Region *contents)
         mirror_store(&mapping->region, contents);
     if (open)
         drop(open);
+}
+
+bool mappings_are_held(cl_mem memory)
+{
+    EACH_MAPPING (open) {
+        if (open->mapping.region.memory->owner == memory->owner && !open->is_given_up)
+            return true;
+    }
+    return false;
 }
 
 void mappings_forget(cl_mem memory)

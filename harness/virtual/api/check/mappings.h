@@ -11,6 +11,9 @@ void mapping_give_up(const Mapping *mapping);
 /* `contents` is what the host has left there. */
 void mapping_close(const Mapping *mapping, const Region *contents);
 
+/* Whether the host may still use a mapping of its storage, perhaps until it sets a user event. */
+bool mappings_are_held(cl_mem memory);
+
 /* For an object that ends while it is mapped. */
 void mappings_forget(cl_mem memory);
 

@@ -1,6 +1,7 @@
 #include "api/check/mirror.h"
 
 #include "api/check/guard.h"
+#include "api/check/shared_pages.h"
 #include "api/check/watch.h"
 
 #include <sys/mman.h>
@@ -118,6 +119,21 @@ bool mirror_has_strayed(cl_mem memory)
     return has_strayed;
 }
 
+bool mirror_is_stale_at(cl_mem memory, uintptr_t address)
+{
+    cl_mem owner = memory->owner;
+    const Mirror *mirror = owner->mirror;
+    const size_t at = address - (uintptr_t)mirror->bytes;
+
+    /* The low bytes of floats are often equal, so it takes the widest scalar that can lie here. */
+    size_t size = sizeof(cl_double);
+    while (address % size || size > mirror->size - at)
+        size /= 2;
+    return memcmp(owner->bytes + at, mirror->seen + at, size) != 0 &&
+           reach_host_memory(mirror->bytes + at, size) &&
+           memcmp(mirror->bytes + at, mirror->seen + at, size) == 0;
+}
+
 /* The part of a range that lies in the owner, as offsets. */
 static ByteRange offsets_of(cl_mem owner, ByteRange range)
 {
@@ -186,7 +202,9 @@ void mirror_guard(cl_mem memory, HostFault fault, const Origin *command)
 {
     const Mirror *mirror = memory->owner->mirror;
 
-    if (mirror && !mirror->seen)
+    if (memory->owner->is_shared)
+        shared_pages_withhold(memory->owner->shared_pages, fault, command);
+    else if (mirror && !mirror->seen)
         guard_raise(mirror->bytes, mirror->size, fault, command);
 }
 

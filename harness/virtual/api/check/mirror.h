@@ -18,6 +18,9 @@ bool mirror_is_applications(cl_mem memory);
 /* Whether the host has changed its memory since that was last in step with the device's. */
 bool mirror_has_strayed(cl_mem memory);
 
+/* Whether the device has changed the value at this address of the mirror, and the host has not. */
+bool mirror_is_stale_at(cl_mem memory, uintptr_t address);
+
 /* The first such bytes that the touch has, or an empty range. */
 ByteRange mirror_strayed_within(cl_mem memory, const Touched *touch);
 
@@ -28,7 +31,7 @@ void mirror_forgive(cl_mem memory, const Touched *touch);
 void mirror_fetch(const Region *region);
 void mirror_store(const Region *region, const Region *from);
 
-/* Guards a mirror that the driver has made. */
+/* Guards shared virtual memory, or a mirror that the driver has made. */
 void mirror_guard(cl_mem memory, HostFault fault, const Origin *command);
 
 /* Keeps count of the objects whose last use was a launch that may have written them. */

@@ -8,19 +8,38 @@
 #include <unistd.h>
 
 enum {
-    TICK_MICROSECONDS = 2000,
+    TICK_NANOSECONDS = 2000000,
     TICKS_FOR_CALLBACK = 50, /* at most, while the application keeps making calls */
     TICKS_FOR_FLUSH = 5000,  /* in which it makes none */
 };
 
 static const LogProcess *helped; /* the process that has the thread */
-static bool has_begun_exit;
+static bool has_begun_exit, is_starting;
+static pid_t leaving; /* the last such thread, once it has done its work */
 
 static bool has_callback(const Node *node)
 {
     return node->event->callbacks.count || node->command.freeing.of_pointers ||
            awaits_destructor(node->event->object.context) ||
            inspection_delays_destructor(node->inspection);
+}
+
+bool callbacks_are_awaited(void)
+{
+    const Nodes *pending = pending_commands();
+
+    for (size_t i = 0; helped && i < pending->count; i++) {
+        if (has_callback(pending->at[i]))
+            return true;
+    }
+    return false;
+}
+
+bool helper_comes_or_goes(void)
+{
+    if (leaving && leaving != gettid() && tgkill(getpid(), leaving, 0) != 0)
+        leaving = 0;
+    return (leaving && leaving != gettid()) || (is_starting && helped == log_process());
 }
 
 typedef struct {
@@ -32,8 +51,10 @@ typedef struct {
  * that comes later. Returns false once there is nothing left to run. */
 static bool tick(Helper *helper)
 {
-    ENTER();
-    bool is_idle = calls_so_far() == helper->calls + 1;
+    if (!pending_commands()->count)
+        return false;
+
+    bool is_idle = calls_so_far() == helper->calls;
 
     helper->calls = calls_so_far();
     helper->idle_ticks = is_idle ? helper->idle_ticks + 1 : 0;
@@ -41,19 +62,20 @@ static bool tick(Helper *helper)
         run_all_commands();
     else if (is_idle || ++helper->ticks % TICKS_FOR_CALLBACK == 0)
         run_commands_if(has_callback);
-
-    if (!pending_commands()->count)
-        helped = NULL;
-    return helped;
+    return true;
 }
 
 static void *help(UNUSED void *nothing)
 {
     Helper helper = {0};
 
+    ENTER();
+    is_starting = false;
     do
-        usleep(TICK_MICROSECONDS);
+        nap(TICK_NANOSECONDS);
     while (tick(&helper));
+    helped = NULL;
+    leaving = gettid();
     return NULL;
 }
 
@@ -72,6 +94,7 @@ void expect_progress(void)
     if (pthread_create(&thread, NULL, help, NULL) == 0) {
         pthread_detach(thread);
         helped = log_process();
+        is_starting = true;
     } else {
         run_all_commands();
     }

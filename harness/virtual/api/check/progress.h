@@ -7,6 +7,12 @@
 /* The application may now wait for a callback, or has flushed a queue. */
 void expect_progress(void);
 
+/* Whether the thread for that is starting or ending, which takes but a moment. */
+bool helper_comes_or_goes(void);
+
+/* Whether the application may be waiting for that thread to call it back. */
+bool callbacks_are_awaited(void);
+
 /* Has the pending commands run when the process exits. That must come before LLVM's destructors,
  * which it registers as it goes, so this is called again after LLVM may have done something new. */
 void expect_exit(void);

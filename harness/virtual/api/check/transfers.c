@@ -30,15 +30,14 @@ static Watches watch_transfer(const Command *command, const Origin *origin)
     if (is_on_host(to)) {
         add_to_backlog(region_span(to));
         watches.destination = watch_new(to);
-        if (region_span(to) == to->width * row_count(to))
-            guard_raise(to->start, region_span(to), HOST_EARLY_USE, origin);
+        watch_forbid_use(watches.destination, origin);
     }
     return watches;
 }
 
 static void guard_if_unmapped(cl_mem memory, const Origin *unmap)
 {
-    if (!memory->owner->map_count)
+    if (!memory->owner->map_count && !mappings_are_held(memory))
         mirror_guard(memory, HOST_USE_AFTER_UNMAP, unmap);
 }
 
@@ -63,7 +62,7 @@ Watches watch_host_side(const Command *command, const Origin *origin)
         return (Watches){0};
     if (command->work == WORK_UNMAP)
         return watch_unmap(&command->mapping, origin);
-    if (command->work == WORK_MAP && mapped->owner->map_count == 1)
+    if (command->work == WORK_MAP && mapped->owner->map_count == 1 && !mappings_are_held(mapped))
         mirror_guard(mapped, HOST_EARLY_USE, origin);
     return watch_transfer(command, origin);
 }

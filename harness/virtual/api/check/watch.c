@@ -1,6 +1,7 @@
 #include "api/check/watch.h"
 
 #include "api/check/guard.h"
+#include "api/check/snares.h"
 
 #include <malloc.h>
 
@@ -11,8 +12,9 @@ enum {
 
 struct Watch {
     Region region;
-    uint8_t *copy; /* of its whole span */
-    size_t place;  /* among all watches */
+    uint8_t *copy;           /* of its whole span */
+    size_t place;            /* among all watches */
+    const Origin *forbidder; /* NULL if the host may read the region */
 };
 
 static LIST(Watch *) watches;
@@ -35,10 +37,61 @@ void watch_free(Watch *watch)
 {
     if (!watch)
         return;
+    /* A command that has failed has not lifted its guard. */
+    if (watch->forbidder) {
+        guards_lift(watch->region.start, region_span(&watch->region));
+        snares_remove(watch);
+    }
     watches.at[watch->place] = watches.at[--watches.count];
     watches.at[watch->place]->place = watch->place;
     free(watch->copy);
     free(watch);
+}
+
+static bool lies_in_row(const Region *region, uintptr_t address)
+{
+    size_t offset = address - (uintptr_t)region->start;
+
+    if (region->slices > 1)
+        offset %= region->slice_pitch;
+    if (region->rows == 1)
+        return offset < region->width;
+    return offset / region->row_pitch < region->rows && offset % region->row_pitch < region->width;
+}
+
+static bool see_access(void *owner, const Access *access)
+{
+    const Watch *watch = owner;
+
+    if (!lies_in_row(&watch->region, access->address))
+        return true;
+    const Origin use = origin_of_access(access->handler);
+    report_host(&(HostFinding){.fault = HOST_EARLY_USE,
+                               .parties = {{.origin = &use}, {.origin = watch->forbidder}}});
+    return false;
+}
+
+static void set_snare(Watch *watch, uintptr_t start, uintptr_t end)
+{
+    snare_set(&(Snare){.bytes = {start, end}, .owner = watch, .see = see_access}, watch->forbidder);
+}
+
+/* The pages that the region has to itself get a guard, and the rest a snare. */
+void watch_forbid_use(Watch *watch, const Origin *command)
+{
+    const Region *region = &watch->region;
+    const size_t span = region_span(region), page = page_size();
+    const uintptr_t start = (uintptr_t)region->start, end = start + span;
+    const ByteRange own = {round_up(start, page), end / page * page};
+
+    watch->forbidder = command;
+    if (own.start >= own.end || span != region->width * row_count(region)) {
+        set_snare(watch, start, end);
+        return;
+    }
+    guard_raise(region->start, span, HOST_EARLY_USE, command);
+    set_snare(watch, start, own.start);
+    set_snare(watch, own.end, end);
 }
 
 Region watch_copy(const Watch *watch)

@@ -9,6 +9,9 @@ typedef struct Watch Watch;
 Watch *watch_new(const Region *region);
 void watch_free(Watch *watch); /* passes over NULL */
 
+/* The host must not even read the region until the watch ends. `command` must last as long. */
+void watch_forbid_use(Watch *watch, const Origin *command);
+
 /* Memory that has gone counts as changed. */
 bool watch_has_changed(const Watch *watch);
 
