@@ -1,5 +1,5 @@
-# The virtual GPU: an OpenCL driver that is loaded into workers and applications. It links to libc
-# alone, and loads the LLVM that belongs to the user's clang when it first builds a program.
+# The virtual GPU: an OpenCL driver that is loaded into workers and applications. It links only to libc
+# and libgcc, and loads the LLVM that belongs to the user's clang when it first builds a program.
 file(GLOB llvm_folders /usr/lib/llvm-*/include)
 find_path(CLVET_LLVM_HEADERS llvm-c/Transforms/PassBuilder.h HINTS ${llvm_folders}
   DOC "The folder with the headers of LLVM's C interface, from Debian's package llvm-dev" REQUIRED)

@@ -537,6 +537,27 @@ static void early_shared_map(void)
     *shared = 5;
 }
 
+static void shared_beyond_map(void)
+{
+    int *shared = clSVMAlloc(context, 0, BYTES, 0), *middle = shared + ITEMS / 2;
+    cl_kernel writer = put(NULL);
+    clEnqueueSVMMap(one, CL_TRUE, CL_MAP_WRITE, middle, 2 * sizeof(int), 0, NULL, NULL);
+    clSetKernelArgSVMPointer(writer, 0, shared);
+    launch(one, writer, ITEMS / 2, NULL);
+    clFinish(one);
+    middle[1] = 5;
+    if (wrong)
+        *shared = 5;
+}
+
+static void write_to_shared_read_map(void)
+{
+    int *shared = clSVMAlloc(context, 0, BYTES, 0);
+    clEnqueueSVMMap(one, CL_TRUE, wrong ? CL_MAP_READ : CL_MAP_WRITE, shared, 8, 0, NULL, NULL);
+    shared[1] = 5;
+    clEnqueueSVMUnmap(one, shared, 0, NULL, NULL);
+}
+
 static void unmap_behind_user_event(void)
 {
     int *shared = clSVMAlloc(context, 0, BYTES, 0), *upper = shared + ITEMS / 2;
@@ -654,6 +675,8 @@ static const struct {
     CASE(shared_without_map),
     CASE(shared_during_launch),
     CASE(early_shared_map),
+    CASE(shared_beyond_map),
+    CASE(write_to_shared_read_map),
     CASE(unmap_behind_user_event),
     CASE(handle_for_number),
     CASE(number_for_handle),

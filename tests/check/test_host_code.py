@@ -57,6 +57,8 @@ MISTAKES = {
     "shared_without_map": "use-without-map",
     "shared_during_launch": "use-after-unmap",
     "early_shared_map": "early-use",
+    "shared_beyond_map": "use-without-map",
+    "write_to_shared_read_map": "write-to-read-map",
     "unmap_behind_user_event": "use-after-unmap",
     "handle_for_number": "handle-as-value",
     "number_for_handle": "refused-call",

@@ -173,9 +173,7 @@ cl_mem new_shared_memory(cl_context context, cl_mem_flags flags, size_t size, si
         shared_pages_free(pages);
         return NULL;
     }
-    const Origin origin = origin_of_call();
     memory->shared_pages = pages;
-    shared_pages_withhold(pages, HOST_USE_WITHOUT_MAP, &origin);
     return memory;
 }
 

@@ -1,4 +1,4 @@
-/* Memory, lists and text. The driver is loaded into applications, so it uses libc alone. */
+/* Memory, lists and text. The driver is loaded into applications, so it does without GLib. */
 #pragma once
 
 #include <stdbool.h>

@@ -9,6 +9,7 @@ typedef struct {
     Mapping mapping;
     Touched bytes;
     Origin map;
+    uint8_t *before; /* of shared virtual memory that is mapped for reading, which has no mirror */
     bool is_given_up;
     bool is_disturbed; /* something else may have made the mirror and the object differ */
 } OpenMapping;
@@ -30,6 +31,7 @@ static OpenMapping *find(const Mapping *mapping)
 static void drop(OpenMapping *open)
 {
     free(open->bytes.ranges.at);
+    free(open->before);
     *open = all.at[--all.count];
 }
 
@@ -50,29 +52,43 @@ void mapping_open(const Mapping *mapping, const Origin *map)
             mirror_store(&open->mapping.region, &host);
         open->is_disturbed = added.is_disturbed = true;
     }
-    if (region->memory->owner->is_shared)
-        shared_pages_hand_over(region->memory->owner->shared_pages);
+    if (region->memory->owner->is_shared) {
+        const size_t size = region_span(region);
+        shared_pages_hand_over(region->memory->owner->shared_pages, region->start, size);
+        added.before = added.bytes.writes ? NULL : malloc(size);
+        if (added.before)
+            memcpy(added.before, region->start, size);
+    }
     if (mapping->flags != CL_MAP_WRITE_INVALIDATE_REGION || !mirror_is_applications(region->memory))
         mirror_fetch(region);
     APPEND(all, added);
 }
 
+/* The first byte of the object that the host has changed through a mapping for reading, or NULL. */
+static const uint8_t *first_change(const OpenMapping *open)
+{
+    const Region *region = &open->mapping.region;
+
+    if (region->memory->owner->is_shared) {
+        const Region before = linear_region(NULL, open->before, region_span(region));
+        return open->before && !open->is_given_up ? first_difference(region, &before) : NULL;
+    }
+    const Region host = mirror_region(region);
+    return reach_host_memory(host.start, region_span(&host)) ? first_difference(region, &host)
+                                                             : NULL;
+}
+
 void mapping_give_up(const Mapping *mapping)
 {
     OpenMapping *open = find(mapping);
-    const Region *region = &mapping->region;
-    const Region host = mirror_region(region);
-
-    if (open)
-        open->is_given_up = true;
-    if (!open || open->bytes.writes || open->is_disturbed || region->memory->owner->is_shared ||
-        !reach_host_memory(host.start, region_span(&host)))
+    if (!open)
         return;
 
-    const uint8_t *changed = first_difference(region, &host);
+    const uint8_t *changed = open->bytes.writes || open->is_disturbed ? NULL : first_change(open);
+    open->is_given_up = true;
     if (!changed)
         return;
-    Claim whole = claim_of_region(region, true);
+    Claim whole = claim_of_region(&mapping->region, true);
     const ByteRange first = {(uintptr_t)changed, (uintptr_t)changed + 1};
     report_host(&(HostFinding){.fault = HOST_WRITE_TO_READ_MAP,
                                .parties = {{.origin = &open->map}},
