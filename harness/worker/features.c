@@ -28,7 +28,7 @@ const char *feature_missed(const DeviceInfo *device, const char *message, const 
         {"__opencl_c_images", "__opencl_c_images"},
         {"cl_khr_3d_image_writes", "cl_khr_3d_image_writes"},
         {"'atomic_u?long'|'atom_\\w+' is ambiguous", "cl_khr_int64_base_atomics"},
-        {"'memory_order_seq_cst'|function "
+        {"'memory_order_seq_cst'|(function|identifier) "
          "'atomic_(load|store|exchange|fetch_[a-z]+|\\w+_(weak|strong))'",
          "__opencl_c_atomic_order_seq_cst"},
         {"'memory_scope_all_(svm_)?devices'", "__opencl_c_atomic_scope_all_devices"},

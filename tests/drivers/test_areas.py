@@ -1,6 +1,11 @@
 """qualify says which parts of a driver it has covered."""
 
-CASES = ["--case", "*/sub-buffers/base=0,*", "--case", "*/sub-group-sorts/*"]
+CASES = [
+    "--case",
+    "*/sub-buffers/base=0,*",
+    "--case",
+    "*/sub-group-guards/function=non_uniform_reduce,guard=first_item,*",
+]
 WORDS = ["qualify", "driver-memory", "driver-shapes", *CASES, "--out", "q"]
 
 
@@ -9,7 +14,7 @@ def areas_of(clvet, path):
 
 
 def test_the_terminal_the_results_and_the_report_name_the_areas(clvet):
-    """Debian's PoCL has no sub-groups."""
+    """PoCL has no reductions of only some lanes of a sub-group."""
     ran = clvet(*WORDS)
     assert "Covered:\n  buffer transfers: 4 checked\nNot covered:\n" in ran.out, ran
     assert "  sub-groups: every case was skipped\n" in ran.out
