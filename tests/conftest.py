@@ -123,13 +123,12 @@ def each_simulator(request, clvet):
 
 
 @pytest.fixture
-def modern_device(clvet):
+def modern_device(modern_device_if_any):
     """Chooses a device that has sub-groups and OpenCL C 2.0, such as Intel's CPU runtime."""
     vendors = os.environ.get("CLVET_MODERN_VENDORS")
     if not vendors:
         pytest.skip("CLVET_MODERN_VENDORS names no runtime with sub-groups")
     assert Path(vendors).is_dir()
-    clvet.env["OCL_ICD_VENDORS"] = vendors
 
 
 @pytest.fixture
